@@ -1,0 +1,117 @@
+//! What every long computation shares: its limits, its randomness and its way to report.
+//!
+//! Searches ration their effort by counting work, never by reading the clock. The clock only
+//! stops them, so one seed and one job always give one answer.
+
+use rand::SeedableRng;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Where a search stands.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What the search is doing, in a few words.
+    pub phase: String,
+    /// The rounds of the counterexample loop so far.
+    pub round: usize,
+    /// The counterexamples so far.
+    pub counterexamples: usize,
+    /// The share of the search's mazes that its best table fails, if it keeps count.
+    pub failing: Option<f64>,
+}
+
+/// A receiver of progress.
+pub type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// The limits and the seed of a computation.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Control {
+    /// Seeds all randomness.
+    pub seed: u64,
+    /// How many threads to use.
+    pub jobs: usize,
+    /// When to stop.
+    pub deadline: Option<Instant>,
+    /// Set this from any thread to stop early.
+    pub cancel: Arc<AtomicBool>,
+    /// Called after each round of a search.
+    pub listener: Option<Listener>,
+}
+
+impl Default for Control {
+    fn default() -> Control {
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        Control { seed: 0, jobs, deadline: None, cancel: Arc::default(), listener: None }
+    }
+}
+
+impl Control {
+    /// Whether the deadline has passed or the computation was cancelled.
+    pub fn stopped(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    /// An independent random stream for each number.
+    pub(crate) fn random(&self, stream: u64) -> Random {
+        Random::seed_from_u64(self.seed.wrapping_mul(0xD134_2543_DE82_EF95) ^ stream.wrapping_mul(0xA24B_AED4_963E_E407))
+    }
+
+    /// Runs `work` on each worker, a thread each, and returns the results in order.
+    pub(crate) fn parallel<W: Send, R: Send>(workers: impl IntoIterator<Item = W>, work: impl Fn(W) -> R + Sync) -> Vec<R> {
+        let mut workers = workers.into_iter();
+        let Some(first) = workers.next() else { return Vec::new() };
+        std::thread::scope(|scope| {
+            let work = &work;
+            let others: Vec<_> = workers.map(|worker| scope.spawn(move || work(worker))).collect();
+            let mut results = vec![work(first)];
+            results.extend(others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+            results
+        })
+    }
+
+    /// Maps `items` in order, handing each to whichever of `tools` is idle.
+    pub(crate) fn map<T: Sync, W: Send, R: Send>(tools: &mut [W], items: &[T], work: impl Fn(&mut W, &T) -> R + Sync) -> Vec<R> {
+        let next = std::sync::atomic::AtomicUsize::new(0);
+        let done = Control::parallel(tools.iter_mut().take(items.len()), |tool| {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            turns.map_while(|i| Some((i, work(tool, items.get(i)?)))).collect::<Vec<_>>()
+        });
+        let mut done: Vec<_> = done.into_iter().flatten().collect();
+        done.sort_unstable_by_key(|&(i, _)| i);
+        done.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+/// One of several equal parts of a job, written `I/N` with I counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Shard {
+    pub(crate) index: usize,
+    pub(crate) count: usize,
+}
+
+impl Default for Shard {
+    fn default() -> Shard {
+        Shard { index: 1, count: 1 }
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let shard = text.split_once('/').and_then(|(i, n)| Some(Shard { index: i.parse().ok()?, count: n.parse().ok()? }));
+        shard.filter(|s| (1..=s.count).contains(&s.index) && s.count <= 100_000).ok_or_else(|| "expected I/N with 1 ≤ I ≤ N ≤ 100000".into())
+    }
+}

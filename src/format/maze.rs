@@ -1,0 +1,144 @@
+//! Maze files: any number of mazes, each `H W` and then its rows.
+
+use super::io::{name, read_text};
+use super::words::{integer, is_heading, words};
+use crate::control::Control;
+use crate::error::{Error, Result, quote};
+use crate::model::{Cells, MAX_SIDE, Maze};
+use std::path::Path;
+
+/// Reads every maze of a file, with the turned and reflected copies that a `t` asks for.
+pub fn read_mazes(path: &Path, control: &Control) -> Result<Vec<Maze>> {
+    parse(&name(path), &read_text(path)?, control.jobs)
+}
+
+pub fn parse(name: &str, text: &str, jobs: usize) -> Result<Vec<Maze>> {
+    // Large files are cut before lines that give a size. An error is found again in one piece.
+    let cut = |part: usize| {
+        let mut starts = (text.len() / jobs * part..text.len()).filter(|&at| at > 0 && text.as_bytes()[at - 1] == b'\n');
+        starts.find(|&at| size(text[at..].lines().next().unwrap_or_default()).is_some_and(|size| size.is_ok())).unwrap_or(text.len())
+    };
+    if jobs > 1 && text.len() > 1 << 20 {
+        let cuts: Vec<usize> = [0].into_iter().chain((1..jobs).map(cut)).chain([text.len()]).collect();
+        let parts = Control::parallel(cuts.windows(2), |cut| Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None }.mazes());
+        if let Ok(parts) = parts.into_iter().collect::<Result<Vec<_>>>() {
+            return Ok(parts.concat());
+        }
+    }
+    Reader { name, rest: text, line: 0, flags: None }.mazes()
+}
+
+/// `None` unless the line is two numbers.
+fn size(line: &str) -> Option<std::result::Result<(usize, usize), String>> {
+    let mut numbers = words(line).map(integer);
+    let (Some(Some(height)), Some(Some(width)), None) = (numbers.next(), numbers.next(), numbers.next()) else { return None };
+    let fits = [height, width].iter().all(|side| (2..=MAX_SIDE as i64).contains(side));
+    Some(if fits { Ok((height as usize, width as usize)) } else { Err(format!("a maze has 2 to 15 rows and columns, not {height} by {width}")) })
+}
+
+/// The cells of a row, true for an obstacle: `0` and `1`, or `.` and `#`, spaced or not.
+/// `None` for a blank line or a comment.
+pub fn row(line: &str) -> Option<std::result::Result<Vec<bool>, String>> {
+    let is_gap = |c: &char| c.is_whitespace() || ",;|\"'\u{feff}".contains(*c);
+    let drawn = line.chars().filter(|c| !is_gap(c)).all(|c| c == '.' || c == '#');
+    let code = if drawn { line } else { line.split('#').next().unwrap_or_default() };
+    let cell = |c: char| match c {
+        '0' | '1' if !drawn => Ok(c == '1'),
+        '.' | '#' if drawn => Ok(c == '#'),
+        _ => Err(format!("{} is not a cell: a row is 0 (free) and 1 (obstacle), or . and #", quote(&c.to_string()))),
+    };
+    let mut cells = code.chars().filter(|c| !is_gap(c)).map(cell).peekable();
+    cells.peek().is_some().then(|| cells.collect())
+}
+
+struct Reader<'a> {
+    name: &'a str,
+    rest: &'a str,
+    line: usize,
+    /// Letters that ended the last row, to be read as a line of their own.
+    flags: Option<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    fn next_line(&mut self) -> Option<&'a str> {
+        let (line, rest) = self.rest.split_once('\n').or((!self.rest.is_empty()).then_some((self.rest, "")))?;
+        (self.rest, self.line) = (rest, self.line + 1);
+        Some(line)
+    }
+
+    fn fail(&self, cause: impl ToString) -> Error {
+        Error::line(self.name, self.line, cause)
+    }
+
+    fn mazes(mut self) -> Result<Vec<Maze>> {
+        let (mut mazes, mut flaggable) = (Vec::<Maze>::new(), false);
+        while let Some(line) = self.flags.take().or_else(|| self.next_line()) {
+            if let Some(size) = size(line) {
+                let (height, width) = size.map_err(|cause| self.fail(cause))?;
+                mazes.push(self.maze(height, width)?);
+                flaggable = true;
+                continue;
+            }
+            match (words(line).take(2).collect::<Vec<_>>().as_slice(), mazes.last().copied()) {
+                ([], _) => {}
+                ([flags], Some(maze)) if flaggable && flags.chars().all(|flag| "tpTP".contains(flag)) => {
+                    let square = [maze.transposed(), maze.turned().transposed()].into_iter().filter(|_| maze.height() == maze.width());
+                    mazes.extend([maze.turned()].into_iter().chain(square).filter(|_| flags.contains(['t', 'T'])));
+                    flaggable = false;
+                }
+                (_, None) if self.line <= 5 && is_heading(line) => {}
+                (_, last) => {
+                    let hint = if last.is_some() { "; has the maze before it too many rows?" } else { "" };
+                    return Err(self.fail(format!("expected a maze's size, `H W`, but found {}{hint}", quote(line.trim()))));
+                }
+            }
+        }
+        if mazes.is_empty() { Err(Error::file(self.name, "holds no maze; one begins with its size, `H W`")) } else { Ok(mazes) }
+    }
+
+    fn maze(&mut self, height: usize, width: usize) -> Result<Maze> {
+        let (first, mut rows) = (self.line, [0; MAX_SIDE]);
+        for (done, row) in rows.iter_mut().enumerate().take(height) {
+            *row = match self.plain_row(width) {
+                Some(bits) => bits,
+                None => self.any_row(width)?.ok_or_else(|| self.fail(format!("the file ends after {done} of this maze's {height} rows")))?,
+            };
+        }
+        let free = Cells::from_rows(height, |r| !rows[r]);
+        Maze::from_cells(height, width, free).ok_or_else(|| Error::line(self.name, first, "this maze has no path from the top left to the bottom right"))
+    }
+
+    /// Reads a row in the contest's own form, four cells at a time.
+    fn plain_row(&mut self, width: usize) -> Option<u16> {
+        let bytes: &[u8; 32] = self.rest.as_bytes().first_chunk()?;
+        let (mut bits, mut stray) = (0, 0);
+        for (i, chunk) in bytes.chunks_exact(8).enumerate() {
+            let word = u64::from_le_bytes(chunk.try_into().ok()?) ^ 0x2030_2030_2030_2030;
+            let inside = 1u64.checked_shl((2 * width - 1).saturating_sub(8 * i) as u32 * 8).unwrap_or(0).wrapping_sub(1);
+            stray |= word & inside & !0x0001_0001_0001_0001;
+            bits |= ((word & 0x0001_0001_0001_0001).wrapping_mul(0x1000_2000_4000_8000) >> 60) << (4 * i);
+        }
+        let end = 2 * width + usize::from(bytes[2 * width - 1] == b'\r');
+        if stray != 0 || bytes[end - 1] != b'\n' {
+            return None;
+        }
+        (self.rest, self.line) = (&self.rest[end..], self.line + 1);
+        Some(bits as u16)
+    }
+
+    fn any_row(&mut self, width: usize) -> Result<Option<u16>> {
+        while let Some(line) = self.next_line() {
+            // A contest test's letters may follow the last row on its line; they stay to be read.
+            let cells = line.trim_end().trim_end_matches(['t', 'p']);
+            let flagged = cells.len() < line.trim_end().len() && cells.ends_with([' ', '\t']) && !cells.contains(char::is_alphabetic);
+            let Some(row) = row(if flagged { cells } else { line }) else { continue };
+            let row = row.map_err(|cause| self.fail(cause))?;
+            if row.len() != width {
+                return Err(self.fail(format!("expected a row of {width} cells, but found {}", row.len())));
+            }
+            self.flags = flagged.then(|| &line[cells.len()..]);
+            return Ok(Some(row.iter().rev().fold(0, |bits, &obstacle| bits << 1 | u16::from(obstacle))));
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,12 @@
+mod control;
+mod error;
+mod format;
+mod mazes;
+mod model;
+mod rules;
+mod sim;
+mod verify;
+pub use control::*;
+pub use format::*;
+pub use model::*;
+pub use verify::*;

@@ -1,0 +1,19 @@
+//! The nouns of the problem. Types only: nothing here simulates, reads or writes.
+
+mod cells;
+mod class;
+mod instruction;
+mod maze;
+mod table;
+mod view;
+
+pub(crate) use cells::{Cells, OFFSETS};
+pub use class::Class;
+pub use instruction::{Action, Instruction};
+pub(crate) use instruction::Partial;
+pub use maze::Maze;
+pub(crate) use maze::MAX_SIDE;
+pub(crate) use table::Space;
+pub use table::Table;
+pub use view::View;
+pub(crate) use view::{EDGE, MAX_COLOUR, SIDE_NAMES, WALL};

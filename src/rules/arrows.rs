@@ -1,0 +1,53 @@
+//! Finds the colours that a table uses as arrows.
+//!
+//! On any side, three colours of a family mean much the same, "points elsewhere", and the fourth
+//! stands apart. So families show in how often swapping two colours changes the instruction.
+
+use super::palette::Arrows;
+use crate::control::Control;
+use crate::model::{Table, View};
+use rand::seq::IndexedRandom;
+
+const SAMPLE: usize = 3000;
+/// How far a family's odd colours must stand apart, as a share of the sampled views.
+const MARGIN: f64 = 0.02;
+
+pub fn find_arrows(table: &Table) -> Vec<Arrows> {
+    let colours = table.z_star() as usize + 1;
+    let entries: Vec<_> = table.entries().filter(|(view, _)| view.can_occur() && view.highest() < colours as i8).collect();
+    let sample: Vec<_> = entries.choose_multiple(&mut Control::default().random(0), SAMPLE).copied().collect();
+    let apart: Vec<_> = (0..4).map(|side| differences(table, sample.iter().map(|entry| entry.0), side, colours)).collect();
+    let margin = |family: &Arrows, side: usize| {
+        let [odd, a, b, c] = [2, 3, 0, 1].map(|turn| family[(side + turn) % 4] as usize);
+        let apart = &apart[side];
+        (apart[odd][a] + apart[odd][b] + apart[odd][c] - apart[a][b] - apart[a][c] - apart[b][c]) / 3.0
+            - 2.0 * apart[a][b].min(apart[a][c]).min(apart[b][c])
+    };
+    let tuples = (0..colours.pow(4)).map(|code| [0, 1, 2, 3].map(|place| (code / colours.pow(place) % colours) as u8));
+    let distinct = tuples.filter(|family: &Arrows| (0..4).all(|i| family[i] > 0 && !family[..i].contains(&family[i])));
+    let mut scored: Vec<(f64, Arrows)> = distinct.map(|family| ((0..4).map(|side| margin(&family, side)).sum::<f64>() / 4.0, family)).collect();
+    scored.retain(|(score, family)| *score > MARGIN / 4.0 && (0..4).filter(|&side| margin(family, side) > 0.0).count() >= 3);
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut families: Vec<Arrows> = Vec::new();
+    for (_, family) in scored {
+        if !families.iter().flatten().any(|colour| family.contains(colour)) {
+            families.push(family);
+        }
+    }
+    families.sort_unstable();
+    families
+}
+
+/// For each two colours, the share of `views` on which swapping them on `side` matters.
+fn differences(table: &Table, views: impl Iterator<Item = View>, side: usize, colours: usize) -> Vec<Vec<f64>> {
+    let (mut counts, mut total) = (vec![vec![0.0; colours]; colours], 1.0);
+    for view in views.filter(|view| view.side(side) >= 0) {
+        let answers: Vec<_> = (0..colours).map(|colour| table.get(view.with(1 + side, colour as i8))).collect();
+        for (row, a) in counts.iter_mut().zip(&answers) {
+            row.iter_mut().zip(&answers).for_each(|(count, b)| *count += f64::from(a.is_some() && b.is_some() && a != b));
+        }
+        total += 1.0;
+    }
+    counts.iter_mut().flatten().for_each(|count| *count /= total);
+    counts
+}

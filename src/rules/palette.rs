@@ -1,0 +1,82 @@
+//! Sets of cell values, and the names that a rule file gives them.
+
+use crate::model::{EDGE, MAX_COLOUR, SIDE_NAMES, WALL};
+
+/// A set of cell values: bit `value + 2` stands for `value`.
+pub type Values = u32;
+pub const ANY: Values = (1 << (MAX_COLOUR + 3)) - 1;
+pub const FREE: Values = ANY & !3;
+
+pub const fn only(value: i8) -> Values {
+    1 << (value + 2)
+}
+
+/// The values from −2 to `top`.
+pub const fn up_to(top: u8) -> Values {
+    (only(top as i8) << 1) - 1
+}
+
+pub fn members(values: Values) -> impl Iterator<Item = i8> {
+    (EDGE..=MAX_COLOUR as i8).filter(move |&value| values & only(value) != 0)
+}
+
+/// Four colours that point W, S, E and N.
+pub type Arrows = [u8; 4];
+
+pub fn arrow_values(arrows: Arrows) -> Values {
+    arrows.iter().fold(0, |values, &colour| values | only(colour as i8))
+}
+
+/// The names of colours, arrows and sets. A colour points in at most one direction.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Palette {
+    pub names: Vec<(String, Values)>,
+    pub families: Vec<(String, Arrows)>,
+    /// For each side, the colours that point to it.
+    pointing: [Values; 4],
+}
+
+impl Palette {
+    /// A palette that calls its families `arrow`, `arrow2` and so on.
+    pub fn of_arrows(families: &[Arrows]) -> Palette {
+        let mut palette = Palette::default();
+        for (i, &arrows) in families.iter().enumerate() {
+            palette.add_arrows(if i == 0 { "arrow".into() } else { format!("arrow{}", i + 1) }, arrows);
+        }
+        palette
+    }
+
+    pub fn add_arrows(&mut self, name: String, arrows: Arrows) {
+        (0..4).for_each(|side| self.pointing[side] |= only(arrows[side] as i8));
+        self.families.push((name, arrows));
+    }
+
+    pub fn pointing(&self, side: usize) -> Values {
+        self.pointing[side % 4]
+    }
+
+    pub fn direction(&self, value: i8) -> Option<usize> {
+        (0..4).find(|&side| self.pointing[side] & only(value) != 0)
+    }
+
+    pub fn arrows(&self) -> impl Iterator<Item = Arrows> + '_ {
+        self.families.iter().map(|family| family.1)
+    }
+
+    pub fn family(&self, name: &str) -> Option<Arrows> {
+        self.families.iter().find(|family| family.0 == name).map(|family| family.1)
+    }
+
+    /// Every set that has a name, the language's own included.
+    pub fn named(&self) -> impl Iterator<Item = (&str, Values)> {
+        let own = [("any", ANY), ("free", FREE), ("blocked", ANY & !FREE), ("edge", only(EDGE)), ("wall", only(WALL))];
+        let families = self.families.iter().map(|(name, arrows)| (name.as_str(), arrow_values(*arrows)));
+        own.into_iter().chain(families).chain(self.names.iter().map(|(name, values)| (name.as_str(), *values)))
+    }
+
+    pub fn name_of(&self, value: i8) -> String {
+        let named = self.named().find(|set| set.1 == only(value)).map(|set| set.0.to_string());
+        let pointing = |(name, arrows): &(String, Arrows)| Some(format!("{name}.{}", SIDE_NAMES[arrows.iter().position(|&c| c as i8 == value)?]));
+        named.or_else(|| self.families.iter().find_map(pointing)).unwrap_or_else(|| value.to_string())
+    }
+}

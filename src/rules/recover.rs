@@ -1,0 +1,51 @@
+//! From tables back to rules: a whole table, or the difference between two.
+
+use super::arrows::find_arrows;
+use super::learn::{Case, Learner, Patch};
+use super::palette::Palette;
+use super::rule::RuleList;
+use crate::control::Control;
+use crate::model::{Table, View};
+
+/// Past this many rules a table is taken to have no short form, and its entries are listed.
+pub const MOST_RULES: usize = 600;
+
+/// The palette of a table's arrows.
+pub fn palette_of(table: &Table) -> Palette {
+    Palette::of_arrows(&find_arrows(table))
+}
+
+/// Rules that answer as `table` does on every view that a robot can stand on.
+pub fn recover(table: &Table, control: &Control) -> RuleList {
+    recover_on(table, View::all(table.z_star()).filter(|view| view.can_occur()), palette_of(table), control)
+}
+
+/// Rules that answer as `table` does on `views`.
+pub fn recover_on(table: &Table, views: impl Iterator<Item = View>, palette: Palette, control: &Control) -> RuleList {
+    let cases: Vec<Case> = views.map(|view| Case { view, now: table.get(view), was: None, needed: true }).collect();
+    let patches = Learner::new(&palette, table.z_star(), control.random(1)).cover(&cases, MOST_RULES, control);
+    RuleList { rules: patches.into_iter().map(|patch| patch.rule).collect(), palette }
+}
+
+/// What turns one table into another.
+#[derive(Clone, Debug, Default)]
+pub struct Change {
+    pub palette: Palette,
+    /// The first that matches wins; with none, the old answer stands.
+    pub patches: Vec<Patch>,
+}
+
+impl Change {
+    /// Exact on `views`. With `asks_was`, patches may name the answer that they replace.
+    pub fn between(old: &Table, new: &Table, views: impl Iterator<Item = View>, palette: Palette, asks_was: bool, control: &Control) -> Change {
+        let case = |view| Case { view, now: new.get(view), was: old.get(view), needed: new.get(view) != old.get(view) };
+        let mut learner = Learner::new(&palette, old.z_star().max(new.z_star()), control.random(2));
+        learner.asks_was = asks_was;
+        Change { patches: learner.cover(&views.map(case).collect::<Vec<_>>(), MOST_RULES, control), palette }
+    }
+
+    /// The index of the patch that decides `view`, where the old table answered as `old` does.
+    pub fn patch_for(&self, view: View, old: &Table) -> Option<usize> {
+        self.patches.iter().position(|patch| patch.apply(view, old.get(view), &self.palette).is_some())
+    }
+}

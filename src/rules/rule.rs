@@ -1,0 +1,255 @@
+//! What a rule is and what it answers.
+
+use super::palette::{ANY, Arrows, Palette, Values, only};
+use crate::model::{Action, Instruction, Table, View};
+use serde::{Deserialize, Serialize};
+
+/// A question about one neighbour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Test {
+    pub values: Values,
+    /// Arrows that count if they point at the robot.
+    pub inward: Values,
+    /// Arrows that count if they point straight away from it.
+    pub outward: Values,
+    pub negated: bool,
+}
+
+impl Test {
+    pub fn of(values: Values) -> Test {
+        Test { values, ..Test::default() }
+    }
+
+    pub fn not(self) -> Test {
+        Test { negated: !self.negated, ..self }
+    }
+
+    pub fn or(self, other: Test) -> Test {
+        Test { values: self.values | other.values, inward: self.inward | other.inward, outward: self.outward | other.outward, ..self }
+    }
+
+    /// The values that pass on `side`.
+    #[inline]
+    pub fn on(self, side: usize, palette: &Palette) -> Values {
+        let listed = self.values | self.inward & palette.pointing(side + 2) | self.outward & palette.pointing(side);
+        if self.negated { ANY & !listed } else { listed }
+    }
+}
+
+/// A side, as a number of left turns from some direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Way {
+    /// From west.
+    Fixed(u8),
+    /// From where the own arrow points.
+    Own(u8),
+    /// From the side that `first` found.
+    It(u8),
+}
+
+/// How many neighbours must pass a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Amount {
+    None,
+    Some,
+    One,
+    AtMostOne,
+    Many,
+}
+
+impl Amount {
+    pub const ALL: [Amount; 5] = [Amount::None, Amount::Some, Amount::One, Amount::AtMostOne, Amount::Many];
+
+    pub fn word(self) -> &'static str {
+        ["none", "some", "one", "at-most-one", "many"][self as usize]
+    }
+
+    pub fn range(self) -> std::ops::RangeInclusive<usize> {
+        [0..=0, 1..=4, 1..=1, 0..=1, 2..=4][self as usize].clone()
+    }
+}
+
+/// Up to four ways, tried in turn. Short orders repeat their last way.
+pub type Order = [Way; 4];
+pub const WSEN: Order = [Way::Fixed(0), Way::Fixed(1), Way::Fixed(2), Way::Fixed(3)];
+
+pub fn order(ways: &[Way]) -> Order {
+    std::array::from_fn(|i| ways[i.min(ways.len() - 1)])
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Condition {
+    Own(Values),
+    Start(bool),
+    Goal(bool),
+    /// Holds if some way passes, and names the first that does `it`.
+    First(Order, Test),
+    Side(Way, Test),
+    /// The byte has a bit for each side that counts.
+    Count(Amount, u8, Test),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Paint {
+    Keep,
+    Colour(u8),
+    Arrow(Arrows, Way),
+}
+
+impl Paint {
+    pub fn highest(self) -> u8 {
+        match self {
+            Paint::Keep => 0,
+            Paint::Colour(colour) => colour,
+            Paint::Arrow(arrows, Way::Fixed(side)) => arrows[side as usize % 4],
+            Paint::Arrow(arrows, _) => arrows.into_iter().fold(0, u8::max),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Act {
+    Stay,
+    Stop,
+    Go(Way),
+}
+
+/// What a rule does; `None` leaves its views undefined.
+pub type Head = Option<(Paint, Act)>;
+
+/// The head that gives `instruction` on every view.
+pub fn constant(instruction: Option<Instruction>) -> Head {
+    let act = |action: Action| match action.side() {
+        Some(side) => Act::Go(Way::Fixed(side as u8)),
+        None if action == Action::Stay => Act::Stay,
+        None => Act::Stop,
+    };
+    instruction.map(|it| (Paint::Colour(it.colour), act(it.action)))
+}
+
+/// A view as one rule sees it while its conditions are checked in order.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    view: View,
+    palette: &'a Palette,
+    pub it: Option<usize>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(view: View, palette: &'a Palette) -> Scene<'a> {
+        Scene { view, palette, it: None }
+    }
+
+    /// `None` if the way starts from an own colour that is no arrow, or from an unset `it`.
+    #[inline]
+    fn side(&self, way: Way) -> Option<usize> {
+        let (from, turns) = match way {
+            Way::Fixed(turns) => (0, turns),
+            Way::Own(turns) => (self.palette.direction(self.view.own())?, turns),
+            Way::It(turns) => (self.it?, turns),
+        };
+        Some((from + turns as usize) % 4)
+    }
+
+    #[inline]
+    fn passes(&self, side: usize, test: Test) -> bool {
+        test.on(side, self.palette) & only(self.view.side(side)) != 0
+    }
+
+    #[inline]
+    pub fn check(&mut self, condition: &Condition) -> bool {
+        match *condition {
+            Condition::Own(values) => values & only(self.view.own()) != 0,
+            Condition::Start(wanted) => self.view.is_start() == wanted,
+            Condition::Goal(wanted) => self.view.is_goal() == wanted,
+            Condition::Side(way, test) => self.side(way).is_some_and(|side| self.passes(side, test)),
+            Condition::Count(amount, sides, test) => amount.range().contains(&(0..4).filter(|&s| sides >> s & 1 == 1 && self.passes(s, test)).count()),
+            Condition::First(order, test) => {
+                self.it = order.into_iter().find_map(|way| self.side(way).filter(|&side| self.passes(side, test)));
+                self.it.is_some()
+            }
+        }
+    }
+
+    pub fn colour(&self, paint: Paint) -> Option<u8> {
+        match paint {
+            Paint::Keep => Some(self.view.own() as u8),
+            Paint::Colour(colour) => Some(colour),
+            Paint::Arrow(arrows, way) => Some(arrows[self.side(way)?]),
+        }
+    }
+
+    pub fn action(&self, act: Act) -> Option<Action> {
+        match act {
+            Act::Stay => Some(Action::Stay),
+            Act::Stop => Some(Action::Stop),
+            Act::Go(way) => self.side(way).map(Action::toward),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Rule {
+    pub conditions: Vec<Condition>,
+    pub head: Head,
+}
+
+impl Rule {
+    /// The rule that matches `view` alone.
+    pub fn entry(view: View, instruction: Option<Instruction>) -> Rule {
+        let sides = (0..4).map(|side| Condition::Side(Way::Fixed(side), Test::of(only(view.side(side as usize)))));
+        Rule { conditions: [Condition::Own(only(view.own()))].into_iter().chain(sides).collect(), head: constant(instruction) }
+    }
+
+    /// `None` if the rule does not match; otherwise its answer, which may be "undefined".
+    #[inline]
+    pub fn apply(&self, view: View, palette: &Palette) -> Option<Option<Instruction>> {
+        let mut scene = Scene::new(view, palette);
+        if !self.conditions.iter().all(|condition| scene.check(condition)) {
+            return None;
+        }
+        let Some((paint, act)) = self.head else { return Some(None) };
+        Some(Some(Instruction { colour: scene.colour(paint)?, action: scene.action(act)? }))
+    }
+
+    /// Whether `it` is only used after a `first`.
+    pub fn is_bound(&self) -> bool {
+        let is_it = |way: &Way| matches!(way, Way::It(_));
+        for condition in &self.conditions {
+            match condition {
+                Condition::First(order, _) => return !order.iter().any(is_it),
+                Condition::Side(way, _) if is_it(way) => return false,
+                _ => {}
+            }
+        }
+        !matches!(self.head, Some((Paint::Arrow(_, Way::It(_)), _) | (_, Act::Go(Way::It(_)))))
+    }
+}
+
+/// The index of the first rule that matches `view`, and its answer.
+#[inline]
+pub fn first_match(rules: &[Rule], view: View, palette: &Palette) -> Option<(usize, Option<Instruction>)> {
+    rules.iter().enumerate().find_map(|(index, rule)| Some((index, rule.apply(view, palette)?)))
+}
+
+/// Rules without holes. The first that matches wins; with none, the view is undefined.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RuleList {
+    pub palette: Palette,
+    pub rules: Vec<Rule>,
+}
+
+impl RuleList {
+    pub fn answer(&self, view: View) -> Option<Instruction> {
+        first_match(&self.rules, view, &self.palette)?.1
+    }
+
+    /// The highest colour that a rule names to paint. No run can meet a higher one.
+    pub fn top(&self) -> u8 {
+        self.rules.iter().filter_map(|rule| Some(rule.head?.0.highest())).max().unwrap_or(0)
+    }
+
+    pub fn table(&self) -> Table {
+        Table::from_fn(self.top(), |view| self.answer(view))
+    }
+}

@@ -1,0 +1,78 @@
+//! The tests, ways and conditions that searches and open holes choose from.
+
+use super::palette::{FREE, Palette, arrow_values, members, only, up_to};
+use super::print::order_text;
+use super::rule::{Act, Amount, Condition, Order, Paint, Test, WSEN, Way, order};
+
+/// The 24 orders of the compass, `WSEN` first.
+pub fn compass_orders() -> impl Iterator<Item = Order> {
+    let digits = (0..=255u8).map(|code| [6, 4, 2, 0].map(|shift| code >> shift & 3));
+    digits.filter(|sides| sides.iter().fold(0, |seen, side| seen | 1 << side) == 15).map(|sides| sides.map(Way::Fixed))
+}
+
+/// The building blocks for one palette and one highest colour.
+#[derive(Clone)]
+pub struct Vocabulary {
+    /// Each value, `free`, and each family as a whole, inward and outward.
+    pub tests: Vec<Test>,
+    /// The sets of own colours worth naming.
+    pub owns: Vec<u32>,
+    pub ways: Vec<Way>,
+    /// Forwards and backwards, on all sides or two; with arrows, also turning either way.
+    pub orders: Vec<Order>,
+    pub paints: Vec<Paint>,
+    pub acts: Vec<Act>,
+}
+
+impl Vocabulary {
+    pub fn new(palette: &Palette, top: u8) -> Vocabulary {
+        let families: Vec<_> = palette.arrows().filter(|arrows| arrows.iter().all(|&colour| colour <= top)).collect();
+        let wholes = families.iter().map(|&arrows| arrow_values(arrows));
+        let mut tests: Vec<Test> = members(up_to(top)).map(only).chain([FREE]).chain(wholes.clone()).map(Test::of).collect();
+        tests.extend(wholes.clone().flat_map(|all| [Test { inward: all, ..Test::default() }, Test { outward: all, ..Test::default() }]));
+        let mut ways: Vec<Way> = (0..4).map(Way::It).chain(WSEN).collect();
+        let fixed: [&[u8]; 6] = [&[0, 1, 2, 3], &[3, 2, 1, 0], &[1, 2], &[2, 1], &[0, 3], &[3, 0]];
+        let mut orders: Vec<Order> = fixed.iter().map(|sides| order(&sides.iter().map(|&side| Way::Fixed(side)).collect::<Vec<_>>())).collect();
+        if !families.is_empty() {
+            ways.extend((0..4).map(Way::Own));
+            orders.extend([[1, 2, 3, 0], [3, 2, 1, 0]].map(|turns| turns.map(Way::Own)));
+        }
+        let relative = ways.iter().filter(|way| !matches!(way, Way::Fixed(_)));
+        let arrows = families.iter().flat_map(|&arrows| relative.clone().map(move |&way| Paint::Arrow(arrows, way)));
+        Vocabulary {
+            tests,
+            owns: (0..=top as i8).map(only).chain(wholes).collect(),
+            paints: [Paint::Keep].into_iter().chain((0..=top).map(Paint::Colour)).chain(arrows).collect(),
+            acts: [Act::Stay, Act::Stop].into_iter().chain(ways.iter().map(|&way| Act::Go(way))).collect(),
+            ways,
+            orders,
+        }
+    }
+
+    /// Every condition on one thing that neither sets nor uses `it`.
+    pub fn conditions(&self) -> Vec<Condition> {
+        let mut all: Vec<Condition> = self.owns.iter().flat_map(|&values| [values, FREE & !values].map(Condition::Own)).collect();
+        all.extend([true, false].into_iter().flat_map(|wanted| [Condition::Start(wanted), Condition::Goal(wanted)]));
+        for &test in &self.tests {
+            all.extend(Amount::ALL.map(|amount| Condition::Count(amount, 15, test)));
+            let ways = self.ways.iter().filter(|way| matches!(way, Way::Fixed(_) | Way::Own(0)));
+            all.extend(ways.flat_map(|&way| [Condition::Side(way, test), Condition::Side(way, test.not())]));
+        }
+        all
+    }
+
+    /// Every text that an open hole might stand for. The parser decides which fit where.
+    pub fn snippets(&self, palette: &Palette) -> Vec<String> {
+        let mut texts = vec!["any".to_string()];
+        texts.extend(self.paints.iter().map(|&paint| palette.paint_text(paint)));
+        texts.extend(self.paints.iter().map(|&paint| palette.paint_text(paint).replace("paint ", "")));
+        texts.extend(self.acts.iter().map(Act::to_string).chain(self.ways.iter().map(Way::to_string)));
+        texts.extend(self.orders.iter().copied().chain(compass_orders()).map(order_text));
+        texts.extend(Amount::ALL.map(|amount| amount.word().to_string()));
+        texts.extend(self.tests.iter().flat_map(|&test| [test, test.not()]).map(|test| palette.test_text(test)));
+        texts.extend(palette.names.iter().map(|set| set.0.clone()));
+        texts.extend(self.conditions().iter().map(|condition| palette.condition_text(condition)));
+        texts.extend(self.orders.iter().flat_map(|&order| self.tests.iter().map(move |&test| palette.condition_text(&Condition::First(order, test)))));
+        texts
+    }
+}

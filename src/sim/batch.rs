@@ -1,0 +1,92 @@
+//! Steps several mazes in turn, so that one maze's loads overlap with the others' work.
+
+use super::program::{LoopFinder, operation, step};
+use super::{Board, Ending, Outcome, Program, STEP_LIMIT, by_radix};
+use crate::model::Maze;
+
+const LANES: usize = 8;
+/// The steps between two looks at a lane.
+const BURST: u32 = 48;
+
+/// The source of mazes for a batch, and the receiver of results, which come in no fixed order.
+pub trait Feed {
+    fn next(&mut self) -> Option<Maze>;
+
+    fn done(&mut self, maze: &Maze, ending: Ending, board: &Board);
+
+    /// `maze` read the watched view with this index. Returns whether to go on watching it.
+    fn read(&mut self, _index: usize, _maze: &Maze) -> bool {
+        false
+    }
+}
+
+impl Program<'_> {
+    /// Runs every maze that `feed` gives.
+    pub fn run_all(&mut self, feed: &mut dyn Feed) {
+        by_radix!(self.space, self.run_lanes(feed))
+    }
+
+    fn run_lanes<const R: usize>(&mut self, feed: &mut dyn Feed) {
+        // An idle lane holds an empty board, whose one view stalls.
+        let mut boards = [Board::EMPTY; LANES];
+        let mut states = [0; LANES];
+        let mut mazes = [None; LANES];
+        let mut finders = [LoopFinder::NEW; LANES];
+        let mut dry = false;
+        loop {
+            for lane in 0..LANES {
+                if mazes[lane].is_none() && !dry {
+                    mazes[lane] = feed.next();
+                    dry = mazes[lane].is_none();
+                    if let Some(maze) = &mazes[lane] {
+                        boards[lane] = Board::new(maze);
+                        finders[lane].reset();
+                    }
+                }
+            }
+            if dry && mazes.iter().all(Option::is_none) {
+                return;
+            }
+            let before = states;
+            burst::<R>(&self.operations, &mut boards, &mut states);
+            for lane in 0..LANES {
+                let Some(maze) = &mazes[lane] else { continue };
+                let (board, state) = (&mut boards[lane], &mut states[lane]);
+                let mut outcome = None;
+                if (*state >> 8) - (before[lane] >> 8) < BURST {
+                    outcome = self.unstall::<R>(maze, board, state, feed);
+                } else if let Some(period) = finders[lane].period(board, *state) {
+                    // Skipping whole periods leaves the grid as the reference simulator would.
+                    *state += ((STEP_LIMIT - (*state >> 8)) / period * period) << 8;
+                }
+                while outcome.is_none() && (*state >> 8) + BURST >= STEP_LIMIT {
+                    outcome = if *state >> 8 == STEP_LIMIT { Some(Outcome::TooManySteps) } else { self.slow_step(maze, board, state) };
+                }
+                if let Some(outcome) = outcome {
+                    feed.done(maze, Ending { outcome, steps: *state >> 8 }, board);
+                    (mazes[lane], *board, *state) = (None, Board::EMPTY, 0);
+                }
+            }
+        }
+    }
+
+    fn unstall<const R: usize>(&mut self, maze: &Maze, board: &mut Board, state: &mut u32, feed: &mut dyn Feed) -> Option<Outcome> {
+        let (index, view) = (board.index::<R>(*state as u8), board.view(*state as u8));
+        if !feed.read(index, maze) {
+            self.operations[index] = operation(view, self.table.get(view));
+        }
+        self.slow_step(maze, board, state)
+    }
+}
+
+#[inline(never)]
+fn burst<const R: usize>(operations: &[u32], boards: &mut [Board; LANES], states: &mut [u32; LANES]) {
+    let operations = &operations[..R.pow(5).next_power_of_two()];
+    let mut now = *states;
+    for _ in 0..BURST {
+        for (board, state) in boards.iter_mut().zip(&mut now) {
+            *state = step::<R>(operations, board, *state);
+        }
+    }
+    *states = now;
+}

@@ -1,0 +1,136 @@
+//! The contest's rules, written plainly. Shares no stepping or judging with the fast simulators.
+
+use super::{Outcome, STEP_LIMIT};
+use crate::model::{Action, EDGE, Instruction, Maze, Table, View, WALL};
+use std::collections::VecDeque;
+
+/// A row and a column.
+pub type Position = (usize, usize);
+
+/// A finished run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The instructions followed, a final `T` or invalid move included.
+    pub steps: u32,
+    /// The final colours, row by row, with −1 for obstacles.
+    pub grid: Vec<Vec<i8>>,
+    /// The robot's last row and column.
+    pub position: (usize, usize),
+    /// The last view that the robot looked up.
+    pub view: View,
+    /// The contest's words for the outcome.
+    pub cause: &'static str,
+}
+
+/// One look-up in the table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub position: Position,
+    pub view: View,
+    pub instruction: Option<Instruction>,
+}
+
+/// Runs `table` on `maze` with the reference simulator.
+pub fn run(table: &Table, maze: &Maze) -> Run {
+    watch(table, maze, |_| ())
+}
+
+/// Runs `table` on `maze` and keeps every step.
+pub fn trace(table: &Table, maze: &Maze) -> (Run, Vec<Step>) {
+    let mut steps = Vec::new();
+    (watch(table, maze, |step| steps.push(step)), steps)
+}
+
+/// Runs `table` on `maze` and shows each step to `observe`.
+pub fn watch(table: &Table, maze: &Maze, mut observe: impl FnMut(Step)) -> Run {
+    let mut robot = Robot::new(maze);
+    let (mut steps, mut view) = (0, robot.view());
+    let (outcome, cause) = loop {
+        if steps == STEP_LIMIT {
+            break (Outcome::TooManySteps, "Too many steps");
+        }
+        view = robot.view();
+        let instruction = table.get(view);
+        observe(Step { position: robot.position, view, instruction });
+        let Some(instruction) = instruction else { break (Outcome::Undefined, "Unexpected state") };
+        steps += 1;
+        if let Some(end) = robot.follow(instruction) {
+            break end;
+        }
+    };
+    Run { outcome, steps, grid: robot.grid, position: robot.position, view, cause }
+}
+
+/// The robot and its grid between two steps.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Robot {
+    grid: Vec<Vec<i8>>,
+    position: Position,
+}
+
+impl Robot {
+    pub fn new(maze: &Maze) -> Robot {
+        let row = |r| (0..maze.width()).map(|c| if maze.is_free(r, c) { 0 } else { WALL }).collect();
+        Robot { grid: (0..maze.height()).map(row).collect(), position: (0, 0) }
+    }
+
+    fn read(&self, (row, column): Position) -> i8 {
+        self.grid.get(row).and_then(|cells| cells.get(column)).copied().unwrap_or(EDGE)
+    }
+
+    pub fn view(&self) -> View {
+        let [w, s, e, n] = neighbours(self.position).map(|cell| self.read(cell));
+        View([self.read(self.position), w, s, e, n])
+    }
+
+    /// Takes one step, and returns the outcome and its cause if that ends the run.
+    pub fn follow(&mut self, instruction: Instruction) -> Option<(Outcome, &'static str)> {
+        self.grid[self.position.0][self.position.1] = instruction.colour as i8;
+        if let Some(side) = instruction.action.side() {
+            let target = neighbours(self.position)[side];
+            if self.read(target) < 0 {
+                return Some((Outcome::InvalidMove, "Invalid move"));
+            }
+            self.position = target;
+        }
+        (instruction.action == Action::Stop).then(|| self.judge())
+    }
+
+    fn judge(&self) -> (Outcome, &'static str) {
+        let cells = || self.grid.iter().flatten();
+        let Some(painted) = self.path_cells(|value| value == 1) else { return (Outcome::WrongPath, "Not a path") };
+        if Some(painted) != self.path_cells(|value| value >= 0) {
+            (Outcome::WrongPath, "Not a shortest path")
+        } else if cells().filter(|&&value| value == 1).count() != painted {
+            (Outcome::WrongPath, "Cell with color 1 outside the path")
+        } else if cells().any(|&value| value > 1) {
+            (Outcome::Partial, "The path is right, but a cell is left above 1")
+        } else {
+            (Outcome::Pass, "Correct")
+        }
+    }
+
+    /// The number of cells on a shortest start-to-goal path over cells that are `open`.
+    fn path_cells(&self, open: impl Fn(i8) -> bool) -> Option<usize> {
+        let (height, width) = (self.grid.len(), self.grid[0].len());
+        let mut seen = vec![false; height * width];
+        let mut queue = VecDeque::from([((0, 0), 1)]);
+        while let Some((cell, length)) = queue.pop_front() {
+            if !open(self.read(cell)) || std::mem::replace(&mut seen[cell.0 * width + cell.1], true) {
+                continue;
+            }
+            if cell == (height - 1, width - 1) {
+                return Some(length);
+            }
+            queue.extend(neighbours(cell).map(|next| (next, length + 1)));
+        }
+        None
+    }
+}
+
+fn neighbours((row, column): Position) -> [Position; 4] {
+    [(row, column.wrapping_sub(1)), (row + 1, column), (row, column + 1), (row.wrapping_sub(1), column)]
+}

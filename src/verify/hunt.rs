@@ -1,0 +1,156 @@
+//! One thread's search for failing mazes: from a list, or at random and guided by coverage.
+
+use crate::control::{Control, Random};
+use crate::mazes::{generate_up_to, mutate};
+use crate::model::{Class, Maze, Space, View};
+use crate::sim::{Board, Ending, Feed, Outcome};
+use rand::Rng;
+use rustc_hash::FxHashMap;
+
+/// A view is watched until its score reaches this: 16 for each new maze, 1 for each further read.
+const WELL_READ: u32 = 1500;
+
+/// What a search has seen so far.
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    pub mazes: u64,
+    pub steps: u64,
+    /// Steps, with a charge for each maze and without the steps that loops skip.
+    pub work: u64,
+    pub failures: Vec<Maze>,
+    pub worst: Option<Outcome>,
+    /// The passing run with the most steps.
+    pub longest: Option<(u32, Maze)>,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Tally) {
+        (self.mazes, self.steps, self.work) = (self.mazes + other.mazes, self.steps + other.steps, self.work + other.work);
+        (self.worst, self.longest) = (self.worst.max(other.worst), self.longest.max(other.longest));
+        self.failures.extend(other.failures);
+    }
+}
+
+/// When a search ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Quota {
+    pub work: u64,
+    pub failures: usize,
+    /// Outcomes up to this one do not count as failures.
+    pub tolerated: Outcome,
+    /// A run of more steps counts as a failure.
+    pub steps: u32,
+}
+
+struct Sighting {
+    view: View,
+    first: Maze,
+    /// The work done when the view was first read.
+    found_at: u64,
+    latest: Maze,
+    score: u32,
+    /// How often `latest` was mutated.
+    tries: u32,
+}
+
+/// The views that the runs have read, with the mazes that read them.
+pub struct Coverage<'a> {
+    class: Class,
+    space: Space,
+    random: Random,
+    /// Views that deserve more mazes than the others.
+    suspect: &'a (dyn Fn(View) -> bool + Sync),
+    places: FxHashMap<usize, usize>,
+    sightings: Vec<Sighting>,
+    /// The sightings that are still short of reads.
+    rare: Vec<usize>,
+}
+
+impl<'a> Coverage<'a> {
+    pub fn new(class: Class, space: Space, random: Random, suspect: &'a (dyn Fn(View) -> bool + Sync)) -> Coverage<'a> {
+        Coverage { class, space, random, suspect, places: FxHashMap::default(), sightings: Vec::new(), rare: Vec::new() }
+    }
+
+    /// Each view, the first maze that read it, and the work done by then.
+    pub fn reached(&self) -> impl Iterator<Item = (View, Maze, u64)> + '_ {
+        self.sightings.iter().map(|seen| (seen.view, seen.first, seen.found_at))
+    }
+
+    fn is_rare(&self, seen: &Sighting) -> bool {
+        seen.score < WELL_READ || seen.score < 8 * WELL_READ && (self.suspect)(seen.view)
+    }
+
+    fn draw(&mut self, tally: &Tally) -> Maze {
+        let kind = self.random.random_range(0..16);
+        if let Some((_, longest)) = tally.longest.filter(|_| kind == 0) {
+            return mutate(&longest, self.class, &mut self.random);
+        }
+        while kind >= 7 && tally.mazes > 200 && !self.rare.is_empty() {
+            let need = |place: &usize| self.sightings[self.rare[*place]].score + self.sightings[self.rare[*place]].tries;
+            let place = [(); 2].map(|()| self.random.random_range(0..self.rare.len())).into_iter().min_by_key(need).unwrap_or(0);
+            if self.is_rare(&self.sightings[self.rare[place]]) {
+                let seen = &mut self.sightings[self.rare[place]];
+                seen.tries += 1;
+                return mutate(&seen.latest, self.class, &mut self.random);
+            }
+            self.rare.swap_remove(place);
+        }
+        let parent = (kind >= 12 && !self.sightings.is_empty()).then(|| self.random.random_range(self.sightings.len() / 2..self.sightings.len()));
+        match parent {
+            Some(parent) => mutate(&self.sightings[parent].latest, self.class, &mut self.random),
+            None => generate_up_to(self.class, [15, 15, 15, 10, 7][kind % 5], &mut self.random),
+        }
+    }
+
+    fn read(&mut self, index: usize, maze: &Maze, work: u64) -> bool {
+        let place = *self.places.entry(index).or_insert_with(|| {
+            self.rare.push(self.sightings.len());
+            self.sightings.push(Sighting { view: self.space.view(index), first: *maze, found_at: work, latest: *maze, score: 0, tries: 0 });
+            self.sightings.len() - 1
+        });
+        let seen = &mut self.sightings[place];
+        seen.score += if std::mem::replace(&mut seen.latest, *maze) == *maze { 1 } else { 16 };
+        self.is_rare(&self.sightings[place])
+    }
+}
+
+/// Feeds the fast simulator from `list`, or from `coverage` if there is no list.
+pub struct Hunt<'a, 'b> {
+    pub list: Option<&'a mut dyn Iterator<Item = Maze>>,
+    pub coverage: Option<&'a mut Coverage<'b>>,
+    pub quota: Quota,
+    pub control: &'a Control,
+    pub tally: Tally,
+    /// The work done by earlier hunts.
+    pub clock: u64,
+}
+
+impl Feed for Hunt<'_, '_> {
+    fn next(&mut self) -> Option<Maze> {
+        let tally = &self.tally;
+        if tally.work >= self.quota.work || tally.failures.len() >= self.quota.failures || self.control.stopped() {
+            return None;
+        }
+        match &mut self.list {
+            Some(list) => list.next(),
+            None => self.coverage.as_mut().map(|coverage| coverage.draw(tally)),
+        }
+    }
+
+    fn done(&mut self, maze: &Maze, ending: Ending, _: &Board) {
+        let tally = &mut self.tally;
+        let taken = if ending.outcome == Outcome::TooManySteps { 3000 } else { ending.steps };
+        (tally.mazes, tally.steps, tally.work) = (tally.mazes + 1, tally.steps + u64::from(ending.steps), tally.work + u64::from(taken) + 700);
+        tally.worst = tally.worst.max(Some(ending.outcome));
+        if ending.outcome > self.quota.tolerated || ending.steps > self.quota.steps {
+            tally.failures.push(*maze);
+        } else if tally.longest.is_none_or(|longest| ending.steps >= longest.0) {
+            tally.longest = Some((ending.steps, *maze));
+        }
+    }
+
+    fn read(&mut self, index: usize, maze: &Maze) -> bool {
+        self.tally.work += 50;
+        self.coverage.as_mut().is_some_and(|coverage| coverage.read(index, maze, self.clock + self.tally.work))
+    }
+}

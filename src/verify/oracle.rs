@@ -1,0 +1,198 @@
+//! A table and a scope in; evidence or counterexamples out.
+
+use super::hunt::{Coverage, Hunt, Quota, Tally};
+use crate::control::{Control, Random};
+use crate::mazes::{generate_up_to, shrink, small, whole_class};
+use crate::model::{Class, Maze, Table, View};
+use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The mazes that a table must pass.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scope {
+    /// The class.
+    pub class: Class,
+    /// Further mazes, of any class.
+    pub mazes: Vec<Maze>,
+    /// Whether `mazes` are all that counts.
+    pub only: bool,
+}
+
+impl From<Class> for Scope {
+    fn from(class: Class) -> Scope {
+        Scope { class, ..Scope::default() }
+    }
+}
+
+/// Why a table is believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    /// It passed every maze of the class.
+    Proved,
+    /// It passed the mazes that were tried.
+    Tested,
+}
+
+/// What a search for failing mazes found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// `None` if a maze failed, or if the search was stopped before it had shown anything.
+    pub evidence: Option<Evidence>,
+    /// Failing mazes, shrunk, the smallest first.
+    pub counterexamples: Vec<Maze>,
+    /// How many mazes were run.
+    pub mazes: u64,
+    /// How many steps they took.
+    pub steps: u64,
+    /// The passing run with the most steps, and its maze.
+    pub longest: Option<(u32, Maze)>,
+    /// The views that the runs read, each with a maze that reads it. Empty with `only`.
+    pub reached: BTreeMap<View, Maze>,
+    /// How many of those were first read in the last half of the search.
+    pub late_views: usize,
+    pub(crate) worst: Option<Outcome>,
+    /// Whether the search did all the work that it was asked to.
+    pub(crate) complete: bool,
+}
+
+/// The work, roughly in steps, that a search's answer must survive: about a million mazes.
+pub const THOROUGH: u64 = 3_000_000_000;
+
+/// Searches for a maze of `scope` that `table` fails: for a few seconds, or with `exhaust_time`
+/// until `control` stops it.
+pub fn verify(table: &Table, scope: &Scope, exhaust_time: bool, control: &Control) -> Verdict {
+    let mut oracle = Oracle::new(scope, control);
+    oracle.quota.failures = 4;
+    let verdict = oracle.check(table, if exhaust_time { u64::MAX } else { THOROUGH * 4 / 3 }, &|_| false);
+    for maze in &verdict.counterexamples {
+        assert_ne!(reference::run(table, maze).outcome, Outcome::Pass, "the simulators disagree on\n{maze}");
+    }
+    verdict
+}
+
+/// Each check draws fresh mazes.
+pub struct Oracle<'a> {
+    scope: &'a Scope,
+    control: &'a Control,
+    pub quota: Quota,
+    checks: u64,
+    /// Over all checks.
+    pub mazes: u64,
+    pub steps: u64,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
+        let quota = Quota { work: 0, failures: 16, tolerated: Outcome::Pass, steps: STEP_LIMIT };
+        Oracle { scope, control, quota, checks: 0, mazes: 0, steps: 0 }
+    }
+
+    fn random(&self, job: usize) -> Random {
+        self.control.random(0x0c1e << 48 | self.checks << 16 | job as u64)
+    }
+
+    /// Runs the user's mazes, the small ones, and then `work` steps' worth of random ones, more of
+    /// them for the views that are `suspect`. Ends soon after the first failure.
+    pub fn check(&mut self, table: &Table, work: u64, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
+        self.checks += 1;
+        let (scope, jobs, mut program) = (self.scope, self.control.jobs, Program::new(table));
+        if !scope.only {
+            program.watch_all();
+        }
+        let coverage = |job| Coverage::new(scope.class, program.space(), self.random(job), suspect);
+        let mut hunters: Vec<_> = (0..jobs).map(|job| (job, program.clone(), coverage(job))).collect();
+        let mut total = Tally::default();
+        let mut hunt = |list: Option<&[Maze]>, work: u64, total: &mut Tally| {
+            let quota = Quota { work: work / jobs as u64, failures: self.quota.failures.div_ceil(jobs), ..self.quota };
+            let tallies = Control::parallel(hunters.iter_mut(), |(job, program, coverage)| {
+                let mut share = list.map(|list| list.chunks(16).skip(*job).step_by(jobs).flatten().copied());
+                let list = share.as_mut().map(|share| share as &mut dyn Iterator<Item = Maze>);
+                let tally = Tally { longest: total.longest, ..Tally::default() };
+                let mut hunt = Hunt { list, coverage: (!scope.only).then_some(coverage), quota, control: self.control, tally, clock: total.work / jobs as u64 };
+                program.run_all(&mut hunt);
+                hunt.tally
+            });
+            tallies.into_iter().for_each(|tally| total.add(tally));
+        };
+        let whole = whole_class(scope.class).filter(|_| !scope.only);
+        let lists = [&scope.mazes[..], if scope.only { &[] } else { small(scope.class) }, whole.unwrap_or_default()];
+        for list in lists.iter().filter(|list| !list.is_empty()) {
+            if total.failures.is_empty() {
+                hunt(Some(list), u64::MAX, &mut total);
+            }
+        }
+        let listed = total.mazes == lists.iter().map(|list| list.len() as u64).sum::<u64>();
+        let (unlisted, mut slice) = (!scope.only && whole.is_none(), 8_000_000);
+        while unlisted && total.failures.is_empty() && total.work < work && !self.control.stopped() {
+            hunt(None, slice, &mut total);
+            slice = (slice * 3 / 2).min(200_000_000);
+        }
+
+        let mut reached = BTreeMap::new();
+        for (view, maze, found_at) in hunters.iter().flat_map(|hunter| hunter.2.reached()) {
+            reached.entry(view).and_modify(|old: &mut (u64, Maze)| *old = (*old).min((found_at, maze))).or_insert((found_at, maze));
+        }
+        (self.mazes, self.steps) = (self.mazes + total.mazes, self.steps + total.steps);
+        let evidence = if whole.is_some() { Evidence::Proved } else { Evidence::Tested };
+        let shown = if listed { Some(evidence) } else { whole.and(Some(Evidence::Tested)).filter(|_| total.mazes as usize >= lists[0].len() + lists[1].len()) };
+        Verdict {
+            evidence: shown.filter(|_| total.failures.is_empty()),
+            complete: listed && (!unlisted || total.work >= work),
+            counterexamples: self.shrunk(table, &total.failures),
+            late_views: reached.values().filter(|seen| unlisted && seen.0 > total.work / jobs as u64 / 2).count(),
+            reached: reached.into_iter().map(|(view, seen)| (view, seen.1)).collect(),
+            mazes: total.mazes,
+            steps: total.steps,
+            longest: total.longest,
+            worst: total.worst,
+        }
+    }
+
+    fn shrunk(&self, table: &Table, failures: &[Maze]) -> Vec<Maze> {
+        let mut runners: Vec<Runner> = (0..self.control.jobs.min(failures.len())).map(|_| Runner::new(table.z_star())).collect();
+        let mut shrunk = Control::map(&mut runners, failures, |runner, maze| {
+            let fails = |maze: &Maze| !self.control.stopped() && runner.walk(maze, self.quota.steps, |view| table.get(view), |_| ()).outcome > self.quota.tolerated;
+            if self.scope.only || !self.scope.class.contains(maze) { *maze } else { shrink(maze, self.scope.class, fails) }
+        });
+        shrunk.sort_by_key(|maze| (maze.bulk(), *maze));
+        shrunk.dedup();
+        shrunk
+    }
+
+    /// Has the reference simulator repeat `mazes`, a sample of the user's and some fresh ones.
+    /// Returns the first that fails.
+    pub fn confirm(&self, table: &Table, mazes: &[Maze]) -> Option<Maze> {
+        let mut random = self.random(0xffff);
+        let mut all: Vec<Maze> = mazes.choose_multiple(&mut random, 1000).chain(self.scope.mazes.choose_multiple(&mut random, 1000)).copied().collect();
+        all.extend((0..if self.scope.only { 0 } else { 200 }).map(|_| generate_up_to(self.scope.class, 15, &mut random)));
+        let passed = Control::map(&mut vec![(); self.control.jobs], &all, |(), maze| reference::run(table, maze).outcome <= self.quota.tolerated);
+        all.into_iter().zip(passed).find(|run| !run.1).map(|run| run.0)
+    }
+}
+
+/// What can be said of a table without running it, over the views up to its Z\* that can occur.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Lint {
+    /// Views without an entry.
+    pub undefined: usize,
+    /// Views whose entry moves into an obstacle or off the grid.
+    pub into_wall: usize,
+}
+
+impl Lint {
+    /// Counts the gaps of `table`. They are faults only if a run reaches them.
+    pub fn of(table: &Table) -> Lint {
+        let mut lint = Lint::default();
+        for view in View::all(table.z_star()).filter(|view| view.can_occur()) {
+            lint.undefined += usize::from(table.get(view).is_none());
+            lint.into_wall += usize::from(table.get(view).is_some_and(|it| !it.action.fits(view)));
+        }
+        lint
+    }
+}

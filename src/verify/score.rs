@@ -1,0 +1,68 @@
+//! The contest's points.
+
+use super::oracle::{Evidence, Oracle, Scope, THOROUGH};
+use crate::control::Control;
+use crate::model::{Class, Table};
+use crate::sim::Outcome;
+use serde::Serialize;
+
+/// How a table does in one subtask.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Subtask {
+    /// Its mazes.
+    pub class: Class,
+    /// The worst outcome found.
+    pub outcome: Outcome,
+    /// Why no worse outcome is expected; `None` after a failure.
+    pub evidence: Option<Evidence>,
+    /// The points for that outcome.
+    pub points: u32,
+}
+
+/// How a table does in the contest.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// The total.
+    pub points: u32,
+    /// The table's Z\*.
+    pub z_star: u8,
+    /// The five subtasks.
+    pub subtasks: Vec<Subtask>,
+    /// How many mazes were run.
+    pub mazes: u64,
+    /// How many steps they took.
+    pub steps: u64,
+}
+
+pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
+    let z = u32::from(z_star);
+    let by_colours = |listed: [u32; 5], base: u32| listed.get(z.saturating_sub(6) as usize).copied().unwrap_or(base + 19 - z);
+    match (class, outcome) {
+        (Class::General, Outcome::Pass) => by_colours([46, 42, 38, 34, 31], 20),
+        (Class::General, Outcome::Partial) => by_colours([36, 32, 29, 26, 23], 12),
+        (_, Outcome::Pass) => [6, 10, 18, 20][class as usize],
+        (_, Outcome::Partial) => [3, 5, 9, 10][class as usize],
+        _ => 0,
+    }
+}
+
+/// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
+pub fn score(table: &Table, control: &Control) -> Option<Score> {
+    let mut score = Score { points: 0, z_star: table.z_star(), subtasks: Vec::new(), mazes: 0, steps: 0 };
+    for class in Class::ALL {
+        let scope = Scope::from(class);
+        let mut oracle = Oracle::new(&scope, control);
+        (oracle.quota.tolerated, oracle.quota.failures) = (Outcome::Partial, 1);
+        let verdict = oracle.check(table, if class == Class::General { THOROUGH / 3 } else { THOROUGH / 15 }, &|_| false);
+        let mut outcome = verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
+        // Every maze counts for `general`, and every open one for `monotone`.
+        let inside = score.subtasks.iter().filter(|other| class == Class::General || class == Class::Monotone && other.class == Class::Open);
+        outcome = inside.map(|other| other.outcome).fold(outcome, |worst, other| if worst > Outcome::Partial { worst } else { worst.max(other) });
+        let earned = points(class, outcome, score.z_star);
+        score.subtasks.push(Subtask { class, outcome, evidence: verdict.evidence.filter(|_| earned > 0), points: earned });
+        (score.points, score.mazes, score.steps) = (score.points + earned, score.mazes + verdict.mazes, score.steps + verdict.steps);
+    }
+    Some(score)
+}
