@@ -5,7 +5,7 @@
 
 use rand::SeedableRng;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
@@ -42,12 +42,14 @@ pub struct Control {
     pub cancel: Arc<AtomicBool>,
     /// Called after each round of a search.
     pub listener: Option<Listener>,
+    /// If set, receives everything that Z3 is asked, as an SMT-LIB script.
+    pub transcript: Option<Arc<Mutex<String>>>,
 }
 
 impl Default for Control {
     fn default() -> Control {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Control { seed: 0, jobs, deadline: None, cancel: Arc::default(), listener: None }
+        Control { seed: 0, jobs, deadline: None, cancel: Arc::default(), listener: None, transcript: None }
     }
 }
 

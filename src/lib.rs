@@ -1,12 +1,56 @@
+//! Fills, repairs, minimises and discovers programs for Pulibot, the memoryless maze robot of
+//! IOI 2023.
+//!
+//! A program is a [`Table`] from [`View`]s to [`Instruction`]s. A [`Document`] is a table together
+//! with the form that it was written in. [`verify`] looks for a maze that a table fails; [`fill`],
+//! [`repair`], [`minimize`] and [`explore`] search for tables that pass. The library neither prints
+//! nor exits: a [`Control`] carries the limits in and the progress out.
+//!
+//! ```
+//! use pulisynth::{Class, Control, Document, Evidence, Request, Table, fill};
+//!
+//! // From nothing, find a program for the mazes that have no obstacles.
+//! let mut request = Request::default();
+//! request.scope = Class::Open.into();
+//! let found = fill(&Document::from(Table::default()), &request, &Control::default())?;
+//!
+//! assert_eq!(found.evidence, Some(Evidence::Proved));
+//! assert_eq!(found.answer.unwrap().table().z_star(), 1);
+//! # Ok::<(), pulisynth::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
 mod control;
 mod error;
 mod format;
+mod grid;
 mod mazes;
 mod model;
+mod report;
 mod rules;
 mod sim;
+mod smt;
+mod synth;
 mod verify;
-pub use control::*;
-pub use format::*;
-pub use model::*;
-pub use verify::*;
+
+pub use control::{Control, Listener, Progress, Shard};
+pub use error::Error;
+pub use format::{Document, Format, beside, check_writable, read_mazes, robot_bin, write_file};
+pub use grid::{Solution, clean, route};
+pub use mazes::random_mazes;
+pub use model::{Action, Class, Instruction, Maze, Table, View};
+pub use report::{Report, replay};
+pub use sim::{Outcome, Run, run};
+pub use smt::{Query, export};
+pub use synth::{Certificate, Checked, Checkpoint, Effort, Provenance, Request, Status, Synthesis};
+pub use synth::{Discovery, Exploration, Merged, Objective, Part, Reduction};
+pub use synth::{explore, fill, merge, minimize, narrow, repair, sweep_with};
+pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
+
+/// Settings for a property test that always tries the same cases.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -121,7 +121,7 @@ impl Document {
     /// This document, changed as little as it takes to state `table`.
     pub(crate) fn revised(&self, table: Table, control: &Control) -> Document {
         match &self.source {
-            Source::Rules(file) if table != self.table => Document::of_file(with_patch(file, &table, control)),
+            Source::Rules(file) if !table.agrees_with(&self.table) => Document::of_file(with_patch(file, &table, control)),
             source => Document { table, holes: Holes::new(), source: source.clone() },
         }
     }
@@ -138,7 +138,7 @@ impl Document {
             (Format::Cpp, Source::Cpp(text, set)) if *set == self.table => (text.clone(), None),
             (Format::Cpp, Source::Cpp(text, set)) => {
                 let top = set.z_star().max(self.table.z_star());
-                let change = Change::between(set, &self.table, View::all(top), self.palette(), true, control);
+                let change = Change::between(set, &self.table, View::all(top), self.palette(), true, MOST_RULES, control);
                 (cpp_write::patched(text, &change, top), (change.patches.len() > MOST_RULES).then_some("the change has no short rules, so the patch lists entries"))
             }
             _ => {
@@ -167,7 +167,7 @@ fn with_patch(file: &RuleFile, table: &Table, control: &Control) -> RuleFile {
     let fired = |view| first_match(&list.rules, view, &list.palette).map_or(list.rules.len(), |found| found.0);
     let views = || View::all(top).filter(|view| view.can_occur());
     let place = views().filter(|&view| old.get(view) != table.get(view)).map(fired).min().unwrap_or(0);
-    let change = Change::between(&old, table, views().filter(|&view| fired(view) >= place), list.palette.clone(), false, control);
+    let change = Change::between(&old, table, views().filter(|&view| fired(view) >= place), list.palette.clone(), false, MOST_RULES, control);
     let mut rules: Vec<_> = list.rules.iter().cloned().enumerate().map(|(index, rule)| (Some(index), rule)).collect();
     rules.splice(place..place, change.patches.into_iter().map(|patch| (None, patch.rule)));
     file.revised(&rules)

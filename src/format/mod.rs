@@ -7,14 +7,16 @@ mod io;
 pub(crate) mod maze;
 mod process;
 mod robot_bin;
-mod tbl;
+mod stored;
+pub(crate) mod tbl;
 #[cfg(test)]
 mod tests;
 pub(crate) mod words;
 
+pub(crate) use document::Source;
 pub use document::{Document, Format};
 pub use io::{beside, check_writable, write_file};
 pub(crate) use io::{name, read_text};
 pub use maze::read_mazes;
 pub use robot_bin::robot_bin;
-pub(crate) use tbl::Holes;
+pub(crate) use stored::{fetch, store};

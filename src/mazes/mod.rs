@@ -6,5 +6,5 @@ mod mutate;
 
 pub(crate) use enumerate::{small, whole_class};
 pub use generate::random_mazes;
-pub(crate) use generate::{generate, generate_up_to};
+pub(crate) use generate::{generate_up_to, training};
 pub(crate) use mutate::{mutate, shrink};

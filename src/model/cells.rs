@@ -62,16 +62,31 @@ impl Cells {
         Cells([spread(a) | b << 48, spread(b) | a >> 48 | c << 48, spread(c) | b >> 48 | d << 48, spread(d) | c >> 48])
     }
 
-    /// The fewest moves from cell 0 to `goal` inside this set.
+    /// The fewest moves from cell 0 to `goal` inside this set, which has no cell in a later row.
     pub fn distance(self, goal: usize) -> Option<usize> {
-        let (mut reached, mut moves) = (Cells::one(0) & self, 0);
-        let goal = Cells::one(goal);
-        while (reached & goal).is_empty() {
-            let next = reached.grown() & self;
-            if next == reached {
+        match goal / 64 {
+            0 => self.flood::<1>(goal),
+            1 => self.flood::<2>(goal),
+            2 => self.flood::<3>(goal),
+            _ => self.flood::<4>(goal),
+        }
+    }
+
+    /// Spreads from cell 0 over the first `WORDS` words, the last of which holds `goal`.
+    fn flood<const WORDS: usize>(self, goal: usize) -> Option<usize> {
+        let (mut reached, mut moves) = ([0; WORDS], 0);
+        reached[0] = self.0[0] & 1;
+        while reached[WORDS - 1] >> (goal % 64) & 1 == 0 {
+            let (mut above, mut growth) = (0, 0);
+            for i in 0..WORDS {
+                let (x, below) = (reached[i], reached.get(i + 1).copied().unwrap_or(0));
+                reached[i] = (x | x << 1 | x >> 1 | x << 16 | x >> 16 | above >> 48 | below << 48) & self.0[i];
+                (above, growth) = (x, growth | reached[i] ^ x);
+            }
+            if growth == 0 {
                 return None;
             }
-            (reached, moves) = (next, moves + 1);
+            moves += 1;
         }
         Some(moves)
     }

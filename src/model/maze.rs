@@ -60,6 +60,22 @@ impl Maze {
         self.distance as usize
     }
 
+    /// The cells that can be reached from `cell`, grouped by their distance from it.
+    pub(crate) fn layers_from(&self, cell: usize) -> Vec<Cells> {
+        let (mut seen, free) = (Cells::default(), self.free);
+        let next = |&layer: &Cells| {
+            seen = seen | layer;
+            Some((layer.grown() & free) - seen).filter(|next| !next.is_empty())
+        };
+        std::iter::successors(Some(Cells::one(cell)), next).collect()
+    }
+
+    /// The cells that lie on some shortest path, grouped by their distance from the start.
+    pub(crate) fn path_layers(&self) -> Vec<Cells> {
+        let (forward, backward) = (self.layers_from(0), self.layers_from(self.goal()));
+        (0..=self.distance()).map(|moves| forward[moves] & backward[self.distance() - moves]).collect()
+    }
+
     /// Orders mazes from the easiest to read and quickest to run.
     pub(crate) fn bulk(&self) -> (usize, usize) {
         (self.free.count(), self.height() * self.width())

@@ -100,6 +100,11 @@ impl Table {
         self.slots.iter().all(Option::is_none)
     }
 
+    /// Whether the two answer alike on every view that can occur in either's runs.
+    pub(crate) fn agrees_with(&self, other: &Table) -> bool {
+        self.z_star() == other.z_star() && View::all(self.z_star()).all(|view| !view.can_occur() || self.get(view) == other.get(view))
+    }
+
     /// A hash of the entries (FNV-1a) that is the same on every machine and in every release.
     pub(crate) fn fingerprint(&self) -> String {
         let bytes = self.entries().flat_map(|(view, it)| view.0.map(|value| value as u8).into_iter().chain([it.colour, it.action as u8]));

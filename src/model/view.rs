@@ -40,6 +40,11 @@ impl View {
         self.0.into_iter().fold(EDGE, i8::max)
     }
 
+    /// Whether this is a view from a free cell with colours up to `top`.
+    pub(crate) fn is_within(self, top: u8) -> bool {
+        self.own() >= 0 && self.0.iter().all(|value| (EDGE..=top as i8).contains(value))
+    }
+
     /// Whether some maze has a cell that could look like this: free, beside a free cell, and
     /// not between two opposite edges.
     pub(crate) fn can_occur(self) -> bool {

@@ -2,12 +2,12 @@
 
 use super::palette::{Palette, members};
 use super::parse::{Parsed, act, after};
-use super::rule::{Act, Condition, Paint, Rule, RuleList};
+use super::rule::{Act, Condition, Paint, Rule, RuleList, Scene};
 use super::vocabulary::Vocabulary;
 use crate::error::{Error, Result};
 use std::ops::Range;
 
-const MOST_RULES: usize = 200_000;
+const MOST_RULES: usize = 1_000_000;
 const MOST_OPTIONS: usize = 100_000;
 const MOST_HOLES: usize = 1_000;
 
@@ -17,6 +17,27 @@ pub enum Piece {
     Condition(Condition),
     Paint(Paint),
     Act(Act),
+}
+
+impl Piece {
+    /// The effect of a condition that holds and leaves `it` unset.
+    pub const NO_IT: u8 = 4;
+
+    /// What the piece makes of a scene: the side that is `it` afterwards, the colour, or the
+    /// action's number. `None` if it keeps its rule from matching.
+    #[inline]
+    pub fn effect(&self, mut scene: Scene) -> Option<u8> {
+        match *self {
+            Piece::Condition(condition) => scene.check(&condition).then(|| scene.it.map_or(Piece::NO_IT, |side| side as u8)),
+            Piece::Paint(paint) => scene.colour(paint),
+            Piece::Act(act) => scene.action(act).map(|action| action as u8),
+        }
+    }
+
+    /// False for a paint above `top`.
+    pub fn fits(&self, top: u8) -> bool {
+        !matches!(self, Piece::Paint(paint) if paint.highest() > top)
+    }
 }
 
 /// The text between two commas, with everything that it can stand for.
@@ -120,7 +141,7 @@ impl RuleFile {
         for (index, line) in text.split_inclusive('\n').enumerate() {
             let code = line.split('#').next().unwrap_or_default();
             let arrow = ["->", "→", "−>", "–>"].iter().find_map(|arrow| code.find(arrow).map(|at| at..at + arrow.len()));
-            let title = file.rules.is_empty() && file.palette == Palette::default() && text.split('\n').take(index).all(|line| line.trim().is_empty());
+            let title = file.rules.is_empty() && file.palette == Palette::default() && index < 3;
             let read = match arrow {
                 _ if code.len() > 10_000 => Err("the line is longer than 10,000 bytes".into()),
                 _ if code.trim().is_empty() => Ok(()),
@@ -159,7 +180,7 @@ impl RuleFile {
         }
         self.rules.push(stated);
         match (self.rules.len() > MOST_RULES, self.holes > MOST_HOLES) {
-            (true, _) => Err("more than 200,000 rules; use a .tbl file".into()),
+            (true, _) => Err("more than 1,000,000 rules; use a .tbl file".into()),
             (_, true) => Err("more than 1,000 holes; use a .tbl file".into()),
             _ => Ok(()),
         }

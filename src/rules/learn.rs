@@ -3,8 +3,8 @@
 //! Rules are grown on a sample, as bit sets, and then checked on every remaining case. Cases that
 //! a rule gets wrong join the sample, so what comes out is exact.
 
-use super::palette::{FREE, Palette, only};
-use super::rule::{Act, Condition, Head, Order, Paint, Rule, Scene, Test, Way};
+use super::palette::{FREE, Palette};
+use super::rule::{Condition, Head, Order, Rule, Scene, Test, Way};
 use super::vocabulary::{Vocabulary, compass_orders};
 use crate::control::{Control, Random};
 use crate::model::{Instruction, View};
@@ -130,21 +130,13 @@ impl<'a> Learner<'a> {
     /// The stems that answer `seed` rightly.
     fn stems(&self, seed: &Case) -> Vec<Stem> {
         let Some(now) = seed.now else { return vec![(None, None)] };
-        let tests = &self.vocabulary.tests;
-        let with_blank = tests.iter().filter(|test| test.values == 0).map(|test| test.or(Test::of(only(0))));
-        let tests: Vec<Test> = tests.iter().copied().chain(with_blank).collect();
-        let orders = self.vocabulary.orders.iter().copied().filter(|order| order[2] != order[3]).chain(compass_orders());
-        let firsts = orders.flat_map(|order| tests.iter().map(move |&test| Some((order, test))));
+        let turning = self.vocabulary.orders.iter().copied().filter(|order| matches!(order[0], Way::Own(_)));
+        let firsts = compass_orders().chain(turning).flat_map(|order| self.vocabulary.targets().map(move |test| Some((order, test))));
         let mut stems = Vec::new();
         for first in [None].into_iter().chain(firsts) {
             let mut scene = Scene::new(seed.view, self.palette);
-            if first.is_some_and(|(order, test)| !scene.check(&Condition::First(order, test))) {
-                continue;
-            }
-            for &paint in self.vocabulary.paints.iter().filter(|&&paint| scene.colour(paint) == Some(now.colour)) {
-                let acts = self.vocabulary.acts.iter().filter(|&&act| scene.action(act) == Some(now.action));
-                let uses_it = |act: Act| act == Act::Go(Way::It(0)) || matches!((paint, act), (Paint::Arrow(_, Way::It(0 | 2)), Act::Stay | Act::Go(Way::Own(0))));
-                stems.extend(acts.filter(|&&act| first.is_none() || uses_it(act)).map(|&act| (first, Some((paint, act)))));
+            if first.is_none_or(|(order, test)| scene.check(&Condition::First(order, test))) {
+                stems.extend(self.vocabulary.heads(scene, now).map(|head| (first, Some(head))));
             }
         }
         stems

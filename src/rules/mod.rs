@@ -10,13 +10,16 @@ mod recover;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod tweak;
 mod vocabulary;
 
-pub(crate) use file::{Piece, RuleFile};
+pub(crate) use file::{Part, Piece, RuleFile};
 pub(crate) use learn::Patch;
 pub(crate) use palette::{ANY, Arrows, FREE, Palette, Values, arrow_values, members, only, up_to};
+pub(crate) use print::order_text;
 pub(crate) use recover::{Change, MOST_RULES, palette_of, recover, recover_on};
 pub(crate) use rule::{Act, Amount, Condition, Head, Order, Paint, Rule, RuleList, Scene, Test, WSEN, Way, constant, first_match, order};
+pub(crate) use tweak::Tweak;
 pub(crate) use vocabulary::{Vocabulary, compass_orders};
 
 /// The strategy that this bare name stands for.

@@ -3,9 +3,10 @@
 use super::arrows::find_arrows;
 use super::learn::{Case, Learner, Patch};
 use super::palette::Palette;
-use super::rule::RuleList;
+use super::rule::{Rule, RuleList};
 use crate::control::Control;
-use crate::model::{Table, View};
+use crate::model::{EDGE, MAX_COLOUR, Table, View};
+use rustc_hash::FxHashSet;
 
 /// Past this many rules a table is taken to have no short form, and its entries are listed.
 pub const MOST_RULES: usize = 600;
@@ -17,7 +18,7 @@ pub fn palette_of(table: &Table) -> Palette {
 
 /// Rules that answer as `table` does on every view that a robot can stand on.
 pub fn recover(table: &Table, control: &Control) -> RuleList {
-    recover_on(table, View::all(table.z_star()).filter(|view| view.can_occur()), palette_of(table), control)
+    recover_on(table, View::all(table.z_star()), palette_of(table), control)
 }
 
 /// Rules that answer as `table` does on `views`.
@@ -36,12 +37,19 @@ pub struct Change {
 }
 
 impl Change {
-    /// Exact on `views`. With `asks_was`, patches may name the answer that they replace.
-    pub fn between(old: &Table, new: &Table, views: impl Iterator<Item = View>, palette: Palette, asks_was: bool, control: &Control) -> Change {
+    /// Exact on `views`. With `asks_was`, patches may name the answer that they replace. Past
+    /// `most` rules, the entries that are left are listed.
+    pub fn between(old: &Table, new: &Table, views: impl Iterator<Item = View>, palette: Palette, asks_was: bool, most: usize, control: &Control) -> Change {
         let case = |view| Case { view, now: new.get(view), was: old.get(view), needed: new.get(view) != old.get(view) };
         let mut learner = Learner::new(&palette, old.z_star().max(new.z_star()), control.random(2));
         learner.asks_was = asks_was;
-        Change { patches: learner.cover(&views.map(case).collect::<Vec<_>>(), MOST_RULES, control), palette }
+        let cases: Vec<Case> = views.map(case).collect();
+        // A changed entry with no changed neighbour is a rule by itself.
+        let changed: FxHashSet<View> = cases.iter().filter(|case| case.needed).map(|case| case.view).collect();
+        let beside = |view: View| (0..5).any(|place| (EDGE..=MAX_COLOUR as i8).any(|value| value != view.0[place] && changed.contains(&view.with(place, value))));
+        let (single, rest): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.needed && changed.len() <= 100 && !beside(case.view));
+        let single = single.into_iter().map(|case| Patch { rule: Rule::entry(case.view, case.now), was: Vec::new() });
+        Change { patches: single.chain(learner.cover(&rest, most, control)).collect(), palette }
     }
 
     /// The index of the patch that decides `view`, where the old table answered as `old` does.

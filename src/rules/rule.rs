@@ -1,7 +1,7 @@
 //! What a rule is and what it answers.
 
-use super::palette::{ANY, Arrows, Palette, Values, only};
-use crate::model::{Action, Instruction, Table, View};
+use super::palette::{ANY, Arrows, FREE, Palette, Values, members, only, up_to};
+use crate::model::{Action, Instruction, Space, Table, View};
 use serde::{Deserialize, Serialize};
 
 /// A question about one neighbour.
@@ -140,6 +140,11 @@ impl<'a> Scene<'a> {
         Scene { view, palette, it: None }
     }
 
+    /// The same scene with `it` set to a side, or unset by a number above 3.
+    pub fn with_it(self, it: u8) -> Scene<'a> {
+        Scene { it: (it < 4).then_some(it as usize), ..self }
+    }
+
     /// `None` if the way starts from an own colour that is no arrow, or from an unset `it`.
     #[inline]
     fn side(&self, way: Way) -> Option<usize> {
@@ -250,6 +255,29 @@ impl RuleList {
     }
 
     pub fn table(&self) -> Table {
-        Table::from_fn(self.top(), |view| self.answer(view))
+        let (top, space) = (self.top(), Space::holding(self.top()));
+        let (mut table, mut answered) = (Table::in_space(space), vec![false; space.size()]);
+        // Each rule is shown only the views that its conditions on single cells allow, so a long
+        // list of narrow rules takes linear time.
+        for rule in &self.rules {
+            let mut allowed = [up_to(top) & FREE, up_to(top), up_to(top), up_to(top), up_to(top)];
+            for condition in &rule.conditions {
+                match *condition {
+                    Condition::Own(values) => allowed[0] &= values,
+                    Condition::Side(Way::Fixed(side), test) => allowed[1 + side as usize] &= test.on(side as usize, &self.palette),
+                    _ => {}
+                }
+            }
+            let [owns, ws, ss, es, ns] = allowed.map(|values| members(values).collect::<Vec<i8>>());
+            for (&own, &w, &s) in owns.iter().flat_map(|own| ws.iter().map(move |w| (own, w))).flat_map(|(own, w)| ss.iter().map(move |s| (own, w, s))) {
+                for view in es.iter().flat_map(|&e| ns.iter().map(move |&n| View([own, w, s, e, n]))) {
+                    if let Some(answer) = (!answered[space.index(view)]).then(|| rule.apply(view, &self.palette)).flatten() {
+                        answered[space.index(view)] = true;
+                        table.set(view, answer);
+                    }
+                }
+            }
+        }
+        table
     }
 }

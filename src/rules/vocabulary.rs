@@ -2,7 +2,8 @@
 
 use super::palette::{FREE, Palette, arrow_values, members, only, up_to};
 use super::print::order_text;
-use super::rule::{Act, Amount, Condition, Order, Paint, Test, WSEN, Way, order};
+use super::rule::{Act, Amount, Condition, Order, Paint, Scene, Test, WSEN, Way, order};
+use crate::model::Instruction;
 
 /// The 24 orders of the compass, `WSEN` first.
 pub fn compass_orders() -> impl Iterator<Item = Order> {
@@ -47,6 +48,20 @@ impl Vocabulary {
             ways,
             orders,
         }
+    }
+
+    /// What a `first` might look for: a test that only free cells pass, or an arrow or a blank.
+    pub fn targets(&self) -> impl Iterator<Item = Test> + '_ {
+        let or_blank = self.tests.iter().filter(|test| test.values == 0).map(|test| test.or(Test::of(only(0))));
+        self.tests.iter().copied().filter(|test| test.values & !FREE == 0).chain(or_blank)
+    }
+
+    /// The heads that give `instruction` on `scene`. If it has an `it`, they make use of that.
+    pub fn heads<'a>(&'a self, scene: Scene<'a>, instruction: Instruction) -> impl Iterator<Item = (Paint, Act)> + 'a {
+        let paints = self.paints.iter().filter(move |&&paint| scene.colour(paint) == Some(instruction.colour));
+        let acts = self.acts.iter().filter(move |&&act| scene.action(act) == Some(instruction.action));
+        let uses_it = |head: &(Paint, Act)| matches!(head, (_, Act::Go(Way::It(0))) | (Paint::Arrow(_, Way::It(0 | 2)), Act::Stay | Act::Go(Way::Own(0))));
+        paints.flat_map(move |&paint| acts.clone().map(move |&act| (paint, act))).filter(move |head| scene.it.is_none() || uses_it(head))
     }
 
     /// Every condition on one thing that neither sets nor uses `it`.

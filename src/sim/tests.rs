@@ -40,7 +40,7 @@ fn compare(table: &Table, mazes: Vec<Maze>, watched: bool) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 4, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::seeded(4))]
 
     #[test]
     fn the_fast_simulators_agree_with_the_reference_on_random_tables(seed: u64, watched: bool) {

@@ -57,8 +57,8 @@ impl Sweep {
     }
 
     /// Goes on until the sweep is finished, a maze fails, or `control` stops it. `save` is shown
-    /// each state from which it could be continued.
-    pub fn advance(&mut self, table: &Table, control: &Control, mut save: impl FnMut(&Sweep)) {
+    /// each state from which it could be continued, and says whether to go on.
+    pub fn advance(&mut self, table: &Table, control: &Control, mut save: impl FnMut(&Sweep) -> bool) {
         let program = Program::new(table);
         let walker = || Walker { program: &program, class: self.class, control, runs: 0, steps: 0, failure: None, tasks: Vec::new() };
         let mut splitter = walker();
@@ -86,8 +86,8 @@ impl Sweep {
                 }
                 self.tasks_done += batch.len();
             }
-            if failure.is_none() {
-                save(self);
+            if failure.is_none() && !save(self) {
+                return;
             }
         }
         let mut runner = Runner::new(table.z_star());

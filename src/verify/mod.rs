@@ -10,4 +10,5 @@ mod tests;
 pub use exhaustive::Sweep;
 pub use oracle::{Evidence, Lint, Scope, Verdict, verify};
 pub(crate) use oracle::{Oracle, THOROUGH};
+pub(crate) use score::points;
 pub use score::{Score, Subtask, score};

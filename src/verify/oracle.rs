@@ -19,6 +19,8 @@ pub struct Scope {
     pub mazes: Vec<Maze>,
     /// Whether `mazes` are all that counts.
     pub only: bool,
+    /// Whether to also breed ever slower mazes, which no random test would hold, towards the step limit.
+    pub slowest: bool,
 }
 
 impl From<Class> for Scope {
@@ -104,7 +106,7 @@ impl<'a> Oracle<'a> {
         if !scope.only {
             program.watch_all();
         }
-        let coverage = |job| Coverage::new(scope.class, program.space(), self.random(job), suspect);
+        let coverage = |job| Coverage::new(scope, program.space(), self.random(job), suspect);
         let mut hunters: Vec<_> = (0..jobs).map(|job| (job, program.clone(), coverage(job))).collect();
         let mut total = Tally::default();
         let mut hunt = |list: Option<&[Maze]>, work: u64, total: &mut Tally| {

@@ -49,10 +49,11 @@ pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
 }
 
 /// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
-pub fn score(table: &Table, control: &Control) -> Option<Score> {
+/// For `slowest`, see [`Scope::slowest`].
+pub fn score(table: &Table, slowest: bool, control: &Control) -> Option<Score> {
     let mut score = Score { points: 0, z_star: table.z_star(), subtasks: Vec::new(), mazes: 0, steps: 0 };
     for class in Class::ALL {
-        let scope = Scope::from(class);
+        let scope = Scope { slowest, ..Scope::from(class) };
         let mut oracle = Oracle::new(&scope, control);
         (oracle.quota.tolerated, oracle.quota.failures) = (Outcome::Partial, 1);
         let verdict = oracle.check(table, if class == Class::General { THOROUGH / 3 } else { THOROUGH / 15 }, &|_| false);

@@ -1,0 +1,57 @@
+use super::Session;
+use super::options::colour;
+use anyhow::{Result, bail};
+use pulisynth::{Document, Format, Query, Report, Status, check_writable, export, narrow, read_mazes};
+use std::path::PathBuf;
+
+/// Write a table in another format, or as a problem for another solver
+///
+/// With --class, rules and C++ keep only what the table does on that class.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pulisynth convert robot.cpp -o robot.rules\n  pulisynth convert rotor -o robot.cpp\n  pulisynth convert sketch.rules -o problem.sl --maze small.txt --steps 40")]
+pub struct Arguments {
+    /// The table
+    table: PathBuf,
+    /// A .tbl, .rules or .cpp file; or .sl for SyGuS-IF, or .smt2 for SMT-LIB
+    #[arg(long, short, value_name = "OUT")]
+    output: PathBuf,
+    /// For a solver: the mazes to pass; may be repeated
+    #[arg(long, value_name = "FILE")]
+    maze: Vec<PathBuf>,
+    /// For a solver: the steps allowed on each maze
+    #[arg(long, value_name = "N", requires = "maze")]
+    steps: Option<usize>,
+    /// For a solver: the highest colour
+    #[arg(long, alias = "max-color", value_name = "Z", value_parser = colour(), requires = "maze")]
+    max_colour: Option<u8>,
+    /// For a solver: how many given entries it may replace
+    #[arg(long, value_name = "N", requires = "maze")]
+    edits: Option<usize>,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        let (name, control) = (self.output.to_string_lossy().to_lowercase(), &session.control);
+        let [sygus, smt2] = [".sl", ".smt2"].map(|extension| name.trim_end_matches(".gz").ends_with(extension));
+        let format = if sygus || smt2 { check_writable(&self.output).map(|()| None)? } else { Some(Format::check_output(&self.output)?) };
+        if format.is_some() && !self.maze.is_empty() {
+            bail!("--maze is for .sl and .smt2 output");
+        }
+        let (mut document, mut report) = (Document::load(&self.table, control)?, Report::new(Status::Ok, ""));
+        if format.is_none() {
+            let mut query = Query::default();
+            (query.sygus, query.steps, query.max_colour, query.edits) = (sygus, self.steps, self.max_colour, self.edits.unwrap_or(0));
+            query.mazes = self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
+            session.write(&export(&document, &query)?, &self.output, &mut report)?;
+        } else {
+            if let Some(class) = session.common.class.filter(|_| document.holes() == 0 && format != Some(Format::Tbl)) {
+                document = narrow(&document, class, control);
+                report.say(format!("Kept what the table does on the views that a search reached in the class {class}, and on those like them."));
+            }
+            session.save(&document, &self.output, &mut report)?;
+        }
+        report.set("z_star", document.table().z_star());
+        report.set("entries", document.table().len());
+        Ok(report)
+    }
+}

@@ -1,0 +1,20 @@
+use super::Session;
+use anyhow::Result;
+use pulisynth::Report;
+use std::path::PathBuf;
+
+/// Say in rules how two tables differ
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pulisynth diff robot.cpp fixed.cpp")]
+pub struct Arguments {
+    /// The table before
+    old: PathBuf,
+    /// The table after
+    new: PathBuf,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        Ok(Report::of_diff(&session.load(&self.old)?, &session.load(&self.new)?, &session.control))
+    }
+}

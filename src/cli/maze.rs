@@ -1,0 +1,36 @@
+use super::Session;
+use super::options::size;
+use anyhow::Result;
+use pulisynth::{Report, Status, random_mazes};
+
+/// Print random mazes of a class, in many shapes
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pulisynth maze --class tree --size 15x15 --count 100 --seed 7 > trees.txt")]
+pub struct Arguments {
+    /// Rows and columns [default: varied]
+    #[arg(long, value_name = "HxW", value_parser = size)]
+    size: Option<(usize, usize)>,
+    /// How many
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: usize,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        let mazes = random_mazes(session.class(), self.size, &session.control)?.take(self.count).take_while(|_| !session.control.stopped());
+        let (mut texts, mut report, mut made) = (mazes.map(|maze| maze.to_string()), Report::new(Status::Ok, ""), 0);
+        loop {
+            let batch: Vec<String> = texts.by_ref().take(if session.common.json { usize::MAX } else { 256 }).collect();
+            made += batch.len();
+            if session.common.json {
+                report.set("output", batch.concat());
+                break;
+            } else if batch.is_empty() || !session.print(&batch.concat())? {
+                break;
+            }
+        }
+        report.status = if made < self.count && session.control.stopped() { Status::Undecided } else { Status::Ok };
+        report.set("mazes", made);
+        Ok(report)
+    }
+}

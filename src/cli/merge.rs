@@ -1,0 +1,41 @@
+use super::Session;
+use super::options::prepare_folder;
+use anyhow::Result;
+use pulisynth::{Part, Report, Shard, Status, merge};
+use std::path::PathBuf;
+
+/// Combine the shards of `explore` or of `verify --exhaustive`, and name any that is missing
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pulisynth merge shards -o found")]
+pub struct Arguments {
+    /// The shards' files, or folders that hold them
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// The folder for the different strategies that the shards found
+    #[arg(long, short, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        let merged = merge(&self.shards, &session.control)?;
+        let mut report = match &merged.whole {
+            Part::Verify(sweep) => Report::of_sweep(None, sweep),
+            Part::Explore(.., found) => {
+                if let Some(folder) = &self.output {
+                    prepare_folder(folder)?;
+                    found.iter().try_for_each(|discovery| super::explore::save(discovery, folder, &session.control))?;
+                }
+                let mut report = Report::of_discoveries(if found.is_empty() || !merged.missing.is_empty() { Status::Undecided } else { Status::Ok }, found);
+                report.say(format!("Different strategies among the shards: {}.", found.len()));
+                report
+            }
+        };
+        let missing: Vec<String> = merged.missing.iter().map(Shard::to_string).collect();
+        if !missing.is_empty() {
+            report.say(format!("Missing or unfinished shards: {}.", missing.join(", ")));
+        }
+        report.set("missing", missing);
+        Ok(report)
+    }
+}

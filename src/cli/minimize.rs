@@ -1,0 +1,63 @@
+use super::Session;
+use super::options::{Job, Searching, is_stream};
+use anyhow::Result;
+use pulisynth::{Document, Format, Objective, Reduction, Report, Status, Synthesis, minimize};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// The time that saving a gain may spend on finding short rules for it.
+const WORDING: Duration = Duration::from_millis(600);
+
+/// Give a correct table fewer colours, rules or steps
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pulisynth minimize robot.cpp -o small.cpp\n  pulisynth minimize bfs -o short.rules --objective rules")]
+pub struct Arguments {
+    /// The correct table
+    table: PathBuf,
+    /// Where to write the answer; each gain is saved at once
+    #[arg(long, short, value_name = "OUT")]
+    output: PathBuf,
+    /// What to have less of
+    #[arg(long, value_enum, default_value_t = Less::Colours)]
+    objective: Less,
+    /// Keep trying, ever harder, until --timeout
+    #[arg(long)]
+    persist: bool,
+    #[command(flatten)]
+    pub searching: Searching,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Less {
+    #[value(alias = "colors")]
+    Colours,
+    Rules,
+    Steps,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        let (input, job) = self.searching.rewrite(&self.table, &self.output, None, session)?;
+        let mut reduction = Reduction::default();
+        (reduction.objective, reduction.persist) = ([Objective::Colours, Objective::Rules, Objective::Steps][self.objective as usize], self.persist);
+        job.conclude(&input, &descend(&input, false, reduction, &job, &self.output)?, &self.output)
+    }
+}
+
+/// Minimises `input`, saving each gain to `output`, and `input` itself first if it is `verified`.
+pub fn descend(input: &Document, verified: bool, mut reduction: Reduction, job: &Job, output: &Path) -> Result<Synthesis> {
+    let session = job.session;
+    reduction.format = Some(Format::of(output)?);
+    let mut keep = |gain: &Document| {
+        let (z_star, mut control) = (gain.table().z_star(), session.grace());
+        let mut report = Report::new(Status::Ok, format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display()));
+        report.set("evidence", "tested");
+        report.set("z_star", z_star);
+        control.deadline = Some(Instant::now() + WORDING);
+        if is_stream(output) { Ok(()) } else { session.secure(report, || gain.save(output, &control).map(drop)) }
+    };
+    if verified {
+        keep(input)?;
+    }
+    Ok(minimize(input, reduction, &job.request, &session.control, &mut keep)?)
+}

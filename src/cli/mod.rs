@@ -1,0 +1,105 @@
+//! The command line: one file a command, each of which parses, calls the library and reports.
+
+mod check;
+mod convert;
+mod diff;
+mod explore;
+mod fill;
+mod grid;
+mod maze;
+mod merge;
+mod minimize;
+mod options;
+mod repair;
+mod run;
+mod score;
+mod session;
+mod verify;
+
+pub use session::Session;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use pulisynth::{Report, Status};
+
+/// Fill, repair, minimise and discover programs for Pulibot, the maze robot of IOI 2023.
+///
+/// A TABLE is a .tbl, .rules or .cpp file, perhaps with .gz; `-` for standard input; or the name of
+/// a built-in strategy, bfs or rotor. Reading a .cpp file compiles it and runs its code.
+#[derive(Parser)]
+#[command(version, after_help = "Examples:
+  pulisynth repair robot.cpp -o fixed.cpp
+  pulisynth score fixed.cpp
+
+Exit codes: 0 ok, 1 failed or impossible, 2 bad input, 3 undecided, 130 interrupted.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: options::Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(run::Arguments),
+    Verify(verify::Arguments),
+    Score(score::Arguments),
+    Fill(fill::Arguments),
+    Repair(repair::Arguments),
+    #[command(alias = "minimise")]
+    Minimize(minimize::Arguments),
+    Explore(explore::Arguments),
+    Convert(convert::Arguments),
+    Diff(diff::Arguments),
+    Maze(maze::Arguments),
+    Check(check::Arguments),
+    Merge(merge::Arguments),
+    /// Print the fewest commands that take a robot to its end (BOJ 1726)
+    #[command(after_help = "Example:\n  pulisynth route input.txt --trace")]
+    Route(grid::Arguments),
+    /// Print how many cells a cleaning robot cleans (BOJ 14503)
+    #[command(after_help = "Example:\n  pulisynth clean < input.txt")]
+    Clean(grid::Arguments),
+    /// Print a script that completes these commands in a shell
+    #[command(after_help = "Example:\n  source <(pulisynth completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn run(&self, session: &Session) -> anyhow::Result<Report> {
+        match self {
+            Command::Run(command) => command.run(session),
+            Command::Verify(command) => command.run(session),
+            Command::Score(command) => command.run(session),
+            Command::Fill(command) => command.run(session),
+            Command::Repair(command) => command.run(session),
+            Command::Minimize(command) => command.run(session),
+            Command::Explore(command) => command.run(session),
+            Command::Convert(command) => command.run(session),
+            Command::Diff(command) => command.run(session),
+            Command::Maze(command) => command.run(session),
+            Command::Check(command) => command.run(session),
+            Command::Merge(command) => command.run(session),
+            Command::Route(command) => command.run(pulisynth::route),
+            Command::Clean(command) => command.run(pulisynth::clean),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "pulisynth", &mut script);
+                Ok(Report::new(Status::Ok, String::from_utf8_lossy(&script)))
+            }
+        }
+    }
+
+    /// The options of a search; `None` for the other commands.
+    fn searching(&self) -> Option<&options::Searching> {
+        match self {
+            Command::Fill(command) => Some(&command.searching),
+            Command::Repair(command) => Some(&command.searching),
+            Command::Minimize(command) => Some(&command.searching),
+            Command::Explore(command) => Some(&command.searching),
+            _ => None,
+        }
+    }
+}

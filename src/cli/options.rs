@@ -1,0 +1,209 @@
+//! The options that several commands share, and what they come to once checked.
+
+use super::Session;
+use anyhow::{Result, bail};
+use clap::Args;
+use pulisynth::{Certificate, Checkpoint, Class, Document, Format, Report, Request, Scope, Status, Synthesis, beside, check_writable, read_mazes, write_file};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// open, two-row, tree, monotone or general, or a subtask's number [default: general]
+    #[arg(long, global = true, value_name = "C")]
+    pub class: Option<Class>,
+    /// A limit for the whole command [default: 300 in a search]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+    /// With --jobs 1, the same seed gives the same answer
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The threads to use [default: all cores]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Print no progress and no warnings
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds)).map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0 to 1e9")
+}
+
+pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (2..=15).contains(side));
+    text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width))).ok_or("expected rows and columns from 2 to 15, as in 5x6")
+}
+
+pub fn colour() -> clap::builder::RangedI64ValueParser<u8> {
+    clap::value_parser!(u8).range(0..=19)
+}
+
+pub fn is_stream(path: &Path) -> bool {
+    path == Path::new("-") || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Makes `folder` if need be, and fails now if nothing could be written into it.
+pub fn prepare_folder(folder: &Path) -> Result<()> {
+    if is_stream(folder) {
+        bail!("{}: this command writes several files, so it needs a folder", folder.display());
+    } else if let Err(error) = std::fs::create_dir_all(folder) {
+        bail!("{}: cannot make this folder: {error}", folder.display());
+    }
+    Ok(check_writable(&folder.join("strategy"))?)
+}
+
+#[derive(Args)]
+pub struct Mazes {
+    /// Mazes to pass besides the class's; may be repeated
+    #[arg(long = "maze", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Count only those mazes
+    #[arg(long, requires = "files")]
+    only: bool,
+    /// Also breed ever slower mazes, to try to pass the step limit
+    #[arg(long)]
+    slowest: bool,
+}
+
+impl Mazes {
+    pub fn scope(&self, session: &Session) -> Result<Scope> {
+        let mut scope = Scope::from(session.class());
+        (scope.only, scope.slowest) = (self.only, self.slowest);
+        for file in &self.files {
+            scope.mazes.extend(read_mazes(file, &session.control)?);
+        }
+        Ok(scope)
+    }
+}
+
+#[derive(Args)]
+pub struct Resuming {
+    /// Where to keep the state of a long run [default: beside the output]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Go on from that state
+    #[arg(long)]
+    resume: bool,
+}
+
+impl Resuming {
+    pub fn checkpoint(&self, default: Option<PathBuf>, session: &Session) -> Result<Option<Checkpoint>> {
+        let Some(path) = self.checkpoint.clone().or(default) else {
+            return if self.resume { bail!("--resume needs --checkpoint FILE here") } else { Ok(None) };
+        };
+        check_writable(&path)?;
+        if path.is_file() && !self.resume {
+            let aside = beside(&path, "previous");
+            std::fs::rename(&path, &aside)?;
+            session.warn(&format!("starting afresh; the earlier checkpoint is now {}, and --resume would have gone on from it", aside.display()));
+        }
+        Ok(Some(Checkpoint::new(path, self.resume)))
+    }
+}
+
+/// Removes a checkpoint that has served its purpose, or says how to go on from it.
+pub fn settle(checkpoint: Option<&Checkpoint>, report: &mut Report, session: &Session) {
+    let Some(path) = checkpoint.map(|checkpoint| &checkpoint.path).filter(|path| path.is_file()) else { return };
+    if report.status != Status::Undecided && !session.control.stopped() {
+        // A leftover checkpoint does no harm.
+        _ = std::fs::remove_file(path);
+    } else {
+        report.say(format!("The same command with --resume goes on from {}.", path.display()));
+        report.set("checkpoint", path.display().to_string());
+    }
+}
+
+/// What all four searches take.
+#[derive(Args)]
+pub struct Searching {
+    #[command(flatten)]
+    mazes: Mazes,
+    #[command(flatten)]
+    resuming: Resuming,
+    /// Save everything that Z3 is asked, as an SMT-LIB script
+    #[arg(long, value_name = "OUT")]
+    pub emit_smt2: Option<PathBuf>,
+}
+
+/// What the searches that choose colours take besides.
+#[derive(Args)]
+pub struct Guidance {
+    /// The highest colour that may be written
+    #[arg(long, alias = "max-color", value_name = "Z", value_parser = colour())]
+    max_colour: Option<u8>,
+    /// A strategy to draw on: bfs, rotor, a table, or none
+    #[arg(long, value_name = "S", default_value = "bfs")]
+    strategy: PathBuf,
+}
+
+/// A search whose files have been checked. Files that go with its output share their stem.
+pub struct Job<'a> {
+    pub session: &'a Session,
+    pub request: Request,
+    stem: Option<PathBuf>,
+    transcript: Option<PathBuf>,
+}
+
+impl Searching {
+    pub fn job<'a>(&self, guidance: Option<&Guidance>, stem: Option<PathBuf>, session: &'a Session) -> Result<Job<'a>> {
+        self.emit_smt2.as_deref().map(check_writable).transpose()?;
+        let mut request = Request::default();
+        request.scope = self.mazes.scope(session)?;
+        request.max_colour = guidance.and_then(|guidance| guidance.max_colour);
+        let strategy = guidance.map(|guidance| &guidance.strategy).filter(|strategy| strategy.as_os_str() != "none");
+        request.strategy = strategy.map(|strategy| Document::load(strategy, &session.control)).transpose()?;
+        let mut job = Job { session, request, stem, transcript: self.emit_smt2.clone() };
+        job.request.checkpoint = self.resuming.checkpoint(job.path("checkpoint.json"), session)?;
+        Ok(job)
+    }
+
+    /// Checks `output`, reads `input`, and prepares a search from the one to the other.
+    pub fn rewrite<'a>(&self, input: &Path, output: &Path, guidance: Option<&Guidance>, session: &'a Session) -> Result<(Document, Job<'a>)> {
+        Format::check_output(output)?;
+        let input = Document::load(input, &session.control)?;
+        Ok((input, self.job(guidance, (!is_stream(output)).then(|| output.into()), session)?))
+    }
+}
+
+impl Job<'_> {
+    fn path(&self, suffix: &str) -> Option<PathBuf> {
+        let mut path = self.stem.clone()?.into_os_string();
+        path.push(format!(".{suffix}"));
+        Some(path.into())
+    }
+
+    /// Writes whatever the search left besides an answer.
+    pub fn leave(&self, attempt: Option<&(Document, f64)>, certificate: Option<&Certificate>, report: &mut Report) -> Result<()> {
+        if let Some(((attempt, _), path)) = attempt.zip(self.path("unfinished.tbl")) {
+            attempt.save(&path, &self.session.control)?;
+            report.say(format!("Wrote that attempt to {}.", path.display()));
+            report.set("unfinished", path.display().to_string());
+        }
+        if let Some((certificate, path)) = certificate.zip(self.path("certificate.json")) {
+            certificate.save(&path)?;
+            report.say(format!("Wrote the proof to {}; `pulisynth check` confirms it.", path.display()));
+            report.set("certificate", path.display().to_string());
+        }
+        if let Some(path) = &self.transcript {
+            write_file(path, self.session.transcript().as_bytes())?;
+        }
+        settle(self.request.checkpoint.as_ref(), report, self.session);
+        Ok(())
+    }
+
+    /// Saves the result of a search on `input`, and reports it.
+    pub fn conclude(&self, input: &Document, result: &Synthesis, output: &Path) -> Result<Report> {
+        self.session.conclude();
+        let mut report = Report::of_synthesis(input, &self.request.scope, result);
+        if let Some(answer) = &result.answer {
+            self.session.save(answer, output, &mut report)?;
+        }
+        self.leave(result.attempt.as_ref(), result.certificate.as_ref(), &mut report)?;
+        Ok(report)
+    }
+}

@@ -1,0 +1,53 @@
+use super::Session;
+use super::options::{Guidance, Searching};
+use anyhow::Result;
+use pulisynth::{Reduction, Report, check_writable, random_mazes, repair, replay, write_file};
+use std::path::PathBuf;
+
+/// Change a wrong table, as little as possible, until it passes
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pulisynth repair robot.cpp -o fixed.cpp --replay fix.html\n  pulisynth repair mine.rules -o fixed.rules --maze hard.txt\n  pulisynth repair robot.cpp -o best.cpp --minimize")]
+pub struct Arguments {
+    /// The wrong table
+    table: PathBuf,
+    /// Where to write the answer
+    #[arg(long, short, value_name = "OUT")]
+    output: PathBuf,
+    /// Then minimise its colours
+    #[arg(long, alias = "minimise")]
+    minimize: bool,
+    /// Write a web page that plays the failing maze before and after
+    #[arg(long, value_name = "OUT.html")]
+    replay: Option<PathBuf>,
+    #[command(flatten)]
+    guidance: Guidance,
+    #[command(flatten)]
+    pub searching: Searching,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        self.replay.as_deref().map(check_writable).transpose()?;
+        let (input, mut job) = self.searching.rewrite(&self.table, &self.output, Some(&self.guidance), session)?;
+        let result = repair(&input, &job.request, &session.control)?;
+        if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
+            let mut others = job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
+            let (name, maze) = (format!("Before: {}", self.table.display()), result.counterexample.or(others.next()).expect("mazes never run out"));
+            write_file(path, replay(&[(&name, &input), ("After", answer)], &maze, &session.grace()).as_bytes())?;
+        }
+        let Some(repaired) = result.answer.as_ref().filter(|_| self.minimize) else { return job.conclude(&input, &result, &self.output) };
+        let mut report = Report::of_synthesis(&input, &job.request.scope, &result);
+        // The checkpoint is the repair's, so that --resume finds the search that it names.
+        let checkpoint = job.request.checkpoint.take();
+        let mut smaller = super::minimize::descend(repaired, true, Reduction::default(), &job, &self.output)?;
+        job.request.checkpoint = checkpoint;
+        if smaller.answer.is_none() && smaller.counterexample.is_none() {
+            session.warn("no time was left to minimise");
+            return job.conclude(&input, &result, &self.output);
+        }
+        smaller.effort.mazes += result.effort.mazes;
+        smaller.effort.steps += result.effort.steps;
+        report.then(job.conclude(repaired, &smaller, &self.output)?);
+        Ok(report)
+    }
+}

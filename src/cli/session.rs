@@ -1,0 +1,178 @@
+//! One invocation's dealings with the world: the clock, Ctrl-C, the terminal and the exit code.
+
+use super::options::Common;
+use super::{Arguments, Command};
+use anyhow::Result;
+use console::style;
+use indicatif::{ProgressBar, ProgressStyle};
+use pulisynth::{Class, Control, Document, Format, Progress, Report, Status, write_file};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+const SEARCH_TIME: Duration = Duration::from_secs(300);
+/// How long after being stopped a command may go on writing, and when it is ended outright.
+const GRACE: Duration = Duration::from_millis(700);
+const LAST_MOMENT: Duration = Duration::from_millis(1700);
+
+#[derive(Clone)]
+pub struct Session {
+    pub common: Common,
+    pub control: Control,
+    bar: ProgressBar,
+    /// Whether standard output holds a table, so that the report must go elsewhere.
+    output_taken: Arc<AtomicBool>,
+    /// What to report if the command must be ended outright; `None` once it is concluding.
+    fallback: Arc<Mutex<Option<Report>>>,
+}
+
+impl Session {
+    pub fn start(arguments: &Arguments) -> Session {
+        let (common, searching, mut control) = (arguments.common.clone(), arguments.command.searching(), Control::default());
+        control.seed = common.seed;
+        control.jobs = common.jobs.map_or(control.jobs, usize::from);
+        control.deadline = common.timeout.or(searching.map(|_| SEARCH_TIME)).map(|time| Instant::now() + time);
+        control.transcript = searching.and_then(|search| search.emit_smt2.as_ref()).map(|_| Arc::default());
+        let busy = searching.is_some() || matches!(arguments.command, Command::Verify(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_));
+        let bar = if common.quiet || !busy { ProgressBar::hidden() } else { ProgressBar::new_spinner().with_message("working") };
+        bar.set_style(ProgressStyle::with_template("{spinner} {elapsed_precise} {wide_msg}").expect("the template is valid"));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(120));
+        }
+        let shown = bar.clone();
+        control.listener = Some(Arc::new(move |Progress { phase, round, counterexamples, failing, .. }| {
+            let failing = failing.map_or(String::new(), |share| format!(", {:.1}% failing", 100.0 * share));
+            shown.set_message(format!("{phase}: round {round}, {counterexamples} counterexamples{failing}"));
+        }));
+        let cancel = control.cancel.clone();
+        // Without a handler Ctrl-C still ends the process, and writes are atomic either way.
+        _ = ctrlc::set_handler(move || cancel.store(true, Relaxed));
+        let fallback = Some(Report::new(Status::Undecided, "undecided: stopped before there was a result.\n"));
+        let session = Session { common, control, bar, output_taken: Arc::default(), fallback: Arc::new(Mutex::new(fallback)) };
+        let watchdog = session.clone();
+        std::thread::spawn(move || watchdog.watch());
+        session
+    }
+
+    /// Ends the process if some step, such as waiting for input, cannot notice that it was stopped.
+    fn watch(self) {
+        while !self.control.stopped() {
+            std::thread::sleep(Duration::from_millis(25));
+        }
+        std::thread::sleep(LAST_MOMENT);
+        let mut fallback = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(report) = fallback.take() {
+            std::process::exit(self.announce(Ok(report)).into());
+        }
+    }
+
+    pub fn class(&self) -> Class {
+        self.common.class.unwrap_or_default()
+    }
+
+    pub fn transcript(&self) -> String {
+        self.control.transcript.as_ref().and_then(|shared| Some(shared.lock().ok()?.clone())).unwrap_or_default()
+    }
+
+    pub fn note(&self, line: &str) {
+        if !self.common.quiet {
+            self.bar.suspend(|| _ = writeln!(std::io::stderr(), "{line}"));
+        }
+    }
+
+    pub fn warn(&self, warning: &str) {
+        self.note(&format!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
+    }
+
+    /// Reads a table to run, in which holes can only count as undefined.
+    pub fn load(&self, path: &Path) -> Result<Document> {
+        let document = Document::load(path, &self.control)?;
+        if document.holes() > 0 {
+            self.warn(&format!("{} has holes, which count as undefined here; `pulisynth fill` chooses them", path.display()));
+        }
+        Ok(document)
+    }
+
+    /// Runs `write` safe from being ended outright. From then on, `report` is what that would say.
+    pub fn secure(&self, report: Report, write: impl FnOnce() -> Result<(), pulisynth::Error>) -> Result<(), pulisynth::Error> {
+        let mut fallback = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
+        write().map(|()| *fallback = Some(report))
+    }
+
+    /// Says that the long work is over, and only writing is left.
+    pub fn conclude(&self) {
+        self.fallback.lock().unwrap_or_else(PoisonError::into_inner).take();
+    }
+
+    /// The limits for putting a result into words, which may run a little past the deadline.
+    pub fn grace(&self) -> Control {
+        let mut control = self.control.clone();
+        control.deadline = if self.interrupted() { Some(Instant::now()) } else { control.deadline }.map(|deadline| deadline + GRACE);
+        control.cancel = if self.interrupted() { Arc::default() } else { control.cancel };
+        control
+    }
+
+    fn interrupted(&self) -> bool {
+        self.control.cancel.load(Relaxed)
+    }
+
+    /// Writes `text` to a file, or for `-` to standard output, or with `--json` into the report.
+    pub fn write(&self, text: &str, path: &Path, report: &mut Report) -> Result<()> {
+        if path != Path::new("-") {
+            write_file(path, text.as_bytes())?;
+            report.say(format!("Wrote {}.", path.display()));
+        } else if self.common.json {
+            report.set("output", text);
+        } else {
+            self.output_taken.store(true, Relaxed);
+            self.print(text)?;
+        }
+        Ok(())
+    }
+
+    pub fn save(&self, document: &Document, path: &Path, report: &mut Report) -> Result<()> {
+        let (text, warning) = document.print(Format::of(path)?, &self.grace())?;
+        warning.into_iter().for_each(|warning| self.warn(warning));
+        self.write(&text, path, report)
+    }
+
+    /// Prints to standard output. Returns false if its reader has gone, which is no error.
+    pub fn print(&self, text: &str) -> Result<bool> {
+        self.bar.finish_and_clear();
+        let mut output = std::io::stdout().lock();
+        match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(anyhow::anyhow!("standard output: cannot write: {error}")),
+            written => Ok(written.is_ok()),
+        }
+    }
+
+    /// Prints the result, and returns the exit code.
+    pub fn finish(&self, result: Result<Report>) -> u8 {
+        self.conclude();
+        self.announce(result)
+    }
+
+    fn announce(&self, result: Result<Report>) -> u8 {
+        self.bar.finish_and_clear();
+        let printed = result.and_then(|report| {
+            match (self.common.json, self.output_taken.load(Relaxed)) {
+                (true, _) => _ = self.print(&(report.json() + "\n"))?,
+                (false, true) => report.text.lines().for_each(|line| self.note(line)),
+                (false, false) => _ = self.print(&report.text)?,
+            }
+            Ok(report.status)
+        });
+        match printed {
+            _ if self.interrupted() => 130,
+            Ok(Status::Ok) => 0,
+            Ok(Status::Failed | Status::Impossible) => 1,
+            Ok(Status::Undecided) => 3,
+            Err(error) => {
+                _ = writeln!(std::io::stderr(), "{} {error}", style("error:").for_stderr().red().bold());
+                2
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+use super::Session;
+use super::options::{Mazes, Resuming, prepare_folder, settle, size};
+use anyhow::Result;
+use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, check_writable, sweep_with, verify};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// The most that a search takes without `--timeout`, however slow the machine.
+const USUAL_TIME: Duration = Duration::from_secs(7);
+
+/// Search for a maze that a table fails: for a few seconds, or until --timeout
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  pulisynth verify robot.cpp --counterexample maze.txt\n  pulisynth verify bfs --class two-row\n  pulisynth verify rotor --exhaustive 6x6 --shard 1/8 -o shards")]
+pub struct Arguments {
+    /// The table
+    table: PathBuf,
+    #[command(flatten)]
+    mazes: Mazes,
+    /// Save the shrunk failing maze
+    #[arg(long, value_name = "OUT")]
+    counterexample: Option<PathBuf>,
+    /// Instead, run every maze of the class up to this size
+    #[arg(long, value_name = "HxW", value_parser = size, conflicts_with_all = ["files", "slowest"])]
+    exhaustive: Option<(usize, usize)>,
+    /// Do one of N parts of that
+    #[arg(long, value_name = "I/N", requires = "exhaustive")]
+    shard: Option<Shard>,
+    /// The folder for that part's result, which `merge` reads
+    #[arg(long, short, value_name = "DIR", requires = "exhaustive")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    resuming: Resuming,
+}
+
+impl Arguments {
+    pub fn run(&self, session: &Session) -> Result<Report> {
+        self.counterexample.as_deref().map(check_writable).transpose()?;
+        let document = session.load(&self.table)?;
+        let (mut report, failing) = match self.exhaustive {
+            Some(size) => self.sweep(&document, size, session)?,
+            None => {
+                let (scope, mut control) = (self.mazes.scope(session)?, session.control.clone());
+                control.deadline = control.deadline.or(scope.mazes.is_empty().then(|| Instant::now() + USUAL_TIME));
+                let verdict = verify(document.table(), &scope, session.common.timeout.is_some(), &control);
+                (Report::of_verdict(&document, &scope, &verdict), verdict.counterexamples.first().copied())
+            }
+        };
+        if let Some((path, maze)) = self.counterexample.as_ref().zip(failing) {
+            session.write(&maze.to_string(), path, &mut report)?;
+        }
+        Ok(report)
+    }
+
+    fn sweep(&self, document: &Document, size: (usize, usize), session: &Session) -> Result<(Report, Option<Maze>)> {
+        let shard = self.shard.unwrap_or_default();
+        self.output.as_deref().map(prepare_folder).transpose()?;
+        let beside = self.output.as_ref().map(|folder| folder.join(format!("shard-{}.checkpoint.json", shard.to_string().replace('/', "-of-"))));
+        let checkpoint = self.resuming.checkpoint(beside, session)?;
+        let sweep = sweep_with(Sweep::new(document.table(), session.class(), size, shard), document.table(), checkpoint.as_ref(), &session.control)?;
+        let (mut report, failing) = (Report::of_sweep(Some(document), &sweep), sweep.counterexample);
+        match &self.output {
+            Some(folder) => Part::Verify(sweep).save(folder)?,
+            None if self.shard.is_some() => session.warn("without -o DIR this shard leaves nothing for `merge`"),
+            None => {}
+        }
+        settle(checkpoint.as_ref(), &mut report, session);
+        Ok((report, failing))
+    }
+}

@@ -1,0 +1,85 @@
+//! The difference between two tables, in rules.
+
+use super::runs::squeezed;
+use super::{Report, count};
+use crate::control::Control;
+use crate::format::Document;
+use crate::model::{Instruction, Table, View};
+use crate::rules::{Change, constant};
+use crate::synth::Status;
+use serde_json::json;
+use similar::{ChangeTag, TextDiff};
+use std::collections::BTreeSet;
+
+/// More rules than this are left out of the text.
+const MOST_SHOWN: usize = 40;
+
+impl Report {
+    /// Lists each patch with the answers that it replaces.
+    pub(super) fn patches(&mut self, change: &Change, old: &Table, new: &Table) {
+        let shown = change.patches.len().min(MOST_SHOWN);
+        let mut replaced: Vec<(usize, BTreeSet<Option<Instruction>>)> = vec![Default::default(); shown];
+        for view in View::all(old.z_star().max(new.z_star())).filter(|&view| view.can_occur() && old.get(view) != new.get(view)) {
+            if let Some(index) = change.patches[..shown].iter().position(|patch| patch.apply(view, old.get(view), &change.palette).is_some()) {
+                replaced[index].0 += 1;
+                replaced[index].1.insert(old.get(view));
+            }
+        }
+        let (palette, mut listed) = (&change.palette, Vec::new());
+        for (patch, (entries, olds)) in change.patches.iter().zip(replaced) {
+            let olds: Vec<String> = olds.into_iter().map(|old| palette.head_text(constant(old))).collect();
+            let before = if olds.len() > 3 { format!("one of {} answers", olds.len()) } else { olds.join(" / ") };
+            let (when, after) = (palette.conditions_text(&patch.rule.conditions), palette.head_text(patch.rule.head));
+            self.say(format!("  when {when}{}  ({})", if patch.was.is_empty() { "" } else { ", and the answer was as below" }, count(entries, "entry")));
+            self.say(format!("    - {before}\n    + {after}"));
+            listed.push(json!({"when": when, "only_if_before": !patch.was.is_empty(), "before": before, "after": after, "entries": entries}));
+        }
+        if change.patches.len() > shown {
+            self.say(format!("  and {} more", change.patches.len() - shown));
+        }
+        if self.text.contains("arrow") {
+            palette.families.iter().for_each(|(name, arrows)| self.say(format!("  ({name}: the colours {arrows:?} point W, S, E and N)")));
+        }
+        self.set("rules", change.patches.len());
+        self.set("change", listed);
+    }
+
+    /// Lists the lines that differ, if both documents are rule files. Returns whether they are.
+    pub(super) fn lines(&mut self, old: &Document, new: &Document) -> bool {
+        let Some((old, new)) = old.rule_file().zip(new.rule_file()) else { return false };
+        let [old, new] = [old, new].map(|file| file.lines.iter().map(|line| squeezed(line) + "\n").collect::<String>());
+        let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&old, &new);
+        let changed = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
+        let lines: Vec<String> = changed.map(|line| format!("{} line {}: {}", line.tag(), line.old_index().or(line.new_index()).unwrap_or(0) + 1, line.value().trim_end())).collect();
+        lines.iter().take(2 * MOST_SHOWN).for_each(|line| self.say(format!("  {line}")));
+        self.set("rules", ['+', '-'].map(|sign| lines.iter().filter(|line| line.starts_with(sign)).count()).iter().max());
+        self.set("lines", lines);
+        true
+    }
+
+    /// What turns `old` into `new`, on the views that a robot can stand on.
+    pub fn of_diff(old: &Document, new: &Document, control: &Control) -> Report {
+        let (mut report, top) = (Report::new(Status::Ok, ""), old.table.z_star().max(new.table.z_star()));
+        let views = || View::all(top).filter(|view| view.can_occur());
+        let changed = views().filter(|&view| old.table.get(view) != new.table.get(view)).count();
+        let elsewhere = |a: &Table, b: &Table| a.entries().filter(|&(view, it)| !(view.can_occur() && view.is_within(top)) && b.get(view) != Some(it)).map(|entry| entry.0).collect::<Vec<_>>();
+        let unreachable: BTreeSet<View> = [elsewhere(&old.table, &new.table), elsewhere(&new.table, &old.table)].concat().into_iter().collect();
+        if changed == 0 {
+            report.say("The tables agree on every view that can occur.");
+            report.set("rules", 0);
+        } else {
+            report.say(format!("The tables differ in {}. From the first to the second, the first match winning:", count(changed, "entry")));
+            report.patches(&Change::between(&old.table, &new.table, views(), old.palette(), true, MOST_SHOWN, control), &old.table, &new.table);
+        }
+        if !unreachable.is_empty() {
+            report.say(format!("They differ in {} that no robot can meet.", count(unreachable.len(), "further entry")));
+        }
+        if old.table.z_star() != new.table.z_star() {
+            report.say(format!("Z* goes from {} to {}.", old.table.z_star(), new.table.z_star()));
+        }
+        report.set("changed", changed);
+        report.set("changed_unreachable", unreachable.len());
+        report.set("z_star", new.table.z_star());
+        report
+    }
+}

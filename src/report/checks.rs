@@ -1,0 +1,151 @@
+//! Reports of `verify`, `score` and `check`.
+
+use super::{Report, count};
+use crate::control::Shard;
+use crate::format::Document;
+use crate::model::{Class, Maze};
+use crate::sim::STEP_LIMIT;
+use crate::synth::{Certificate, Checked, Status};
+use crate::verify::{Evidence, Lint, Scope, Score, Sweep, Verdict};
+use serde_json::json;
+
+impl Report {
+    /// Says what an `ok` rests on.
+    pub(super) fn evidence(&mut self, evidence: Option<Evidence>, scope: &Scope, z_star: u8) {
+        let given = count(scope.mazes.len(), "given maze");
+        let also = if scope.mazes.is_empty() { String::new() } else { format!(", and the {given}") };
+        self.say(match evidence {
+            _ if scope.only => format!("ok, tested: Z* = {z_star}, and it passes the {given}. Only those count: nothing else was checked."),
+            Some(Evidence::Proved) => format!("ok, proved: Z* = {z_star}, and it passes every maze of the class {}{also}.", scope.class),
+            _ => format!("ok, tested: Z* = {z_star}, and it passes every maze tried in the class {}{also}.", scope.class),
+        });
+        self.set("evidence", evidence);
+    }
+
+    fn failed(&mut self, document: &Document, maze: &Maze) {
+        self.status = Status::Failed;
+        self.say(format!("failed on this {}x{} maze:", maze.height(), maze.width()));
+        let outcome = self.failure(document, maze).outcome;
+        self.set("outcome", outcome);
+    }
+
+    fn lint(&mut self, document: &Document) {
+        let lint = Lint::of(document.table());
+        self.say(format!("Of the views that could occur, reached or not, {} are undefined and {} move into a wall.", lint.undefined, lint.into_wall));
+        self.set("static", lint);
+        self.set("z_star", document.table().z_star());
+    }
+
+    /// The result of a search for failing mazes.
+    pub fn of_verdict(document: &Document, scope: &Scope, verdict: &Verdict) -> Report {
+        let mut report = Report::default();
+        if let Some(maze) = verdict.counterexamples.first() {
+            report.failed(document, maze);
+        } else if verdict.evidence.is_some() {
+            report.status = Status::Ok;
+            report.evidence(verdict.evidence, scope, document.table().z_star());
+        } else {
+            report.say("undecided: stopped before the listed mazes were all run.");
+        }
+        report.say(format!("Ran {} and {}.", count(verdict.mazes, "maze"), count(verdict.steps, "step")));
+        if !scope.only && report.status == Status::Ok {
+            let growth = if verdict.late_views == 0 { "that number has stopped growing".into() } else { format!("that number is still growing, by {} in the last half of the search", verdict.late_views) };
+            report.say(format!("Reached {}; {growth}.", count(verdict.reached.len(), "view")));
+            report.set("views", verdict.reached.len());
+            report.set("views_growing", verdict.late_views > 0);
+        }
+        if let Some((steps, _)) = verdict.longest.filter(|_| report.status == Status::Ok) {
+            let near = steps > STEP_LIMIT / 8 && !scope.slowest && !scope.only && verdict.evidence == Some(Evidence::Tested);
+            report.say(format!("The longest run took {}.{}", count(steps, "step"), if near { " A maze made for it might pass the limit of 500,000: try --slowest." } else { "" }));
+            report.set("longest_run", steps);
+        }
+        report.lint(document);
+        report.set("class", scope.class);
+        report.set("only", scope.only);
+        report.set("mazes", verdict.mazes);
+        report.set("steps", verdict.steps);
+        report
+    }
+
+    /// The result of an exhaustive check. Without its table, a failing maze is shown but not run.
+    pub fn of_sweep(document: Option<&Document>, sweep: &Sweep) -> Report {
+        let (mut report, (height, width), whole) = (Report::default(), sweep.size, sweep.shard == Shard::default());
+        let part = if whole { String::new() } else { format!("shard {} of ", sweep.shard) };
+        match (sweep.counterexample, document) {
+            (Some(maze), Some(document)) => report.failed(document, &maze),
+            (Some(maze), None) => {
+                report = Report::new(Status::Failed, format!("failed on this maze:\n{maze}"));
+                report.set("counterexample", json!({"maze": maze.to_string()}));
+            }
+            (None, _) if sweep.finished => {
+                let proved = whole && sweep.covers_class();
+                report.status = Status::Ok;
+                report.say(format!("ok, {}: it passes {part}every maze of the class {} up to {height}x{width}.", if proved { "proved" } else { "tested" }, sweep.class));
+                report.set("evidence", if proved { Evidence::Proved } else { Evidence::Tested });
+            }
+            (None, _) => report.say(format!("undecided: no failure so far, but {part}the mazes up to {height}x{width} are not all run.")),
+        }
+        report.say(format!("Made {} and {}; a run stands for all mazes that agree on the cells that it saw.", count(sweep.runs, "run"), count(sweep.steps, "step")));
+        document.into_iter().for_each(|document| report.lint(document));
+        report.set("class", sweep.class);
+        report.set("exhaustive", json!({"size": format!("{height}x{width}"), "shard": sweep.shard.to_string(), "complete": sweep.finished}));
+        report.set("mazes", sweep.runs);
+        report.set("steps", sweep.steps);
+        report
+    }
+
+    /// The scores of named tables: a line for each subtask if there is one table, else a row each.
+    pub fn of_scores(scores: &[(String, Score)], csv: bool) -> Report {
+        let mut report = Report::new(Status::Ok, "");
+        let width = scores.iter().map(|score| score.0.chars().count()).fold(5, usize::max);
+        if csv {
+            report.say(format!("table,z_star,{},points", Class::ALL.map(|class| format!("{class},{class}_points")).join(",")));
+        } else if scores.len() > 1 {
+            report.say(format!("{:width$}  Z*  {}total", "table", Class::ALL.map(|class| format!("{class:19}")).concat()));
+        }
+        for (name, Score { points, z_star, subtasks, .. }) in scores {
+            if csv {
+                // A spreadsheet must not take a file's name for a formula.
+                let name = format!("{}{name}", if name.len() > 1 && name.starts_with(['=', '+', '-', '@']) { "./" } else { "" });
+                let name = if name.contains([',', '"', '\n', '\r']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name };
+                report.say(format!("{name},{z_star},{}{points}", subtasks.iter().map(|subtask| format!("{},{},", subtask.outcome, subtask.points)).collect::<String>()));
+            } else if scores.len() > 1 {
+                report.say(format!("{name:width$}  {z_star:>2}  {}{points:>5}", subtasks.iter().map(|subtask| format!("{:>2} {:16}", subtask.points, subtask.outcome)).collect::<String>()));
+            } else {
+                for (number, subtask) in (1..).zip(subtasks) {
+                    let evidence = subtask.evidence.map_or("", |evidence| if evidence == Evidence::Proved { "  proved" } else { "  tested" });
+                    report.say(format!("{number}  {:9} {:15} {:>3}{evidence}", subtask.class, subtask.outcome, subtask.points));
+                }
+                report.say(format!("{:28} {points:>3}", format!("total, with Z* = {z_star}")));
+                report.set("points", points);
+                report.set("z_star", z_star);
+                report.set("subtasks", subtasks);
+            }
+        }
+        report.set("tables", scores.iter().map(|(name, score)| json!({"table": name, "points": score.points, "z_star": score.z_star, "subtasks": score.subtasks})).collect::<Vec<_>>());
+        report.set("evidence", Evidence::Tested);
+        report.set("mazes", scores.iter().map(|score| score.1.mazes).sum::<u64>());
+        report.set("steps", scores.iter().map(|score| score.1.steps).sum::<u64>());
+        report
+    }
+
+    /// What the checker made of a certificate.
+    pub fn of_check(certificate: &Certificate, checked: &Checked) -> Report {
+        let (status, text) = match checked {
+            Checked::Confirmed(cases) => (Status::Ok, format!("ok, proved in {}: {}.", count(cases, "case"), claim(certificate))),
+            Checked::Refuted(why) => (Status::Failed, format!("failed: the certificate is wrong; {why}.")),
+            Checked::Undecided => (Status::Undecided, "undecided: the check did not finish.".into()),
+        };
+        let mut report = Report::new(status, text + "\n");
+        report.set("evidence", (status == Status::Ok).then_some(Evidence::Proved));
+        report.set("class", certificate.class);
+        report.set("max_colour", certificate.max_colour);
+        report.set("mazes", certificate.mazes.len());
+        report
+    }
+}
+
+pub fn claim(certificate: &Certificate) -> String {
+    let (subject, top) = (if certificate.is_unconditional() { "no table" } else { "no filling of the sketch" }, certificate.max_colour);
+    format!("{subject} with Z* ≤ {top} passes a set of {} in the class {}", count(certificate.mazes.len(), "maze"), certificate.class)
+}

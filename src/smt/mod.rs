@@ -1,0 +1,13 @@
+//! The encodings, over one thin wrapper of Z3.
+
+mod cover;
+mod export;
+mod holes;
+mod solver;
+mod unroll;
+
+pub(crate) use cover::{Demand, RunClause, cheapest};
+pub use export::{Query, export};
+pub(crate) use holes::Choices;
+pub(crate) use solver::{Answer, Literal, Model, Solver};
+pub(crate) use unroll::{Slot, unroll};

@@ -1,0 +1,102 @@
+//! What a search has learned, and the file that lets another process go on from it.
+
+use super::search::Proposer;
+use crate::error::{Error, Result};
+use crate::format::{fetch, store};
+use crate::model::Maze;
+use crate::verify::Verdict;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Where a long search keeps its state.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checkpoint {
+    /// The file.
+    pub path: PathBuf,
+    /// Whether to begin from what the file holds.
+    pub resume: bool,
+    /// The time between two writes.
+    pub interval: Duration,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<T> {
+    task: String,
+    state: T,
+}
+
+impl Checkpoint {
+    /// A checkpoint that is written every 15 seconds.
+    pub fn new(path: impl Into<PathBuf>, resume: bool) -> Checkpoint {
+        Checkpoint { path: path.into(), resume, interval: Duration::from_secs(15) }
+    }
+
+    /// The saved state, if resuming. `task` must describe the same work as when it was saved.
+    pub(crate) fn load<T: serde::de::DeserializeOwned>(&self, task: &str) -> Result<Option<T>> {
+        let Some(saved) = self.resume.then(|| fetch::<Saved<Value>>(&self.path, "checkpoint")).transpose()? else { return Ok(None) };
+        let fail = |cause| Error::file(self.path.display(), cause);
+        if saved.task != task {
+            return Err(fail(format!("this checkpoint is of another search ({}), not of this one ({task})", saved.task)));
+        }
+        serde_json::from_value(saved.state).map_err(|error| fail(format!("this checkpoint is damaged: {error}")))
+    }
+
+    pub(crate) fn write(&self, task: &str, state: &impl Serialize) -> Result<()> {
+        store(&self.path, "checkpoint", &Saved { task: task.into(), state })
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Journal {
+    pub rounds: usize,
+    counterexamples: Vec<Maze>,
+    /// What the command has achieved so far, in its own terms.
+    pub gains: Value,
+    /// The phase that was running, and the state of each of its proposers.
+    proposers: (String, Vec<Value>),
+    #[serde(skip)]
+    file: Option<(Checkpoint, String, Instant)>,
+}
+
+impl Journal {
+    pub fn open(checkpoint: Option<&Checkpoint>, task: String) -> Result<Journal> {
+        let saved: Option<Journal> = checkpoint.map(|checkpoint| checkpoint.load(&task)).transpose()?.flatten();
+        Ok(Journal { file: checkpoint.map(|checkpoint| (checkpoint.clone(), task, Instant::now())), ..saved.unwrap_or_default() })
+    }
+
+    pub fn counterexamples(&self) -> &[Maze] {
+        &self.counterexamples
+    }
+
+    pub fn add(&mut self, mazes: &[Maze]) {
+        let new: Vec<Maze> = mazes.iter().filter(|maze| !self.counterexamples.contains(maze)).copied().collect();
+        self.counterexamples.extend(new);
+    }
+
+    /// Tells new proposers the counterexamples so far, and gives them back their saved state.
+    pub fn brief(&mut self, phase: &str, proposers: &mut [&mut dyn Proposer]) {
+        let known = Verdict { counterexamples: self.counterexamples.clone(), ..Verdict::default() };
+        proposers.iter_mut().for_each(|proposer| proposer.learn(&known));
+        if self.proposers.0 == phase {
+            proposers.iter_mut().zip(std::mem::take(&mut self.proposers.1)).for_each(|(proposer, saved)| proposer.restore(saved));
+        }
+    }
+
+    /// Records the command's gains, and writes the checkpoint if there is one.
+    pub fn remember(&mut self, gains: impl FnOnce() -> Value) -> Result<()> {
+        self.gains = self.file.as_ref().map_or(Value::Null, |_| gains());
+        self.save("", &[], true)
+    }
+
+    /// Writes the checkpoint if it is due, or `now`.
+    pub fn save(&mut self, phase: &str, proposers: &[&mut dyn Proposer], now: bool) -> Result<()> {
+        let Some((checkpoint, task, _)) = self.file.clone().filter(|file| now || file.2.elapsed() >= file.0.interval) else { return Ok(()) };
+        self.proposers = (phase.into(), proposers.iter().map(|proposer| proposer.save()).collect());
+        let written = checkpoint.write(&task, self);
+        (self.proposers, self.file) = (Default::default(), Some((checkpoint, task, Instant::now())));
+        written
+    }
+}

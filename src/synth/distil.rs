@@ -1,0 +1,95 @@
+//! Short rules for a table that passes, free to answer otherwise where no run goes.
+
+use super::search::{Proposal, Proposer};
+use crate::control::Control;
+use crate::format::Document;
+use crate::model::{Cells, Class, Table, View};
+use crate::rules::{Change, MOST_RULES, Palette, RuleList, recover_on};
+use crate::sim::{Outcome, Runner};
+use crate::verify::{Oracle, Scope, THOROUGH, Verdict};
+use std::collections::BTreeSet;
+
+/// Calls `visit` on every tuple in which each two places hold values that they hold together in
+/// one of `seen`. From the views that many runs read, this gives nearly all that any run can.
+pub fn each_plausible(seen: impl Iterator<Item = [u8; 5]>, mut visit: impl FnMut([u8; 5])) {
+    // For each later place, earlier place and value there: the values met with it.
+    let (mut with, mut owns) = (vec![[[Cells::default(); 256]; 4]; 5], Cells::default());
+    for tuple in seen {
+        owns = owns.with(tuple[0] as usize, true);
+        for (later, earlier) in (1..5).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
+            let values = &mut with[later][earlier][tuple[earlier] as usize];
+            *values = values.with(tuple[later] as usize, true);
+        }
+    }
+    let mut stack: Vec<([u8; 5], usize)> = owns.iter().map(|own| ([own as u8; 5], 1)).collect();
+    while let Some((mut tuple, place)) = stack.pop() {
+        for value in (0..place).fold(Cells([u64::MAX; 4]), |values, earlier| values & with[place][earlier][tuple[earlier] as usize]).iter() {
+            tuple[place] = value as u8;
+            if place == 4 { visit(tuple) } else { stack.push((tuple, place + 1)) }
+        }
+    }
+}
+
+/// Rules that answer as `document` does on the views that it was seen to reach in `class`, and on
+/// those like them.
+pub fn narrow(document: &Document, class: Class, control: &Control) -> Document {
+    let (table, scope) = (document.table(), Scope::from(class));
+    let mut oracle = Oracle::new(&scope, control);
+    oracle.quota.tolerated = Outcome::TooManySteps;
+    let verdict = oracle.check(table, THOROUGH, &|_| false);
+    let mut views: BTreeSet<View> = verdict.reached.into_keys().collect();
+    if !verdict.complete {
+        views.extend(View::all(table.z_star()));
+    } else if crate::mazes::whole_class(class).is_none() {
+        let seen: Vec<[u8; 5]> = views.iter().map(|view| view.0.map(|value| (value + 2) as u8)).collect();
+        each_plausible(seen.into_iter(), |tuple| _ = views.insert(View(tuple.map(|digit| digit as i8 - 2))));
+    }
+    Document::of_rules(&recover_on(table, views.into_iter(), document.palette(), control))
+}
+
+/// Proposes rules, or patches on a base, that agree with the model on the views known to matter.
+pub struct Distiller<'a> {
+    model: &'a Table,
+    base: Option<&'a Table>,
+    palette: Palette,
+    matter: BTreeSet<View>,
+    control: &'a Control,
+    /// The last proposal: with a base, its patches; without, its rules.
+    pub change: Change,
+    pub list: RuleList,
+}
+
+impl<'a> Distiller<'a> {
+    pub fn new(model: &'a Table, base: Option<&'a Table>, verdict: &Verdict, palette: Palette, control: &'a Control) -> Distiller<'a> {
+        Distiller { model, base, palette, matter: verdict.reached.keys().copied().collect(), control, change: Change::default(), list: RuleList::default() }
+    }
+}
+
+impl Proposer for Distiller<'_> {
+    fn propose(&mut self) -> Proposal {
+        let (model, top) = (self.model, self.model.z_star());
+        let Some(base) = self.base else {
+            self.list = recover_on(model, self.matter.iter().copied(), self.palette.clone(), self.control);
+            return Proposal::Table(self.list.table());
+        };
+        let views = || View::all(top).filter(|view| view.can_occur());
+        let binding = views().filter(|view| self.matter.contains(view) || model.get(*view) == base.get(*view));
+        self.change = Change::between(base, model, binding, self.palette.clone(), true, MOST_RULES, self.control);
+        let mut table = base.clone();
+        for view in views() {
+            let patched = self.change.patches.iter().find_map(|patch| patch.apply(view, base.get(view), &self.palette));
+            patched.filter(|it| it.is_none_or(|it| it.colour <= top)).into_iter().for_each(|it| table.set(view, it));
+        }
+        Proposal::Table(table)
+    }
+
+    fn learn(&mut self, verdict: &Verdict) {
+        let mut runner = Runner::new(self.model.z_star());
+        for maze in verdict.counterexamples.iter().chain(verdict.reached.values()) {
+            runner.run(maze, |view| {
+                self.matter.insert(view);
+                self.model.get(view)
+            });
+        }
+    }
+}

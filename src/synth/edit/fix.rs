@@ -1,0 +1,148 @@
+//! Edits, and what the simulator says a few of them would gain.
+
+use super::corpus::{Corpus, Trial, Trials};
+use crate::control::Control;
+use crate::model::{Instruction, Table, View};
+use crate::rules::{Condition, Patch, Rule, Tweak, first_match, only};
+use crate::sim::Runner;
+use crate::synth::{prior::Prior, problem::Problem};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A change to one entry or to a group of them.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Entry(View, Instruction),
+    Rule(Patch),
+    /// All entries with one own colour and one value on one side, as a prior guesses them that
+    /// never saw them.
+    Region(i8, Arc<FxHashMap<View, Instruction>>),
+    /// The entries that a tweak to the table's rules changes, and those rules after it.
+    Tweak(Tweak, Arc<[Rule]>),
+}
+
+/// A few edits that together make some maze pass; the later ones win.
+#[derive(Clone, Debug, Default)]
+pub struct Fix {
+    pub edits: Vec<Edit>,
+    pub cost: f32,
+    /// The weight of the mazes that it mends, less that of those it breaks, less its cost.
+    pub gain: f32,
+    /// The share of the failing weight that it mends.
+    pub share: f32,
+}
+
+/// The state against which edits are tried. Threads share it.
+#[derive(Clone, Copy)]
+pub struct Bench<'a> {
+    pub problem: &'a Problem,
+    pub table: &'a Table,
+    pub corpus: &'a Corpus,
+    pub prior: &'a Prior,
+    pub control: &'a Control,
+    /// The rules that tweaks start from, and their table.
+    pub stated: Option<&'a (Vec<Rule>, Table)>,
+}
+
+impl Bench<'_> {
+    /// What `edit` puts at `view`, if it may and if that makes sense.
+    #[inline]
+    pub fn effect(&self, edit: &Edit, view: View, was: Option<Instruction>) -> Option<Instruction> {
+        let new = match edit {
+            Edit::Entry(at, new) => (*at == view).then_some(*new),
+            Edit::Rule(patch) => patch.apply(view, was, self.prior.palette())?,
+            Edit::Region(own, entries) => (*own == view.own()).then(|| entries.get(&view).copied())?,
+            Edit::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?.1.filter(|&new| self.stated.is_some_and(|stated| stated.1.get(view) != Some(new))),
+        };
+        new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
+    }
+
+    #[inline]
+    pub fn answer(&self, edits: &[Edit], view: View) -> Option<Instruction> {
+        let was = self.table.get(view);
+        edits.iter().rev().find_map(|edit| self.effect(edit, view, was)).or(was)
+    }
+
+    /// Whether `trial` passes with `edits`. The runner must not remember other edits.
+    pub fn passes(&self, runner: &mut Runner, edits: &[Edit], trial: &Trial) -> bool {
+        let mut asked = 0;
+        let answer = |view| {
+            asked += 1;
+            self.answer(edits, view)
+        };
+        let passed = runner.walk(&trial.maze, trial.patience(), answer, |_| ()).passed();
+        runner.work += 4 * asked;
+        passed
+    }
+
+    /// The trials that read an entry which `edit` changes, and how many such entries there are.
+    pub fn touched(&self, edit: &Edit) -> (Trials, usize) {
+        let owns = match edit {
+            Edit::Entry(view, _) => return (self.corpus.readers(*view).cloned().unwrap_or_default(), 1),
+            Edit::Rule(patch) => patch.rule.conditions.iter().fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
+            Edit::Region(own, _) => only(*own),
+            Edit::Tweak(..) => u32::MAX,
+        };
+        let (mut trials, mut entries) = (Trials::default(), 0);
+        for (view, readers) in self.corpus.views(|own| owns & only(own) != 0) {
+            let was = self.table.get(view);
+            if self.effect(edit, view, was).is_some_and(|new| Some(new) != was) {
+                trials.include(readers);
+                entries += 1;
+            }
+        }
+        (trials, entries)
+    }
+
+    /// How unlikely `edit` is as the mend of a real fault. It changes `entries` that were read.
+    pub fn cost(&self, edit: &Edit, entries: usize) -> f32 {
+        let extent = 2.0 * (1.0 + entries as f32).ln();
+        match edit {
+            Edit::Entry(view, new) => {
+                let ranked = self.prior.ranked(*view);
+                let cost = |it: Option<Instruction>| ranked.iter().find(|option| Some(option.1) == it).map_or(8.0, |option| option.0);
+                (6.0 + cost(Some(*new)).min(16.0) - cost(self.table.get(*view)).min(5.0)).max(1.0)
+            }
+            Edit::Rule(patch) => 16.0 + 2.5 * patch.rule.conditions.len() as f32 + extent,
+            Edit::Region(..) => 28.0 + extent,
+            Edit::Tweak(..) => extent + if self.problem.rules.is_some() { 1.0 } else { 18.0 },
+        }
+    }
+
+    /// Estimates what `edits` gain from at most `sample` failing and `sample` passing trials.
+    /// `None` as soon as it is clear that the gain is below `bar`.
+    pub fn assess(&self, runner: &mut Runner, edits: &[Edit], sample: usize, bar: f32) -> Option<Fix> {
+        let (mut touched, mut cost) = (Trials::default(), 0.0);
+        for edit in edits {
+            let (trials, entries) = self.touched(edit);
+            touched.include(&trials);
+            cost += self.cost(edit, entries);
+            runner.work += match edit {
+ Edit::Entry(..) => 1500,
+ Edit::Tweak(..) => 50_000,
+ _ => 5000,
+ };
+        }
+        let (passing, failing): (Vec<&Trial>, Vec<&Trial>) = self.corpus.sorted(&touched).map(|trial| &self.corpus.trials[trial]).partition(|trial| trial.passed());
+        let weight = |trials: &[&Trial]| trials.iter().map(|trial| trial.weight as f32).sum::<f32>();
+        let (passers, failers) = (spread(&passing, sample), spread(&failing, sample));
+        let (passer_scale, failer_scale) = (weight(&passing) / weight(&passers), weight(&failing) / weight(&failers));
+        let (mut mended, mut broken) = (weight(&failing), 0.0);
+        runner.forget();
+        for turn in 0..passers.len().max(failers.len()) {
+            if mended - broken - cost < bar || self.control.stopped() {
+                return None;
+            }
+            broken += passers.get(turn).filter(|trial| !self.passes(runner, edits, trial)).map_or(0.0, |trial| 2.0 * trial.weight as f32 * passer_scale);
+            mended -= failers.get(turn).filter(|trial| !self.passes(runner, edits, trial)).map_or(0.0, |trial| trial.weight as f32 * failer_scale);
+        }
+        let gain = mended - broken - cost;
+        (gain >= bar).then(|| Fix { edits: edits.to_vec(), cost, gain, share: (mended - broken) / self.corpus.loss() as f32 })
+    }
+}
+
+/// At most `count` of `sorted`, in order, closer together at the start, where runs are cheap.
+fn spread<'a>(sorted: &[&'a Trial], count: usize) -> Vec<&'a Trial> {
+    let spare = sorted.len().saturating_sub(count) as f64 * 0.7;
+    (0..sorted.len().min(count)).map(|i| sorted[i + (spare * (i as f64 / count as f64).powi(2)) as usize]).collect()
+}

@@ -1,0 +1,278 @@
+//! The editor: mends a table that is nearly right, for `fill`, `repair` and `minimize`.
+//!
+//! Each round, scouts find fixes for a few failing mazes, the fixes join the pool, and Z3 chooses
+//! from the pool. Early rounds take only fixes that explain many failures, since an edit that
+//! passes by luck hides the real fault.
+
+mod corpus;
+mod fix;
+mod pool;
+mod regions;
+mod scout;
+mod widen;
+
+use super::prior::{Example, Prior};
+use super::problem::Problem;
+use super::refute::refute;
+use super::search::{Proposal, Proposer};
+use crate::control::{Control, Random};
+use crate::mazes::{mutate, shrink, training};
+use crate::model::{Instruction, Maze, Table, View};
+use crate::rules::{Rule, Tweak, palette_of, recover_on};
+use crate::sim::Outcome;
+use crate::verify::{Scope, Verdict};
+use corpus::WEIGHT;
+use fix::{Bench, Edit, Fix};
+use pool::{Pool, Pooled};
+use rand::seq::IndexedRandom;
+use regions::Regions;
+use rustc_hash::{FxHashMap, FxHashSet};
+use scout::Scout;
+use serde_json::Value;
+
+/// The work that a scout may spend on each of its steps at first.
+const BUDGET: u64 = 1_500_000;
+const MOST_MAZES: usize = 6000;
+
+pub struct Editor<'a> {
+    problem: &'a Problem,
+    scope: &'a Scope,
+    control: &'a Control,
+    random: Random,
+    /// Whether the prior fills the missing entries before any edit is made.
+    guessing: bool,
+    examples: Vec<Example>,
+    prior: Prior,
+    pool: Pool,
+    regions: Regions,
+    /// The given table as rules, once they are known, and the table that they state.
+    stated: Option<(Vec<Rule>, Table)>,
+    /// The entries that edits had set when the base was last replaced.
+    settled: FxHashSet<View>,
+    /// For each trial, how often it was a target.
+    visits: FxHashMap<usize, u32>,
+    /// The rounds since the last fresh start, and since the fewest failures.
+    age: u32,
+    stalled: u32,
+    fewest: usize,
+    starts: u32,
+}
+
+impl<'a> Editor<'a> {
+    pub fn new(problem: &'a Problem, guessing: bool, scope: &'a Scope, control: &'a Control) -> Editor<'a> {
+        let mut random = control.random(0xed17 + u64::from(guessing));
+        let entries: Vec<Example> = problem.given.entries().filter(|entry| entry.0.can_occur()).map(|(view, it)| (view, it, 1.0)).collect();
+        let mut pool = Pool::new(problem.given.clone(), problem.top, control);
+        pool.add_mazes(if scope.only { Vec::new() } else { training(scope.class, 1200, &mut random) });
+        pool.add_mazes(scope.mazes.iter().take(1000).copied());
+        let (read, unread): (Vec<Example>, Vec<Example>) = entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
+        let examples: Vec<Example> = read.iter().take(12_000).chain(unread.choose_multiple(&mut random, 16_000)).copied().collect();
+        let prior = Prior::train(examples.clone(), problem.top, &problem.palette, problem.advice.clone(), &mut random);
+        let stated = problem.rules.as_ref().filter(|_| !guessing).map(|rules| (rules.0.clone(), problem.given.clone()));
+        let (regions, settled, visits) = Default::default();
+        let mut editor = Editor { problem, scope, control, random, guessing, examples, prior, pool, regions, stated, settled, visits, age: 0, stalled: 0, fewest: usize::MAX, starts: 0 };
+        if guessing {
+            editor.guess(Vec::new());
+            editor.reguess();
+        }
+        editor
+    }
+
+    /// Whether an edit, and not the input or the prior, gave `view` its entry.
+    pub fn edited(&self, view: View) -> bool {
+        self.settled.contains(&view) || self.pool.editor(view).is_some()
+    }
+
+    /// The share of the failing runs that end in `outcome`.
+    pub fn share_failing(&self, outcome: Outcome) -> f64 {
+        self.pool.corpus.trials.iter().filter(|trial| trial.outcome == outcome).count() as f64 / self.pool.corpus.failures().max(1) as f64
+    }
+
+    /// The edits in force that are changes to the problem's own rules.
+    pub fn tweaks(&self) -> Vec<Tweak> {
+        self.pool.on.iter().filter(|_| self.problem.rules.is_some()).filter_map(|&id| self.pool.edits[id].tweak.clone()).collect()
+    }
+
+    /// Makes the given entries, those `kept`, and the prior's guesses for the rest the new base.
+    fn guess(&mut self, kept: Vec<(View, Instruction)>) {
+        let mut base = self.problem.given.clone();
+        self.settled = kept.iter().map(|entry| entry.0).filter(|&view| self.edited(view)).collect();
+        kept.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
+        self.prior.complete(&mut base, |view, it| self.problem.allows(view, it), self.control);
+        self.pool.rebase(base);
+    }
+
+    /// Trains the prior on the entries that passing runs confirm too, and guesses the others again.
+    fn reguess(&mut self) {
+        let (corpus, table) = (&self.pool.corpus, &self.pool.table);
+        let mut confirmed: Vec<(View, Instruction)> = corpus.views(|_| true).filter(|read| corpus.support(read.0) > 0).filter_map(|(view, _)| Some((view, table.get(view)?))).collect();
+        confirmed.sort_unstable();
+        let learned = confirmed.iter().filter(|entry| self.problem.given.get(entry.0).is_none());
+        let learned = learned.map(|&(view, it)| (view, it, if self.edited(view) { 0.6 } else { 0.1 * (1.0 + corpus.support(view) as f32).ln().min(4.0) }));
+        let palette = if self.problem.palette.families.is_empty() { palette_of(table) } else { self.problem.palette.clone() };
+        self.prior = Prior::train(self.examples.iter().copied().chain(learned).collect(), self.problem.top, &palette, self.problem.advice.clone(), &mut self.random);
+        self.guess(confirmed);
+    }
+
+    /// The failing trials to work on: the smallest of those that were tried least.
+    fn targets(&mut self) -> Vec<usize> {
+        let corpus = &self.pool.corpus;
+        let mut failing: Vec<usize> = corpus.sorted(&corpus.failing).collect();
+        failing.sort_by_key(|trial| (corpus.trials[*trial].maze.bulk().0 as u32) << self.visits.get(trial).unwrap_or(&0).min(&12));
+        let mut targets: Vec<usize> = Vec::new();
+        let last_view = |trial: usize| corpus.trials[trial].reads.last();
+        for distinct in [true, false] {
+            for &trial in &failing {
+                let fresh = targets.iter().all(|&other| other != trial && !(distinct && last_view(other) == last_view(trial)));
+                targets.extend((fresh && targets.len() < if self.guessing { 16 } else { 4 }).then_some(trial));
+            }
+        }
+        targets.iter().for_each(|&trial| *self.visits.entry(trial).or_insert(0) += 1);
+        targets
+    }
+
+    fn scout(&mut self, targets: &[usize]) -> Vec<(Fix, Vec<Pooled>)> {
+        let Pool { table, corpus, runners, .. } = &mut self.pool;
+        let bench = Bench { problem: self.problem, table, corpus, prior: &self.prior, control: self.control, stated: self.stated.as_ref() };
+        let trials: Vec<_> = targets.iter().map(|&trial| &corpus.trials[trial]).collect();
+        let regions = if self.guessing || self.age == 0 { Vec::new() } else { self.regions.suspects(bench, &trials, &self.examples, 4 * self.age.min(6) as usize) };
+        let found = Control::map(runners, targets, |runner, trial| {
+            let visits = self.visits[trial];
+            let level = (visits - 1).max(if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) }).min(4);
+            Scout::new(bench, &corpus.trials[*trial], runner).fixes(BUDGET << level, !self.guessing || visits > 1, &regions)
+        });
+        let pooled = |edit: &Edit| {
+            let views: Box<dyn Iterator<Item = View>> = match edit {
+                Edit::Entry(view, _) => Box::new([*view].into_iter()),
+                _ => Box::new(View::all(self.problem.top).filter(|view| view.can_occur())),
+            };
+            let entries = views.filter_map(|view| Some((view, bench.effect(edit, view, bench.table.get(view))?))).collect();
+            Pooled { entries, cost: bench.cost(edit, bench.touched(edit).1).round() as u32, tweak: if let Edit::Tweak(tweak, _) = edit { Some(tweak.clone()) } else { None } }
+        };
+        let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
+        fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        fixes.dedup_by(|a, b| a.gain == b.gain && a.cost == b.cost);
+        if std::env::var("DBG").is_ok() { for fix in fixes.iter().take(4) { eprintln!("   {:.0} {:.2} c{:.0} {:?}", fix.gain, fix.share, fix.cost, fix.edits.iter().map(|e| match e { Edit::Entry(v,i)=>format!("{v} {i}"), Edit::Rule(p)=>format!("{} was {:?}", bench.prior.palette().rule_text(&p.rule), p.was.iter().map(|w|w.map(|w|w.to_string())).collect::<Vec<_>>()), Edit::Region(o,_)=>format!("region {o}"), Edit::Tweak(t,_)=>match t {Tweak::Replace(i,r)=>format!("{i}: {}",bench.prior.palette().rule_text(r)), t=>format!("{t:?}")}}).collect::<Vec<_>>()); } }
+        fixes.into_iter().map(|fix| (fix.edits.iter().map(pooled).collect(), fix)).map(|(edits, fix)| (fix, edits)).collect()
+    }
+
+    fn round(&mut self) {
+        if self.stated.is_none() && !self.guessing && self.age == 2 && self.problem.top <= 6 {
+            let (given, views) = (&self.problem.given, View::all(self.problem.top).filter(|view| view.can_occur()));
+            let rules = recover_on(given, views, self.problem.palette.clone(), self.control).rules;
+            self.stated = (rules.len() <= 80).then(|| (rules, given.clone()));
+        }
+        let targets = self.targets();
+        let least_share = if self.guessing { 0.0 } else { [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0) };
+        let mut changed = false;
+        for (fix, edits) in self.scout(&targets) {
+            let plausible = fix.cost <= 3.5 * edits.len() as f32;
+            if (fix.share >= least_share || plausible) && !self.control.stopped() {
+                let ids: Vec<usize> = edits.into_iter().map(|edit| self.pool.add(edit)).collect();
+                changed |= self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect());
+            }
+        }
+        if changed && !self.guessing {
+            self.pool.drop_needless(self.pool.on.iter().copied().collect(), self.control);
+        }
+        if !self.pool.edits.is_empty() {
+            self.pool.choose(self.control);
+        }
+        for &trial in targets.iter().filter(|_| least_share == 0.0) {
+            let trial = &mut self.pool.corpus.trials[trial];
+            trial.weight += if trial.passed() { 0 } else { trial.weight.min(4 * WEIGHT) };
+        }
+        let failures = self.pool.corpus.failures();
+        if std::env::var("DBG").is_ok() { eprintln!("age {} failures {failures}/{} on {} pool {} target {:?}", self.age, self.pool.corpus.trials.len(), self.pool.on.len(), self.pool.edits.len(), self.pool.corpus.trials[targets[0]].maze.bulk()); }
+        self.stalled = if failures * 10 < self.fewest.saturating_mul(9) { 0 } else { self.stalled + 1 };
+        self.fewest = if self.stalled == 0 { failures } else { self.fewest };
+        self.age += 1;
+        if self.stalled > 8 + 4 * self.starts && failures > 0 {
+            self.start_afresh();
+        } else if self.guessing && changed && self.pool.on.len() >= 3 {
+            self.reguess();
+        }
+    }
+
+    /// Takes back every edit. The mazes stay, and the ones that were hard keep some of their weight.
+    fn start_afresh(&mut self) {
+        (self.age, self.stalled, self.fewest, self.starts) = (0, 0, usize::MAX, self.starts + 1);
+        self.pool.corpus.trials.iter_mut().for_each(|trial| trial.weight = trial.weight.min(3 * WEIGHT));
+        self.visits.values_mut().for_each(|visits| *visits = (*visits).min(1));
+        if self.guessing {
+            self.guess(Vec::new());
+        } else {
+            self.pool.rebase(self.problem.given.clone());
+        }
+    }
+
+    /// Mazes that no choice of the free entries can pass, if the simulator can soon show that.
+    fn refuted(&mut self) -> Option<Vec<Maze>> {
+        let corpus = &self.pool.corpus;
+        let mut failing = corpus.sorted(&corpus.failing).map(|trial| &corpus.trials[trial]);
+        let hopeless = failing.find(|trial| trial.reads.iter().all(|&view| self.problem.is_frozen(view)));
+        hopeless.map(|trial| vec![trial.maze]).or_else(|| {
+            let mut hard: Vec<_> = corpus.trials.iter().filter(|trial| trial.weight > WEIGHT && self.stalled % 3 == 2).collect();
+            hard.sort_by_key(|trial| (std::cmp::Reverse(trial.weight), trial.maze.bulk()));
+            let mazes: Vec<Maze> = hard.iter().map(|trial| trial.maze).chain(corpus.order.iter().map(|&trial| corpus.trials[trial].maze)).collect();
+            (!hard.is_empty()).then(|| refute(self.problem, &mazes, 10 * BUDGET))?
+        })
+    }
+}
+
+impl Proposer for Editor<'_> {
+    fn propose(&mut self) -> Proposal {
+        if self.pool.corpus.failures() > 0 {
+            if let Some(mazes) = self.refuted() {
+                return Proposal::Refuted(mazes);
+            }
+            self.round();
+        }
+        if self.pool.corpus.failures() > 0 { Proposal::Working } else { Proposal::Table(self.pool.table.clone()) }
+    }
+
+    /// Besides the counterexamples, keeps variants of them, which show what the failure depends
+    /// on, and mazes for the views that no kept maze reads, which guard those against edits.
+    fn learn(&mut self, verdict: &Verdict) {
+        let Pool { table, corpus, runners, .. } = &mut self.pool;
+        let mut mazes = verdict.counterexamples.clone();
+        if !self.scope.only && corpus.trials.len() < MOST_MAZES {
+            let (runner, class) = (&mut runners[0], self.scope.class);
+            runner.forget();
+            let mut fails = |maze: &Maze| !self.control.stopped() && !runner.run(maze, |view| table.get(view)).passed();
+            for maze in verdict.counterexamples.iter().filter(|maze| class.contains(maze)).take(16) {
+                let (failing, passing): (Vec<Maze>, Vec<Maze>) = (0..40).map(|_| mutate(maze, class, &mut self.random)).partition(&mut fails);
+                mazes.extend(failing.iter().take(1).map(|variant| shrink(variant, class, &mut fails)));
+                mazes.extend(failing.into_iter().take(3).chain(passing.into_iter().take(2)));
+            }
+            mazes.extend(verdict.reached.iter().filter(|(view, _)| corpus.readers(**view).is_none()).map(|(_, &maze)| maze).take(150));
+        }
+        let solved = corpus.failures() == 0;
+        self.pool.add_mazes(mazes);
+        if solved {
+            (self.stalled, self.fewest) = (0, usize::MAX);
+            self.age = self.age.min(1);
+        }
+    }
+
+    fn attempt(&self) -> Option<(&Table, f64)> {
+        Some((&self.pool.table, self.pool.corpus.failures() as f64 / self.pool.corpus.trials.len().max(1) as f64))
+    }
+
+    fn suspects(&self) -> Box<dyn Fn(View) -> bool + Sync + '_> {
+        Box::new(|view| self.pool.table.get(view) != self.problem.given.get(view) && self.pool.corpus.support(view) < 5)
+    }
+
+    fn save(&self) -> Value {
+        let edit = |&id: &usize| (self.pool.edits[id].cost, self.pool.edits[id].entries.iter().collect::<Vec<_>>());
+        let settled: Vec<_> = self.settled.iter().filter_map(|&view| Some((view, self.pool.base.get(view)?))).map(|entry| serde_json::json!([1, [entry]])).collect();
+        settled.into_iter().chain(self.pool.on.iter().map(|id| serde_json::json!(edit(id)))).collect()
+    }
+
+    fn restore(&mut self, saved: Value) {
+        let edits: Vec<(u32, Vec<(View, Instruction)>)> = serde_json::from_value(saved).unwrap_or_default();
+        let valid = |&(view, it): &(View, Instruction)| view.is_within(self.problem.top) && self.problem.allows(view, it);
+        let on = edits.into_iter().map(|(cost, entries)| self.pool.add(Pooled { entries: entries.into_iter().filter(valid).collect(), cost: cost.min(1000), tweak: None })).collect();
+        self.pool.switch(on);
+    }
+}

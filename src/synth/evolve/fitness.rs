@@ -1,0 +1,49 @@
+//! How far a run is from passing, in four ways.
+
+use crate::model::{Cells, Instruction, Maze, View};
+use crate::sim::{Outcome, Runner};
+
+/// The nearest approach to the goal; the wrong cells against the best-fitting shortest path, with
+/// colours above 1 forgiven and then without; and the painted cells never revisited after the goal.
+pub type Errors = [u16; 4];
+
+/// A maze, with what it takes to grade runs on it.
+#[derive(Clone)]
+pub struct Course {
+    pub maze: Maze,
+    to_goal: [u8; 256],
+    /// The cells of all shortest paths, by distance from the start.
+    on_paths: Vec<u8>,
+    limit: u32,
+}
+
+impl Course {
+    /// `patient` allows a lap for each cell, as a breadth-first search needs; otherwise six steps.
+    pub fn new(maze: Maze, patient: bool) -> Course {
+        let mut to_goal = [0; 256];
+        maze.layers_from(maze.goal()).into_iter().zip(0..).for_each(|(layer, moves)| layer.iter().for_each(|cell| to_goal[cell] = moves));
+        let (on_paths, cells) = (maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect(), maze.bulk().0 as u32);
+        Course { maze, to_goal, on_paths, limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells } }
+    }
+
+    pub fn errors(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> Errors {
+        let (mut nearest, mut revisited) = (u8::MAX, [0u64; 4]);
+        let ending = runner.walk(&self.maze, self.limit, answer, |cell| {
+            nearest = nearest.min(self.to_goal[cell as usize]);
+            revisited[cell as usize / 64] |= u64::from(nearest == 0) << (cell % 64);
+        });
+        if ending.passed() {
+            return [0; 4];
+        }
+        let painted = runner.board.at_least(self.maze.height(), 1);
+        let ones = painted - runner.board.at_least(self.maze.height(), 2);
+        // The most ones on a shortest path to each cell, offset by a row.
+        let mut most = [0u8; 288];
+        for cell in self.on_paths.iter().map(|&cell| cell as usize) {
+            most[cell + 16] = most[cell].max(most[cell + 15]).max(most[cell + 17]).max(most[cell + 32]) + u8::from(ones.has(cell));
+        }
+        let right = most[self.maze.goal() + 16] as usize;
+        let lacking = self.maze.distance() + 1 - right + usize::from(ending.outcome > Outcome::WrongPath);
+        [nearest as usize, lacking + ones.count() - right, lacking + painted.count() - right, (painted - Cells(revisited)).count()].map(|error| error as u16)
+    }
+}

@@ -1,0 +1,162 @@
+//! Evolves short rule lists, alone or as a patch over a table. Z3 tries to finish the near misses.
+
+mod fitness;
+mod island;
+
+use super::problem::Problem;
+use super::search::{Proposal, Proposer};
+use super::sketcher::Sketcher;
+use crate::control::{Control, Random};
+use crate::model::{Action, Instruction, Maze, Table, View};
+use crate::rules::{Act, Paint, Palette, Rule, RuleFile, RuleList, Vocabulary, first_match};
+use crate::verify::Verdict;
+use fitness::Course;
+use island::Island;
+use rand::Rng;
+use serde_json::{Value, json};
+
+/// The generations in one round.
+const SLICE: u32 = 40;
+
+/// What the islands share: how a rule list becomes a table.
+pub struct Genome<'a> {
+    problem: &'a Problem,
+    palette: Palette,
+    vocabulary: Vocabulary,
+    /// Where each fresh start begins.
+    ancestor: Vec<Rule>,
+    most_rules: usize,
+    /// Multiplies the generations that a stage may take.
+    patience: u32,
+}
+
+impl Genome<'_> {
+    /// The rule that fires, if any, and the answer. What no rule matches keeps its given entry, or stops.
+    #[inline]
+    fn answer(&self, rules: &[Rule], view: View) -> (Option<usize>, Option<Instruction>) {
+        let fixed = self.problem.constraint(view);
+        let found = if self.problem.is_frozen(view) { None } else { first_match(rules, view, &self.palette) };
+        let it = found.map_or_else(|| self.problem.given.get(view).or(Some(Instruction { colour: view.own() as u8, action: Action::Stop })), |found| found.1);
+        (found.map(|found| found.0), it.map(|it| Instruction { colour: fixed.colour.unwrap_or(it.colour), action: fixed.action.unwrap_or(it.action) }))
+    }
+
+    fn list(&self, rules: &[Rule]) -> RuleList {
+        let stop = Rule { conditions: Vec::new(), head: Some((Paint::Keep, Act::Stop)) };
+        RuleList { palette: self.palette.clone(), rules: rules.iter().cloned().chain([stop]).collect() }
+    }
+}
+
+pub struct Evolution<'a> {
+    genome: Genome<'a>,
+    control: &'a Control,
+    courses: Vec<Course>,
+    patient: bool,
+    islands: Vec<Island>,
+    /// The island whose list was proposed last, until a counterexample comes.
+    standing: Option<usize>,
+    attempt: Option<(Table, f64)>,
+    /// The last proposal; as a list it is the whole table only if the problem gives no entries.
+    pub proposed: RuleList,
+    /// Whether Z3 made it, from a near miss.
+    pub finished_by_solver: bool,
+}
+
+impl<'a> Evolution<'a> {
+    /// `patient` allows runs as long as a breadth-first search's. `stream` tells shards apart.
+    pub fn new(problem: &'a Problem, ancestor: Vec<Rule>, mazes: Vec<Maze>, patient: bool, stream: u64, control: &'a Control) -> Evolution<'a> {
+        let arrows = problem.palette.families.is_empty() && problem.top >= 5 && problem.given.is_empty();
+        let palette = if arrows { Palette::of_arrows(&[[2, 3, 4, 5]]) } else { problem.palette.clone() };
+        let (vocabulary, most_rules) = (Vocabulary::new(&palette, problem.top), 14.max(ancestor.len() + 4));
+        Evolution {
+            genome: Genome { problem, palette, vocabulary, ancestor, most_rules, patience: if patient { 2 } else { 1 } },
+            control,
+            courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
+            patient,
+            islands: (0..control.jobs as u64).map(|job| Island::new(problem.top, control.random(0xe0 << 56 | stream << 16 | job))).collect(),
+            standing: None,
+            attempt: None,
+            proposed: RuleList::default(),
+            finished_by_solver: false,
+        }
+    }
+
+    fn table(&self, rules: &[Rule]) -> Table {
+        let mut table = self.genome.problem.given.clone();
+        View::all(self.genome.problem.top).filter(|view| view.can_occur()).for_each(|view| table.set(view, self.genome.answer(rules, view).1));
+        table
+    }
+
+    /// Opens a rule of a near miss, or a new one, and lets Z3 fill it.
+    fn finish(&self, rules: &[Rule], random: &mut Random) -> Option<RuleList> {
+        let (list, top, place) = (self.genome.list(rules), self.genome.problem.top, random.random_range(0..=rules.len()));
+        let mut lines: Vec<String> = list.rules.iter().map(|rule| list.palette.rule_text(rule)).collect();
+        lines.splice(place..place + usize::from(place < rules.len() && random.random()), ["own is ?, ?, ? -> ?, ?".to_string()]);
+        let sketch = RuleFile::parse("sketch", &format!("{}{}", list.palette, lines.join("\n"))).ok()?.with_colours(top).ok()?;
+        let mut sketcher = Sketcher::new(&sketch, top, self.courses.iter().map(|course| course.maze).collect(), self.control);
+        (0..3).any(|_| matches!(sketcher.propose(), Proposal::Table(_))).then(|| sketch.filled(&sketcher.chosen).list())
+    }
+
+    /// Keeps the best list's table as the attempt if it is the best so far.
+    fn note_attempt(&mut self) {
+        let mut runner = crate::sim::Runner::new(self.genome.problem.top);
+        for (rules, _) in self.islands.iter().filter_map(Island::best) {
+            runner.forget();
+            let failing = self.courses.iter().filter(|course| course.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0).count();
+            let share = failing as f64 / self.courses.len() as f64;
+            if self.attempt.as_ref().is_none_or(|best| share < best.1) {
+                self.attempt = Some((self.table(rules), share));
+            }
+        }
+    }
+}
+
+impl Proposer for Evolution<'_> {
+    fn propose(&mut self) -> Proposal {
+        let (genome, courses, control) = (&self.genome, &self.courses, self.control);
+        if let Some(island) = self.standing.take() {
+            self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
+        }
+        let slice = |island: &mut Island| (0..SLICE).take_while(|_| !control.stopped()).find_map(|_| island.advance(genome, courses));
+        let winners = Control::parallel(self.islands.iter_mut(), slice);
+        self.note_attempt();
+        if let Some((island, rules)) = winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?))) {
+            (self.standing, self.proposed, self.finished_by_solver) = (Some(island), self.genome.list(&rules), false);
+            return Proposal::Table(self.table(&rules));
+        }
+        let near = |island: &Island| island.stage == 2 && island.generation / SLICE % 8 == 7 && island.best().is_some_and(|best| best.1 <= 4);
+        if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.problem.given.is_empty() && self.genome.problem.holes.is_empty()) {
+            let mut random = self.control.random(self.islands[island].random.random());
+            if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
+                (self.standing, self.proposed, self.finished_by_solver) = (Some(island), list, true);
+                return Proposal::Table(self.proposed.table());
+            }
+        }
+        Proposal::Working
+    }
+
+    fn learn(&mut self, verdict: &Verdict) {
+        self.standing = None;
+        self.courses.extend(verdict.counterexamples.iter().map(|&maze| Course::new(maze, self.patient)));
+        self.courses.sort_by_key(|course| course.maze.bulk());
+    }
+
+    fn attempt(&self) -> Option<(&Table, f64)> {
+        self.attempt.as_ref().map(|(table, failing)| (table, *failing))
+    }
+
+    fn save(&self) -> Value {
+        let seed = |island: &Island| island.random.clone().random::<u64>();
+        self.islands.iter().map(|island| json!([island.stage, island.generation, seed(island), self.genome.list(island.best().map_or(&[], |best| best.0)).to_string()])).collect()
+    }
+
+    fn restore(&mut self, saved: Value) {
+        let saved: Vec<(usize, u32, u64, String)> = serde_json::from_value(saved).unwrap_or_default();
+        for (island, (stage, generation, seed, text)) in self.islands.iter_mut().zip(saved) {
+            let Some(mut list) = RuleFile::parse("checkpoint", &text).ok().map(|file| file.list()).filter(|list| list.top() <= self.genome.problem.top) else { continue };
+            list.rules.pop();
+            island.random = self.control.random(seed);
+            island.begin(stage.min(2), list.rules, &self.genome, &self.courses);
+            island.generation = generation;
+        }
+    }
+}
