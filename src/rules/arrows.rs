@@ -27,6 +27,8 @@ pub fn find_arrows(table: &Table) -> Vec<Arrows> {
     let distinct = tuples.filter(|family: &Arrows| (0..4).all(|i| family[i] > 0 && !family[..i].contains(&family[i])));
     let mut scored: Vec<(f64, Arrows)> = distinct.map(|family| ((0..4).map(|side| margin(&family, side)).sum::<f64>() / 4.0, family)).collect();
     scored.retain(|(score, family)| *score > MARGIN / 4.0 && (0..4).filter(|&side| margin(family, side) > 0.0).count() >= 3);
+    // Two families can be crossed with no loss; people number each family in one run.
+    scored.iter_mut().for_each(|(score, family)| *score *= if family.iter().all(|a| family.iter().all(|b| a.abs_diff(*b) < 4)) { 1.5 } else { 1.0 });
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut families: Vec<Arrows> = Vec::new();
     for (_, family) in scored {

@@ -3,7 +3,7 @@
 //! Rules are grown on a sample, as bit sets, and then checked on every remaining case. Cases that
 //! a rule gets wrong join the sample, so what comes out is exact.
 
-use super::palette::{FREE, Palette};
+use super::palette::{FREE, Palette, Values, arrow_values, up_to};
 use super::rule::{Condition, Head, Order, Rule, Scene, Test, Way};
 use super::vocabulary::{Vocabulary, compass_orders};
 use crate::control::{Control, Random};
@@ -63,6 +63,7 @@ pub struct Learner<'a> {
     palette: &'a Palette,
     vocabulary: Vocabulary,
     conditions: Vec<Condition>,
+    colours: Values,
     /// Whether patches may ask what the old answer was.
     pub asks_was: bool,
     random: Random,
@@ -71,7 +72,7 @@ pub struct Learner<'a> {
 impl<'a> Learner<'a> {
     pub fn new(palette: &'a Palette, top: u8, random: Random) -> Learner<'a> {
         let vocabulary = Vocabulary::new(palette, top);
-        Learner { palette, conditions: vocabulary.conditions(), vocabulary, asks_was: false, random }
+        Learner { palette, conditions: vocabulary.conditions(), vocabulary, colours: FREE & up_to(top), asks_was: false, random }
     }
 
     /// Patches that settle every needed case, the first match winning. Past `most` of them, or
@@ -84,12 +85,21 @@ impl<'a> Learner<'a> {
                 patches.extend(left.map(|case| Patch { rule: Rule::entry(case.view, case.now), was: Vec::new() }));
                 return patches;
             }
-            let patch = self.next(&cases);
+            let mut patch = self.next(&cases);
+            patch.rule.conditions.iter_mut().for_each(|condition| self.shorten(condition));
             cases.retain(|case| patch.apply(case.view, case.was, self.palette).is_none());
             patches.push(patch);
         }
         self.prune(all, &mut patches);
         patches
+    }
+
+    /// States a set of own colours by its members or by the others, whichever are fewer.
+    fn shorten(&self, condition: &mut Condition) {
+        if let Condition::Own(values) = condition {
+            let (inside, outside) = (*values & self.colours, !*values & self.colours);
+            *values = if inside.count_ones() <= outside.count_ones() + 1 || self.palette.arrows().any(|arrows| arrow_values(arrows) == inside) { inside } else { FREE & !outside };
+        }
     }
 
     /// Drops the patches whose cases later ones answer as well.

@@ -15,12 +15,12 @@ mod vocabulary;
 
 pub(crate) use file::{Part, Piece, RuleFile};
 pub(crate) use learn::Patch;
-pub(crate) use palette::{ANY, Arrows, FREE, Palette, Values, arrow_values, members, only, up_to};
+pub(crate) use palette::{FREE, Palette, Values, arrow_values, members, only, up_to};
 pub(crate) use print::order_text;
 pub(crate) use recover::{Change, MOST_RULES, palette_of, recover, recover_on};
-pub(crate) use rule::{Act, Amount, Condition, Head, Order, Paint, Rule, RuleList, Scene, Test, WSEN, Way, constant, first_match, order};
+pub(crate) use rule::{Act, Amount, Condition, Paint, Rule, RuleList, Scene, Test, Way, constant, first_match};
 pub(crate) use tweak::Tweak;
-pub(crate) use vocabulary::{Vocabulary, compass_orders};
+pub(crate) use vocabulary::Vocabulary;
 
 /// The strategy that this bare name stands for.
 pub(crate) fn built_in(name: &str) -> Option<RuleFile> {

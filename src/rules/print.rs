@@ -1,8 +1,8 @@
 //! Rules as text that [`super::parse`] reads back.
 
-use super::palette::{ANY, FREE, Palette, Values, arrow_values, members};
+use super::palette::{ANY, FREE, Palette, Values, arrow_values, members, only};
 use super::rule::{Act, Condition, Head, Order, Paint, Rule, RuleList, Test, Way};
-use crate::model::SIDE_NAMES;
+use crate::model::{MAX_COLOUR, SIDE_NAMES};
 use std::fmt;
 
 pub const TURNS: [&str; 4] = ["ahead", "left", "back", "right"];
@@ -67,7 +67,7 @@ impl Palette {
     pub fn condition_text(&self, condition: &Condition) -> String {
         match *condition {
             Condition::Own(values) if values & FREE == FREE => "any".into(),
-            Condition::Own(values) if values.count_ones() > 14 => format!("own is {}", self.test_text(Test::of(FREE & !values).not())),
+            Condition::Own(values) if values & only(MAX_COLOUR as i8) != 0 && values.count_ones() > 1 => format!("own is {}", self.test_text(Test::of(FREE & !values).not())),
             Condition::Own(values) => format!("own is {}", self.test_text(Test::of(values))),
             Condition::Start(wanted) => if wanted { "start" } else { "not start" }.into(),
             Condition::Goal(wanted) => if wanted { "goal" } else { "not goal" }.into(),

@@ -47,13 +47,8 @@ impl Change {
         // A changed entry with no changed neighbour is a rule by itself.
         let changed: FxHashSet<View> = cases.iter().filter(|case| case.needed).map(|case| case.view).collect();
         let beside = |view: View| (0..5).any(|place| (EDGE..=MAX_COLOUR as i8).any(|value| value != view.0[place] && changed.contains(&view.with(place, value))));
-        let (single, rest): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.needed && changed.len() <= 100 && !beside(case.view));
+        let (single, rest): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.needed && changed.len() <= 20_000 && !beside(case.view));
         let single = single.into_iter().map(|case| Patch { rule: Rule::entry(case.view, case.now), was: Vec::new() });
         Change { patches: single.chain(learner.cover(&rest, most, control)).collect(), palette }
-    }
-
-    /// The index of the patch that decides `view`, where the old table answered as `old` does.
-    pub fn patch_for(&self, view: View, old: &Table) -> Option<usize> {
-        self.patches.iter().position(|patch| patch.apply(view, old.get(view), &self.palette).is_some())
     }
 }

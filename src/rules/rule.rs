@@ -64,6 +64,12 @@ impl Amount {
         ["none", "some", "one", "at-most-one", "many"][self as usize]
     }
 
+    /// Whether the right number of bits is set in `sides`.
+    #[inline]
+    fn fits(self, sides: u8) -> bool {
+        [0x0001u16, 0xfffe, 0x0116, 0x0117, 0xfee8][self as usize] >> (sides & 15) & 1 == 1
+    }
+
     pub fn range(self) -> std::ops::RangeInclusive<usize> {
         [0..=0, 1..=4, 1..=1, 0..=1, 2..=4][self as usize].clone()
     }
@@ -132,12 +138,15 @@ pub fn constant(instruction: Option<Instruction>) -> Head {
 pub struct Scene<'a> {
     view: View,
     palette: &'a Palette,
+    /// Each neighbour's value, as a set.
+    seen: [Values; 4],
     pub it: Option<usize>,
 }
 
 impl<'a> Scene<'a> {
+    #[inline]
     pub fn new(view: View, palette: &'a Palette) -> Scene<'a> {
-        Scene { view, palette, it: None }
+        Scene { view, palette, seen: [0, 1, 2, 3].map(|side| only(view.side(side))), it: None }
     }
 
     /// The same scene with `it` set to a side, or unset by a number above 3.
@@ -156,21 +165,24 @@ impl<'a> Scene<'a> {
         Some((from + turns as usize) % 4)
     }
 
-    #[inline]
-    fn passes(&self, side: usize, test: Test) -> bool {
-        test.on(side, self.palette) & only(self.view.side(side)) != 0
+    /// A bit for each side that passes `test`.
+    #[inline(always)]
+    fn passing(&self, test: Test) -> u8 {
+        let sides = |listed: [Values; 4]| (0..4).fold(0, |sides, side| sides | u8::from(listed[side] & self.seen[side] != 0) << side);
+        if test.inward | test.outward == 0 { sides([test.values; 4]) ^ (15 * u8::from(test.negated)) } else { sides([0, 1, 2, 3].map(|side| test.on(side, self.palette))) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(&mut self, condition: &Condition) -> bool {
         match *condition {
             Condition::Own(values) => values & only(self.view.own()) != 0,
             Condition::Start(wanted) => self.view.is_start() == wanted,
             Condition::Goal(wanted) => self.view.is_goal() == wanted,
-            Condition::Side(way, test) => self.side(way).is_some_and(|side| self.passes(side, test)),
-            Condition::Count(amount, sides, test) => amount.range().contains(&(0..4).filter(|&s| sides >> s & 1 == 1 && self.passes(s, test)).count()),
+            Condition::Side(way, test) => self.side(way).is_some_and(|side| self.passing(test) >> side & 1 == 1),
+            Condition::Count(amount, sides, test) => amount.fits(self.passing(test) & sides),
             Condition::First(order, test) => {
-                self.it = order.into_iter().find_map(|way| self.side(way).filter(|&side| self.passes(side, test)));
+                let passing = self.passing(test);
+                self.it = if passing == 0 { None } else { order.iter().find_map(|&way| self.side(way).filter(|&side| passing >> side & 1 == 1)) };
                 self.it.is_some()
             }
         }
@@ -209,7 +221,11 @@ impl Rule {
     /// `None` if the rule does not match; otherwise its answer, which may be "undefined".
     #[inline]
     pub fn apply(&self, view: View, palette: &Palette) -> Option<Option<Instruction>> {
-        let mut scene = Scene::new(view, palette);
+        self.apply_to(Scene::new(view, palette))
+    }
+
+    #[inline(always)]
+    fn apply_to(&self, mut scene: Scene) -> Option<Option<Instruction>> {
         if !self.conditions.iter().all(|condition| scene.check(condition)) {
             return None;
         }
@@ -234,7 +250,8 @@ impl Rule {
 /// The index of the first rule that matches `view`, and its answer.
 #[inline]
 pub fn first_match(rules: &[Rule], view: View, palette: &Palette) -> Option<(usize, Option<Instruction>)> {
-    rules.iter().enumerate().find_map(|(index, rule)| Some((index, rule.apply(view, palette)?)))
+    let scene = Scene::new(view, palette);
+    rules.iter().enumerate().find_map(|(index, rule)| Some((index, rule.apply_to(scene)?)))
 }
 
 /// Rules without holes. The first that matches wins; with none, the view is undefined.

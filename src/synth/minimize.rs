@@ -4,7 +4,7 @@ use super::distil::Distiller;
 use super::drift::{Aim, Drift};
 use super::edit::Editor;
 use super::problem::Problem;
-use super::recolour::{Recolouring, Shade, Split};
+use super::recolour::{NearMiss, Recolouring, Shade, Split};
 use super::request::{Request, Status, Synthesis};
 use super::reshape::{forced, without_stays};
 use super::search::{End, Search};
@@ -42,6 +42,20 @@ pub struct Reduction {
     pub persist: bool,
     /// The format that the answer will be saved in; for rules and C++ it is made short.
     pub format: Option<Format>,
+}
+
+/// A table that recolouring may start from, with what earlier tries have shown.
+struct Ancestor {
+    table: Table,
+    near_miss: Option<NearMiss>,
+    /// The patience with which splitting by action alone has been tried.
+    coarse_tried: usize,
+}
+
+impl Ancestor {
+    fn new(table: Table) -> Ancestor {
+        Ancestor { table, near_miss: None, coarse_tried: 0 }
+    }
 }
 
 /// The best table so far, and the means to better it.
@@ -100,13 +114,22 @@ impl Descent<'_> {
 
     fn colours(&mut self, before: u8, reduction: Reduction) -> Result<()> {
         let (control, mut patience, mut nearest) = (self.search.control, 1, None);
+        let mut ancestors: Vec<Ancestor> = Vec::new();
         let limit = loop {
-            let table = self.best.table.clone();
-            let (top, proved) = (table.z_star(), if table.z_star() > 1 { self.recolour(&table, "")? } else { false });
+            let (table, top) = (self.best.table.clone(), self.best.table.z_star());
             let gained = |descent: &Descent| descent.best.table.z_star() < top;
+            ancestors.retain(|ancestor| ancestor.table.z_star() > top);
+            ancestors.push(Ancestor::new(table.clone()));
+            // A merge can close the way to a better one, so earlier tables are tried again too.
+            let mut proved = false;
+            for (age, ancestor) in ancestors.iter_mut().rev().enumerate().filter(|_| top > 1) {
+                if !gained(self) {
+                    proved |= self.recolour(ancestor, "", patience)? && age == 0;
+                }
+            }
             let direct = without_stays(&table);
             if !gained(self) && top > 1 && direct != table {
-                self.recolour(&direct, "dropping the steps that only stay, then ")?;
+                self.recolour(&mut Ancestor::new(direct), "dropping the steps that only stay, then ", patience)?;
             }
             if !gained(self) && top > 1 {
                 self.start_over()?;
@@ -137,16 +160,21 @@ impl Descent<'_> {
     }
 
     /// Takes the first split that saves a colour. Returns whether it is proved that none does.
-    fn recolour(&mut self, table: &Table, preface: &str) -> Result<bool> {
-        let (control, mazes, top) = (self.search.control, self.mazes(2500), self.best.table.z_star());
-        let splits = [(Split::Not, "merging colours"), (Split::ByAction, "splitting by action and merging"), (Split::ByActionAndOldColour, "splitting by action and old colour and merging")];
-        for (split, name) in splits {
-            let mut recolouring = Recolouring::new(table, top, split, &mazes, control);
-            if let End::Found(_, smaller, verdict) = self.search.solve(&format!("Z* = {top}: {name}"), &mut [&mut recolouring], 2000)? {
-                let heading = format!("Z* = {} by {preface}{name}. In the colours of Z* = {top}:", smaller.z_star());
-                let meanings = recolouring.meanings().into_iter().map(|(colour, shades)| format!("  {colour} stands for {}", meaning(&shades, &recolouring.meanings().into_values().flatten().collect())));
-                self.gain(smaller.into(), *verdict, "Z3 on a recolouring", [heading].into_iter().chain(meanings))?;
-                return Ok(false);
+    fn recolour(&mut self, ancestor: &mut Ancestor, preface: &str, patience: usize) -> Result<bool> {
+        let (control, top, Ancestor { table, near_miss, coarse_tried }) = (self.search.control, self.best.table.z_star(), ancestor);
+        let splits = [(Split::ByAction, "splitting by action and merging"), (Split::ByActionAndOldColour, "splitting by action and old colour and merging")];
+        for (split, name) in splits.into_iter().skip(usize::from(*coarse_tried >= patience)) {
+            let near = near_miss.take().filter(|map| split != Split::ByAction && map.values().all(|&colour| colour < top as i8));
+            let mazes = if split == Split::ByAction { self.request.training(2000, control) } else { self.mazes(2000) };
+            let mut recolouring = Recolouring::new(table, top, split, near.as_ref(), &mazes, patience, control);
+            recolouring.reserve(self.mazes(0));
+            let end = self.search.solve(&format!("Z* = {top}: {name}"), &mut [&mut recolouring], 2000)?;
+            (*near_miss, *coarse_tried) = (recolouring.near_miss.take().filter(|_| split == Split::ByAction), patience);
+            if let End::Found(_, smaller, verdict) = end {
+                let heading = format!("Z* = {} by {preface}{name}. In the colours of the table with Z* = {}:", smaller.z_star(), table.z_star());
+                let (meanings, all) = (recolouring.meanings(), recolouring.meanings().into_values().flatten().collect());
+                let meanings = meanings.into_iter().map(|(colour, shades)| format!("  {colour} stands for {}", meaning(&shades, &all)));
+                return self.gain(smaller.into(), *verdict, "Z3 on a recolouring", [heading].into_iter().chain(meanings)).map(|()| false);
             } else if split == Split::ByActionAndOldColour {
                 return Ok(recolouring.impossible);
             }

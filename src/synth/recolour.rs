@@ -22,7 +22,6 @@ const CLAUSES_A_ROUND: usize = 1200;
 /// How finely colours are split.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Split {
-    Not,
     ByAction,
     ByActionAndOldColour,
 }
@@ -33,6 +32,9 @@ pub struct Shade {
     pub action: Option<Action>,
     pub replaced: Option<i8>,
 }
+
+/// The new colour for each old colour and action.
+pub type NearMiss = BTreeMap<(i8, Option<Action>), i8>;
 
 /// The runs so far, in shades. Shades 0, 1 and 2 are the edge, an obstacle and an unpainted cell.
 struct Shaded<'a> {
@@ -49,7 +51,7 @@ impl Shaded<'_> {
         let plain = View(view.map(|shade| self.shades[shade as usize].colour));
         let Instruction { colour, action } = self.table.get(plain)?;
         let replaced = (self.split == Split::ByActionAndOldColour).then_some(plain.own());
-        Some((Shade { colour: colour as i8, action: (self.split != Split::Not).then_some(action), replaced }, action))
+        Some((Shade { colour: colour as i8, action: Some(action), replaced }, action))
     }
 
     /// `None` if the table fails the maze, or if there are more shades than a byte can number.
@@ -125,21 +127,66 @@ pub struct Recolouring<'a> {
     floor: u8,
     /// The best map without a clash so far.
     pub colours: Option<Vec<i8>>,
+    /// Mazes that are run only once the others allow no lower goal.
+    reserve: Vec<Maze>,
+    /// The lowest map that fitted the first mazes, if later ones refuted it.
+    pub near_miss: Option<NearMiss>,
+    /// Assumptions that keep the map near a coarser one. They are given up as conflicts demand.
+    wishes: Vec<Literal>,
+    /// Whether colours above 1 must be first used in order, which spares Z3 their symmetry.
+    ordered: bool,
     overflowed: bool,
+    /// The conflicts that one question to Z3 may take.
+    conflicts: u32,
     /// Whether Z3 showed that no map saves even one colour.
     pub impossible: bool,
 }
 
 impl<'a> Recolouring<'a> {
     /// Looks for maps whose colours stay below `top`.
-    pub fn new(table: &'a Table, top: u8, split: Split, mazes: &[Maze], control: &'a Control) -> Recolouring<'a> {
+    pub fn new(table: &'a Table, top: u8, split: Split, near_miss: Option<&NearMiss>, mazes: &[Maze], patience: usize, control: &'a Control) -> Recolouring<'a> {
         let shades = (-2..=0).map(|colour| Shade { colour, action: None, replaced: None }).collect();
         let (shaded, mut solver) = (Shaded { table, split, shades, entries: FxHashMap::default(), lasting: BTreeSet::from([2]) }, Solver::new(control));
         let bans = (0..top).map(|_| solver.variable()).collect();
         let (goal, same) = (top - 1, FxHashMap::default());
-        let mut recolouring = Recolouring { shaded, control, solver, map: vec![Vec::new(); 2], same, bans, goal, floor: 1, colours: None, overflowed: false, impossible: false };
+        let mut recolouring = Recolouring { shaded, control, solver, map: vec![Vec::new(); 2], same, bans, goal, floor: 1, colours: None, reserve: Vec::new(), near_miss: None, wishes: Vec::new(), ordered: near_miss.is_none(), overflowed: false, conflicts: CONFLICTS.saturating_mul(patience.min(1000) as u32), impossible: false };
         recolouring.run(mazes);
+        recolouring.begin_near(near_miss);
         recolouring
+    }
+
+    /// Holds `mazes` back at first, so that a map which fails only rare views is found too.
+    pub fn reserve(&mut self, mazes: Vec<Maze>) {
+        self.reserve = mazes;
+    }
+
+    /// Begins from a coarser map that nearly worked; with none, from splitting by action alone.
+    fn begin_near(&mut self, near_miss: Option<&NearMiss>) {
+        let coarse = |shade: &Shade| (shade.colour, shade.action);
+        for (number, shade) in self.shaded.shades.clone().iter().enumerate().skip(3) {
+            let sibling = self.shaded.shades.iter().position(|other| coarse(other) == coarse(shade)).filter(|&first| first < number);
+            let wish = match near_miss {
+                Some(colours) => colours.get(&coarse(shade)).and_then(|&colour| self.map[number].get(colour as usize).copied()),
+                None => sibling.map(|first| self.same([first as u8, number as u8])),
+            };
+            self.wishes.extend(wish);
+        }
+    }
+
+    /// Runs more mazes, and drops the best map if they refute it.
+    fn test(&mut self, mazes: &[Maze]) {
+        self.run(mazes);
+        let Shaded { shades, lasting, .. } = &self.shaded;
+        let refuted = |colours: &mut Vec<i8>| {
+            colours.len() < shades.len() || lasting.iter().any(|&shade| colours[shade as usize] != shades[shade as usize].colour) || !self.shaded.clashes(colours).is_empty()
+        };
+        if let Some(colours) = self.colours.take_if(refuted) {
+            if std::env::var("DBG").is_ok() && colours.len() == shades.len() { eprintln!("refuted {:?} clashes {}", colours.iter().max(), self.shaded.clashes(&colours).len()); }
+            self.goal = self.floor;
+            if self.near_miss.as_ref().is_none_or(|old| old.values().max() >= colours.iter().max()) {
+                self.near_miss = Some(shades.iter().zip(colours).map(|(shade, colour)| ((shade.colour, shade.action), colour)).collect());
+            }
+        }
     }
 
     fn run(&mut self, mazes: &[Maze]) {
@@ -150,8 +197,7 @@ impl<'a> Recolouring<'a> {
             let choice = self.solver.choice(self.bans.len(), |_| true);
             for (colour, (&taken, &ban)) in choice.iter().zip(&self.bans).enumerate() {
                 self.solver.clause([!taken, !ban]);
-                // Colours above 1 are interchangeable, so they are first used in order.
-                if colour > 2 {
+                if colour > 2 && self.ordered {
                     self.solver.clause(self.map[2..shade].iter().map(|earlier| earlier[colour - 1]).chain([!taken]));
                 }
             }
@@ -192,14 +238,19 @@ impl<'a> Recolouring<'a> {
 impl Proposer for Recolouring<'_> {
     /// Goes down a colour at a time while Z3 finds maps, and proposes the last.
     fn propose(&mut self) -> Proposal {
+        if self.goal < self.floor && self.colours.is_some() && !self.reserve.is_empty() {
+            let reserve = std::mem::take(&mut self.reserve);
+            self.test(&reserve);
+        }
         if self.overflowed || self.goal < self.floor {
             return self.colours.as_ref().filter(|_| !self.overflowed).map_or(Proposal::Exhausted, |colours| Proposal::Table(self.table(colours)));
         }
-        match self.solver.solve(&self.bans[self.goal as usize + 1..], CONFLICTS) {
+        match self.solver.solve(&[&self.bans[self.goal as usize + 1..], &self.wishes].concat(), self.conflicts) {
             Answer::Model(model) => {
                 let colours: Vec<i8> = [-2, -1].into_iter().chain(self.map[2..].iter().map(|choice| self.solver.chosen(&model, choice) as i8)).collect();
                 let clashes = self.shaded.clashes(&colours);
                 if clashes.is_empty() {
+                    if std::env::var("DBG").is_ok() { eprintln!("{:?} sat {} shades {} views {}", std::time::SystemTime::now(), self.goal, self.map.len(), self.shaded.entries.len()); }
                     self.goal = (colours.iter().copied().max().unwrap_or(1).max(1) - 1) as u8;
                     self.colours = Some(colours);
                 }
@@ -209,9 +260,16 @@ impl Proposer for Recolouring<'_> {
                     self.solver.clause(clause);
                 }
             }
+            Answer::Conflict(core) if self.colours.is_none() && core.iter().any(|literal| self.wishes.contains(literal)) => {
+                // Later shades are rarer, so their wishes go first.
+                if std::env::var("DBG").is_ok() { eprintln!("core {} wishes {}", core.len(), self.wishes.len()); }
+                let dropped = &core[core.len() - 1 - core.len() / 8..];
+                self.wishes.retain(|wish| !dropped.contains(wish));
+            }
             answer => {
+                if std::env::var("DBG").is_ok() { eprintln!("{:?} {} {} shades {} views {}", std::time::SystemTime::now(), if matches!(answer, Answer::Unknown) {"unknown"} else {"unsat"}, self.goal, self.map.len(), self.shaded.entries.len()); }
                 self.floor = self.goal + 1;
-                self.impossible = self.floor as usize == self.bans.len() && matches!(answer, Answer::Conflict(_));
+                self.impossible = self.colours.is_none() && self.floor as usize == self.bans.len() && matches!(answer, Answer::Conflict(_));
                 self.goal += u8::from(self.colours.is_none() && (self.floor as usize) < self.bans.len());
             }
         }
@@ -220,9 +278,6 @@ impl Proposer for Recolouring<'_> {
 
     fn learn(&mut self, verdict: &Verdict) {
         let reached: BTreeSet<Maze> = verdict.reached.values().copied().collect();
-        self.run(&verdict.counterexamples.iter().copied().chain(reached).collect::<Vec<_>>());
-        if self.colours.as_ref().is_some_and(|colours| colours.len() < self.map.len() || !self.shaded.clashes(colours).is_empty() || self.shaded.lasting.iter().any(|&shade| colours[shade as usize] != self.shaded.shades[shade as usize].colour)) {
-            (self.colours, self.goal) = (None, self.floor);
-        }
+        self.test(&verdict.counterexamples.iter().copied().chain(reached).collect::<Vec<_>>());
     }
 }

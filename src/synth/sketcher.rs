@@ -6,7 +6,7 @@
 
 use super::search::{Proposal, Proposer};
 use crate::control::Control;
-use crate::model::{Action, Instruction, Maze, Table, View};
+use crate::model::{Action, Instruction, Maze, View};
 use crate::rules::{Condition, Piece, RuleFile, Scene, Way};
 use crate::sim::Runner;
 use crate::smt::{Answer, Choices, Literal, Solver};

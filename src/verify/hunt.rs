@@ -143,7 +143,7 @@ impl Feed for Hunt<'_, '_> {
     fn done(&mut self, maze: &Maze, ending: Ending, _: &Board) {
         let tally = &mut self.tally;
         let taken = if ending.outcome == Outcome::TooManySteps { 3000 } else { ending.steps };
-        (tally.mazes, tally.steps, tally.work) = (tally.mazes + 1, tally.steps + u64::from(ending.steps), tally.work + u64::from(taken) + 700);
+        (tally.mazes, tally.steps, tally.work) = (tally.mazes + 1, tally.steps + u64::from(ending.steps), tally.work + u64::from(taken) + 1500);
         tally.worst = tally.worst.max(Some(ending.outcome));
         if ending.outcome > self.quota.tolerated || ending.steps > self.quota.steps {
             tally.failures.push(*maze);

@@ -103,7 +103,7 @@ impl Bench<'_> {
                 let cost = |it: Option<Instruction>| ranked.iter().find(|option| Some(option.1) == it).map_or(8.0, |option| option.0);
                 (6.0 + cost(Some(*new)).min(16.0) - cost(self.table.get(*view)).min(5.0)).max(1.0)
             }
-            Edit::Rule(patch) => 16.0 + 2.5 * patch.rule.conditions.len() as f32 + extent,
+            Edit::Rule(patch) => 20.0 + extent + patch.rule.conditions.iter().map(|c| if matches!(c, Condition::Own(_)) { -1.5 } else { 2.5 }).sum::<f32>(),
             Edit::Region(..) => 28.0 + extent,
             Edit::Tweak(..) => extent + if self.problem.rules.is_some() { 1.0 } else { 18.0 },
         }

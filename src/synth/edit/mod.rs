@@ -173,6 +173,7 @@ impl<'a> Editor<'a> {
             }
         }
         if changed && !self.guessing {
+            self.narrow();
             self.pool.drop_needless(self.pool.on.iter().copied().collect(), self.control);
         }
         if !self.pool.edits.is_empty() {
@@ -191,6 +192,22 @@ impl<'a> Editor<'a> {
             self.start_afresh();
         } else if self.guessing && changed && self.pool.on.len() >= 3 {
             self.reguess();
+        }
+    }
+
+    /// Replaces each wide edit of which runs read only a few entries by those entries, if that is cheaper.
+    fn narrow(&mut self) {
+        for id in self.pool.on.clone() {
+            let Pool { edits, corpus, base, .. } = &self.pool;
+            let matters = |&(&view, &it): &(&View, &Instruction)| corpus.readers(view).is_some_and(|readers| readers.common(readers) > 0) && base.get(view) != Some(it) && self.pool.editor(view) == Some(id);
+            let read: Vec<(View, Instruction)> = edits[id].entries.iter().filter(matters).map(|(&view, &it)| (view, it)).take(9).collect();
+            let bench = Bench { problem: self.problem, table: base, corpus, prior: &self.prior, control: self.control, stated: None };
+            let single = |&(view, it): &(View, Instruction)| Pooled { entries: [(view, it)].into_iter().collect(), cost: bench.cost(&Edit::Entry(view, it), 1).round() as u32, tweak: None };
+            let singles: Vec<Pooled> = read.iter().map(single).collect();
+            if edits[id].entries.len() > 1 && read.len() < 9 && self.problem.rules.is_none() && singles.iter().map(|edit| edit.cost).sum::<u32>() < edits[id].cost {
+                let ids: Vec<usize> = singles.into_iter().map(|edit| self.pool.add(edit)).collect();
+                self.pool.attempt(self.pool.on.iter().copied().filter(|&other| other != id).chain(ids).collect());
+            }
         }
     }
 

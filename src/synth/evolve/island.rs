@@ -12,6 +12,8 @@ use crate::rules::Rule;
 use crate::sim::Runner;
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 const POPULATION: usize = 100;
 const COURSES: usize = 24;
@@ -32,7 +34,7 @@ pub struct Island {
     pub random: Random,
     runner: Runner,
     courses: Vec<Course>,
-    members: Vec<Member>,
+    members: Vec<Arc<Member>>,
     pub stage: usize,
     pub generation: u32,
 }
@@ -49,7 +51,7 @@ impl Island {
             self.courses.sort_by_key(|course| course.maze.bulk());
         }
         (self.stage, self.generation) = (stage, 0);
-        self.members = self.grade(rules, genome, None).into_iter().collect();
+        self.members = self.grade(rules, genome, None).map(Arc::new).into_iter().collect();
     }
 
     fn total(&self, member: &Member) -> (usize, u32, usize) {
@@ -82,24 +84,32 @@ impl Island {
         Some(Member { rules, errors, views })
     }
 
-    fn select(&mut self, cases: &mut [(usize, usize)]) -> usize {
-        let mut left: Vec<usize> = (0..self.members.len()).collect();
-        for turn in 0..cases.len() {
-            cases.swap(turn, self.random.random_range(turn..cases.len()));
-            let error = |&member: &usize| self.members[member].errors[cases[turn].0][cases[turn].1];
-            let least = left.iter().map(error).min();
-            left.retain(|member| Some(error(member)) == least);
-            if left.len() == 1 {
+    /// For each error that tells members apart, the sets of members with each value, the best first.
+    fn rankings(&self) -> Vec<Vec<u128>> {
+        let ranking = |(course, kind): (usize, usize)| {
+            let mut ranks: BTreeMap<u16, u128> = BTreeMap::new();
+            self.members.iter().enumerate().for_each(|(place, member)| *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place);
+            (ranks.len() > 1).then(|| ranks.into_values().collect())
+        };
+        (0..self.courses.len()).flat_map(|course| (0..COUNTED[self.stage]).map(move |kind| (course, kind))).filter_map(ranking).collect()
+    }
+
+    fn select(&mut self, rankings: &mut [Vec<u128>]) -> usize {
+        let mut left = (1u128 << self.members.len()) - 1;
+        for turn in 0..rankings.len() {
+            rankings.swap(turn, self.random.random_range(turn..rankings.len()));
+            left = rankings[turn].iter().map(|rank| rank & left).find(|&best| best != 0).unwrap_or(left);
+            if left.is_power_of_two() {
                 break;
             }
         }
-        left.choose_multiple(&mut self.random, 2).copied().min_by_key(|&member| self.members[member].rules.len()).unwrap_or(0)
+        let mut draw = || (0..self.random.random_range(0..left.count_ones())).fold(left, |left, _| left & (left - 1)).trailing_zeros() as usize;
+        std::cmp::min_by_key(draw(), draw(), |&member| self.members[member].rules.len())
     }
 
     fn breed(&mut self, genome: &Genome) {
-        let mut cases: Vec<(usize, usize)> = (0..self.courses.len()).flat_map(|course| (0..COUNTED[self.stage]).map(move |kind| (course, kind))).collect();
-        cases.retain(|&(course, kind)| self.members.iter().any(|member| member.errors[course][kind] != self.members[0].errors[course][kind]));
-        let mut children: Vec<Member> = self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
+        let mut cases = self.rankings();
+        let mut children: Vec<Arc<Member>> = self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
         while children.len() < POPULATION {
             let parent = self.select(&mut cases);
             let parent = self.members[parent].clone();
@@ -114,12 +124,15 @@ impl Island {
                 for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
                     genome.vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
                 }
+                if rules == parent.rules {
+                    continue;
+                }
                 child = self.grade(rules, genome, Some(&parent)).filter(|child| child.rules.len() <= genome.most_rules);
                 if child.is_some() {
                     break;
                 }
             }
-            children.push(child.unwrap_or(parent));
+            children.push(child.map_or(parent, Arc::new));
         }
         self.members = children;
     }
@@ -136,7 +149,7 @@ impl Island {
         let passers = |&place: &usize| self.members.iter().filter(|member| member.errors[place][self.stage] == 0).count();
         let Some(easiest) = places.into_iter().max_by_key(passers) else { return };
         self.courses[easiest] = course.clone();
-        for member in &mut self.members {
+        for member in self.members.iter_mut().map(Arc::make_mut) {
             self.runner.forget();
             member.errors[easiest] = course.errors(&mut self.runner, |view| genome.answer(&member.rules, view).1);
         }

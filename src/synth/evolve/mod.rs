@@ -21,6 +21,8 @@ const SLICE: u32 = 40;
 /// What the islands share: how a rule list becomes a table.
 pub struct Genome<'a> {
     problem: &'a Problem,
+    /// Whether the problem gives no entries and no holes.
+    unconstrained: bool,
     palette: Palette,
     vocabulary: Vocabulary,
     /// Where each fresh start begins.
@@ -34,9 +36,13 @@ impl Genome<'_> {
     /// The rule that fires, if any, and the answer. What no rule matches keeps its given entry, or stops.
     #[inline]
     fn answer(&self, rules: &[Rule], view: View) -> (Option<usize>, Option<Instruction>) {
+        let stop = Some(Instruction { colour: view.own() as u8, action: Action::Stop });
+        if self.unconstrained {
+            return first_match(rules, view, &self.palette).map_or((None, stop), |(rule, it)| (Some(rule), it));
+        }
         let fixed = self.problem.constraint(view);
         let found = if self.problem.is_frozen(view) { None } else { first_match(rules, view, &self.palette) };
-        let it = found.map_or_else(|| self.problem.given.get(view).or(Some(Instruction { colour: view.own() as u8, action: Action::Stop })), |found| found.1);
+        let it = found.map_or_else(|| self.problem.given.get(view).or(stop), |found| found.1);
         (found.map(|found| found.0), it.map(|it| Instruction { colour: fixed.colour.unwrap_or(it.colour), action: fixed.action.unwrap_or(it.action) }))
     }
 
@@ -68,7 +74,7 @@ impl<'a> Evolution<'a> {
         let palette = if arrows { Palette::of_arrows(&[[2, 3, 4, 5]]) } else { problem.palette.clone() };
         let (vocabulary, most_rules) = (Vocabulary::new(&palette, problem.top), 14.max(ancestor.len() + 4));
         Evolution {
-            genome: Genome { problem, palette, vocabulary, ancestor, most_rules, patience: if patient { 2 } else { 1 } },
+            genome: Genome { problem, unconstrained: problem.given.is_empty() && problem.holes.is_empty(), palette, vocabulary, ancestor, most_rules, patience: if patient { 2 } else { 1 } },
             control,
             courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
             patient,
@@ -124,7 +130,7 @@ impl Proposer for Evolution<'_> {
             return Proposal::Table(self.table(&rules));
         }
         let near = |island: &Island| island.stage == 2 && island.generation / SLICE % 8 == 7 && island.best().is_some_and(|best| best.1 <= 4);
-        if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.problem.given.is_empty() && self.genome.problem.holes.is_empty()) {
+        if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.unconstrained) {
             let mut random = self.control.random(self.islands[island].random.random());
             if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
                 (self.standing, self.proposed, self.finished_by_solver) = (Some(island), list, true);
