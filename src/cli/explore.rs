@@ -32,8 +32,7 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         prepare_folder(&self.output)?;
         let (shard, stem) = (self.shard.unwrap_or_default(), self.shard.map_or("search".into(), |shard| format!("shard-{}", shard.to_string().replace('/', "-of-"))));
-        let mut job = self.searching.job(Some(&self.guidance), Some(self.output.join(stem)), session)?;
-        job.request.scope.slowest = true;
+        let job = self.searching.job(Some(&self.guidance), Some(self.output.join(stem)), session)?;
         let result = explore(&job.request, self.count.into(), shard, &session.control, &mut |found| save(found, &self.output, &session.control))?;
         session.conclude();
         let mut report = Report::of_exploration(&job.request.scope, &result);

@@ -65,15 +65,12 @@ pub struct Mazes {
     /// Count only those mazes
     #[arg(long, requires = "files")]
     only: bool,
-    /// Also breed ever slower mazes, to try to pass the step limit
-    #[arg(long)]
-    slowest: bool,
 }
 
 impl Mazes {
     pub fn scope(&self, session: &Session) -> Result<Scope> {
         let mut scope = Scope::from(session.class());
-        (scope.only, scope.slowest) = (self.only, self.slowest);
+        scope.only = self.only;
         for file in &self.files {
             scope.mazes.extend(read_mazes(file, &session.control)?);
         }
@@ -139,6 +136,9 @@ pub struct Guidance {
     /// A strategy to draw on: bfs, rotor, a table, or none
     #[arg(long, value_name = "S", default_value = "bfs")]
     strategy: PathBuf,
+    /// Learn nothing from the table's own entries, to measure what that is worth
+    #[arg(long)]
+    no_prior: bool,
 }
 
 /// A search whose files have been checked. Files that go with its output share their stem.
@@ -155,6 +155,7 @@ impl Searching {
         let mut request = Request::default();
         request.scope = self.mazes.scope(session)?;
         request.max_colour = guidance.and_then(|guidance| guidance.max_colour);
+        request.no_prior = guidance.is_some_and(|guidance| guidance.no_prior);
         let strategy = guidance.map(|guidance| &guidance.strategy).filter(|strategy| strategy.as_os_str() != "none");
         request.strategy = strategy.map(|strategy| Document::load(strategy, &session.control)).transpose()?;
         let mut job = Job { session, request, stem, transcript: self.emit_smt2.clone() };

@@ -13,15 +13,15 @@ pub struct Arguments {
     /// Print comma-separated values
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Also breed ever slower mazes, to try to pass the step limit
+    /// Search each class as hard as `verify` does, not just a sample
     #[arg(long)]
-    slowest: bool,
+    thorough: bool,
 }
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let documents = self.tables.iter().map(|path| session.load(path)).collect::<Result<Vec<_>>>()?;
-        let scored = self.tables.iter().zip(documents).map_while(|(path, document)| Some((path.display().to_string(), score(document.table(), self.slowest, &session.control)?)));
+        let scored = self.tables.iter().zip(documents).map_while(|(path, document)| Some((path.display().to_string(), score(document.table(), self.thorough, &session.control)?)));
         let scores: Vec<_> = scored.collect();
         let mut report = Report::of_scores(&scores, self.csv);
         if let Some(unscored) = self.tables.get(scores.len()) {

@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(long, value_name = "OUT")]
     counterexample: Option<PathBuf>,
     /// Instead, run every maze of the class up to this size
-    #[arg(long, value_name = "HxW", value_parser = size, conflicts_with_all = ["files", "slowest"])]
+    #[arg(long, value_name = "HxW", value_parser = size, conflicts_with = "files")]
     exhaustive: Option<(usize, usize)>,
     /// Do one of N parts of that
     #[arg(long, value_name = "I/N", requires = "exhaustive")]

@@ -4,7 +4,6 @@ use super::{Report, count};
 use crate::control::Shard;
 use crate::format::Document;
 use crate::model::{Class, Maze};
-use crate::sim::STEP_LIMIT;
 use crate::synth::{Certificate, Checked, Status};
 use crate::verify::{Evidence, Lint, Scope, Score, Sweep, Verdict};
 use serde_json::json;
@@ -55,8 +54,7 @@ impl Report {
             report.set("views_growing", verdict.late_views > 0);
         }
         if let Some((steps, _)) = verdict.longest.filter(|_| report.status == Status::Ok) {
-            let near = steps > STEP_LIMIT / 8 && !scope.slowest && !scope.only && verdict.evidence == Some(Evidence::Tested);
-            report.say(format!("The longest run took {}.{}", count(steps, "step"), if near { " A maze made for it might pass the limit of 500,000: try --slowest." } else { "" }));
+            report.say(format!("The longest run took {}.", count(steps, "step")));
             report.set("longest_run", steps);
         }
         report.lint(document);

@@ -1,1 +1,106 @@
+use super::*;
+use crate::control::Control;
+use crate::model::{Action, Instruction, Table, View};
+use proptest::prelude::*;
+use rand::Rng;
 
+const ARROWS: &str = "arrows a = 2 3 4 5\n";
+
+fn answer(rule: &str, view: [i8; 5]) -> Option<String> {
+    RuleFile::parse("t", &format!("{ARROWS}{rule}")).unwrap().list().answer(View(view)).map(|it| it.to_string())
+}
+
+fn random_list(seed: u64, count: usize) -> RuleList {
+    let (palette, mut random) = (Palette::of_arrows(&[[2, 3, 4, 5]]), Control { seed, ..Control::default() }.random(0));
+    let (vocabulary, mut rules) = (Vocabulary::new(&palette, 5), Vec::new());
+    while rules.len() < count {
+        vocabulary.mutate(&mut rules, &[], &palette, &mut random);
+    }
+    RuleList { palette, rules }
+}
+
+#[test]
+fn each_construct_means_what_the_manual_says() {
+    let cases = [
+        ("0, start -> 1, E", [0, -2, 0, 0, -2], Some("1 E")),
+        ("not goal -> keep, stay", [3, 0, -2, -2, 0], None),
+        ("first NESW is 0|1 -> a.it.back, go it", [0, 0, 1, 4, -1], Some("5 S")),
+        ("first left back right ahead is a.in -> a.it, go it", [4, 4, 0, 2, 3], Some("5 N")),
+        ("some is a.out -> keep, go right", [2, 0, 3, 0, 0], Some("2 N")),
+        ("ahead is any -> 1, stop", [1, 0, 0, 0, 0], None),
+        ("many of SE is not free -> 7, stop", [0, 0, -1, -2, 0], Some("7 T")),
+        ("one is 2..4 -> 1, stop", [0, 2, 4, 0, 0], None),
+        ("W is wall -> undefined\nany -> 0, stay", [0, -1, 0, 0, 0], None),
+        ("any -> 1, stop\nany -> 0, stay", [0, -1, 0, 0, 0], Some("1 T")),
+    ];
+    for (rule, view, expected) in cases {
+        assert_eq!(answer(rule, view).as_deref(), expected, "{rule}");
+    }
+}
+
+#[test]
+fn errors_point_at_the_line_and_say_why() {
+    let cases = [
+        ("purple -> 1, stop", "`purple` is not a colour"),
+        ("0 -> 20, stop", "out of range"),
+        ("0 -> 1, go it", "`it` needs a `first`"),
+        ("0 -> 1", "a paint and an action"),
+        ("0 -> 1, jump", "not an action"),
+        ("0 start -> 1, stop", "not a colour"),
+        ("0 -> ?{1, 2, stop", "a paint and an action"),
+        ("colour a = 1", "declared twice"),
+        ("arrows b = 5 6 7 8", "only one direction"),
+        ("0, start 1, stop", "expected a rule"),
+    ];
+    for (line, cause) in cases {
+        let error = RuleFile::parse("t", &format!("{ARROWS}\n# note\n{line}\n")).unwrap_err().to_string();
+        assert!(error.starts_with("t:4: ") && error.contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn filling_and_revising_touch_only_what_changes() {
+    let file = RuleFile::parse("t", "colour ink = 1\r\n# why\r\nown is ?{0, ink},  start  ->  paint ?, stop  # end\r\n").unwrap();
+    assert_eq!(file.holes, 2);
+    let filled = file.filled(&[1, 2]);
+    assert_eq!(filled.text(), "colour ink = 1\r\n# why\r\nown is ink,  start  ->  paint ink, stop  # end\r\n");
+    let mut rule = filled.list().rules[0].clone();
+    rule.head = Some((Paint::Colour(1), Act::Stay));
+    let revised = filled.revised(&[(None, Rule { conditions: vec![Condition::Goal(true)], head: None }), (Some(0), rule)]);
+    assert_eq!(revised.text(), "colour ink = 1\r\n# why\r\ngoal -> undefined\r\nown is ink,  start  ->  paint ink, stop  # end\r\n");
+}
+
+#[test]
+fn the_built_in_strategies_are_recovered_exactly_with_their_arrows() {
+    for name in ["rotor", "bfs"] {
+        let table = built_in(name).unwrap().list().table();
+        let list = recover(&table, &Control::default());
+        assert_eq!(list.palette.arrows().collect::<Vec<_>>(), [[2, 3, 4, 5]]);
+        assert!(list.table() == table && list.rules.len() <= 40, "{name}:\n{list}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(24))]
+
+    #[test]
+    fn printed_rules_read_back_as_the_same_table(seed: u64) {
+        let list = random_list(seed, 10);
+        let table = RuleFile::parse("t", &list.to_string()).unwrap().list().table();
+        prop_assert!(table == Table::from_fn(list.top(), |view| list.answer(view)), "{list}");
+    }
+
+    #[test]
+    fn recovery_and_changes_are_exact_even_on_noise(seed: u64) {
+        let control = Control { seed, ..Control::default() };
+        let mut random = control.random(0);
+        let mut noise = |view: View| (view.own() == 1 || random.random_ratio(1, 30)).then(|| Instruction { colour: 1, action: Action::ALL[random.random_range(0..2)] });
+        let (old, new) = (Table::from_fn(1, &mut noise), Table::from_fn(1, &mut noise));
+        prop_assert!(recover(&old, &control).table() == old);
+        let change = Change::between(&old, &new, View::all(1), Palette::default(), true, 10, &control);
+        for view in View::all(1) {
+            let patched = change.patches.iter().find_map(|patch| patch.apply(view, old.get(view), &change.palette));
+            prop_assert_eq!(patched.unwrap_or(old.get(view)), new.get(view));
+        }
+    }
+}

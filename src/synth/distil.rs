@@ -7,6 +7,7 @@ use crate::model::{Cells, Class, Table, View};
 use crate::rules::{Change, MOST_RULES, Palette, RuleList, recover_on};
 use crate::sim::{Outcome, Runner};
 use crate::verify::{Oracle, Scope, THOROUGH, Verdict};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
 /// Calls `visit` on every tuple in which each two places hold values that they hold together in
@@ -30,6 +31,13 @@ pub fn each_plausible(seen: impl Iterator<Item = [u8; 5]>, mut visit: impl FnMut
     }
 }
 
+/// The views that [`each_plausible`] makes of `seen`.
+pub fn plausible(seen: impl Iterator<Item = View>) -> FxHashSet<View> {
+    let mut views = FxHashSet::default();
+    each_plausible(seen.map(|view| view.0.map(|value| (value + 2) as u8)), |tuple| _ = views.insert(View(tuple.map(|digit| digit as i8 - 2))));
+    views
+}
+
 /// Rules that answer as `document` does on the views that it was seen to reach in `class`, and on
 /// those like them.
 pub fn narrow(document: &Document, class: Class, control: &Control) -> Document {
@@ -41,8 +49,7 @@ pub fn narrow(document: &Document, class: Class, control: &Control) -> Document 
     if !verdict.complete {
         views.extend(View::all(table.z_star()));
     } else if crate::mazes::whole_class(class).is_none() {
-        let seen: Vec<[u8; 5]> = views.iter().map(|view| view.0.map(|value| (value + 2) as u8)).collect();
-        each_plausible(seen.into_iter(), |tuple| _ = views.insert(View(tuple.map(|digit| digit as i8 - 2))));
+        views.extend(plausible(views.clone().into_iter()));
     }
     Document::of_rules(&recover_on(table, views.into_iter(), document.palette(), control))
 }

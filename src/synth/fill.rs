@@ -72,7 +72,7 @@ fn fill_rules(sketch: &RuleFile, top: u8, rounds: usize, request: &Request, sear
 fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, search: &mut Search) -> Result<Synthesis> {
     let (control, given) = (search.control, &input.table);
     let advice = request.strategy.as_ref().and_then(|strategy| advice(strategy.table(), given, top, control));
-    let problem = Problem { given: given.clone(), holes: input.holes.clone(), frozen: given.clone(), top, palette: input.palette(), advice, rules: None };
+    let problem = Problem { given: given.clone(), holes: input.holes.clone(), frozen: given.clone(), top, palette: input.palette(), advice, no_prior: request.no_prior, rules: None };
     let mazes = request.training(300, control);
     let (sparse, glance) = (given.len() < SPARSE && problem.advice.is_none(), search.oracle.check(given, 20_000_000, &|_| false));
     let end = match refute(&problem, &[&glance.counterexamples[..], &mazes].concat(), 300_000) {

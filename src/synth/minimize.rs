@@ -4,7 +4,8 @@ use super::distil::Distiller;
 use super::drift::{Aim, Drift};
 use super::edit::Editor;
 use super::problem::Problem;
-use super::recolour::{NearMiss, Recolouring, Shade, Split};
+use super::recolour::{Map, Recolouring};
+use super::shades::{Shade, Split};
 use super::request::{Request, Status, Synthesis};
 use super::reshape::{forced, without_stays};
 use super::search::{End, Search};
@@ -12,10 +13,11 @@ use super::unroller::Unroller;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::{Document, Format, tbl};
+use crate::mazes::random_mazes;
 use crate::model::{Class, Maze, Table};
 use crate::rules::{RuleList, palette_of};
 use crate::sim::{Outcome, run};
-use crate::verify::{Oracle, Scope, THOROUGH, Verdict, points};
+use crate::verify::{Oracle, THOROUGH, Verdict, points};
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -47,7 +49,7 @@ pub struct Reduction {
 /// A table that recolouring may start from, with what earlier tries have shown.
 struct Ancestor {
     table: Table,
-    near_miss: Option<NearMiss>,
+    near_miss: Option<Map>,
     /// The patience with which splitting by action alone has been tried.
     coarse_tried: usize,
 }
@@ -78,7 +80,9 @@ pub fn minimize(input: &Document, reduction: Reduction, request: &Request, contr
     let saved = search.journal.gains["table"].as_str().map(|text| tbl::parse("the checkpoint's table", text)).transpose()?;
     let best = saved.map_or_else(|| input.clone(), |saved| saved.0.into());
     search.announce("checking the input", None);
+    search.work = THOROUGH / 2;
     let verdict = search.check(&best.table, &|_| false);
+    search.work = THOROUGH;
     if let Some(&maze) = verdict.counterexamples.first() {
         return Ok(Synthesis { status: Status::Failed, counterexample: Some(maze), ..Synthesis::default() }.after(&search));
     } else if verdict.evidence.is_none() {
@@ -166,8 +170,9 @@ impl Descent<'_> {
         for (split, name) in splits.into_iter().skip(usize::from(*coarse_tried >= patience)) {
             let near = near_miss.take().filter(|map| split != Split::ByAction && map.values().all(|&colour| colour < top as i8));
             let mazes = if split == Split::ByAction { self.request.training(2000, control) } else { self.mazes(2000) };
-            let mut recolouring = Recolouring::new(table, top, split, near.as_ref(), &mazes, patience, control);
-            recolouring.reserve(self.mazes(0));
+            let mut recolouring = Recolouring::new(table, top, split, &mazes, patience, control);
+            let random = random_mazes(self.request.scope.class, None, control)?.take(if self.request.scope.only { 0 } else { 2500 });
+            (recolouring.reserve, recolouring.near_miss) = (vec![self.mazes(0), random.collect()], near);
             let end = self.search.solve(&format!("Z* = {top}: {name}"), &mut [&mut recolouring], 2000)?;
             (*near_miss, *coarse_tried) = (recolouring.near_miss.take().filter(|_| split == Split::ByAction), patience);
             if let End::Found(_, smaller, verdict) = end {
@@ -248,10 +253,12 @@ impl Descent<'_> {
     }
 
     fn steps(&mut self, input: &Table, persist: bool) -> Result<()> {
-        let (control, scope) = (self.search.control, Scope { slowest: true, ..self.request.scope.clone() });
+        let (control, scope) = (self.search.control, &self.request.scope);
         let mut slow: Vec<Maze> = self.verdict.longest.map(|longest| longest.1).into_iter().collect();
         let mut worst = |table: &Table| {
-            let verdict = Oracle::new(&scope, control).check(table, THOROUGH / 3, &|_| false);
+            let mut oracle = Oracle::new(scope, control);
+            oracle.slow_share = 16;
+            let verdict = oracle.check(table, THOROUGH / 3, &|_| false);
             slow.extend(verdict.longest.map(|longest| longest.1).into_iter().chain(verdict.counterexamples));
             slow.iter().map(|maze| (run(table, maze).steps, *maze)).max()
         };

@@ -17,6 +17,7 @@ mod repair;
 mod request;
 mod reshape;
 mod search;
+mod shades;
 mod shards;
 mod sketcher;
 mod strategy;

@@ -17,6 +17,8 @@ pub struct Problem {
     pub top: u8,
     pub palette: Palette,
     pub advice: Advice,
+    /// Whether the prior must learn nothing.
+    pub no_prior: bool,
     /// The rules that state the given entries, if they were written so, and which are locked.
     pub rules: Option<(Vec<Rule>, Vec<bool>)>,
 }

@@ -50,7 +50,7 @@ fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> R
         }
     }
     let advice = request.strategy.as_ref().filter(|_| given.len() >= SPARSE).and_then(|strategy| advice(strategy.table(), &given, top, control));
-    Ok(Problem { given, frozen, top, palette: input.palette(), advice, rules, ..Problem::default() })
+    Ok(Problem { given, frozen, top, palette: input.palette(), advice, no_prior: request.no_prior, rules, ..Problem::default() })
 }
 
 fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {

@@ -23,6 +23,8 @@ pub struct Request {
     pub max_colour: Option<u8>,
     /// A known strategy to draw on.
     pub strategy: Option<Document>,
+    /// Keeps the prior from learning anything, to measure what it is worth.
+    pub no_prior: bool,
     /// Where to keep the search's state.
     pub checkpoint: Option<Checkpoint>,
 }

@@ -1,6 +1,5 @@
 //! One thread's search for failing mazes: from a list, or at random and guided by coverage.
 
-use super::Scope;
 use crate::control::{Control, Random};
 use crate::mazes::{generate_up_to, mutate};
 use crate::model::{Class, Maze, Space, View};
@@ -57,8 +56,8 @@ struct Sighting {
 /// The views that the runs have read, with the mazes that read them.
 pub struct Coverage<'a> {
     class: Class,
-    /// Whether to breed from the maze with the longest run.
-    slowest: bool,
+    /// How many mazes in 64 are bred from the one with the longest run.
+    slow_share: u32,
     space: Space,
     random: Random,
     /// Views that deserve more mazes than the others.
@@ -70,8 +69,8 @@ pub struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn new(scope: &Scope, space: Space, random: Random, suspect: &'a (dyn Fn(View) -> bool + Sync)) -> Coverage<'a> {
-        Coverage { class: scope.class, slowest: scope.slowest, space, random, suspect, places: FxHashMap::default(), sightings: Vec::new(), rare: Vec::new() }
+    pub fn new(class: Class, slow_share: u32, space: Space, random: Random, suspect: &'a (dyn Fn(View) -> bool + Sync)) -> Coverage<'a> {
+        Coverage { class, slow_share, space, random, suspect, places: FxHashMap::default(), sightings: Vec::new(), rare: Vec::new() }
     }
 
     /// Each view, the first maze that read it, and the work done by then.
@@ -85,7 +84,7 @@ impl<'a> Coverage<'a> {
 
     fn draw(&mut self, tally: &Tally) -> Maze {
         let kind = self.random.random_range(0..16);
-        if let Some((_, longest)) = tally.longest.filter(|_| self.slowest && kind < 2) {
+        if let Some((_, longest)) = tally.longest.filter(|_| self.random.random_ratio(self.slow_share, 64)) {
             return mutate(&longest, self.class, &mut self.random);
         }
         while kind >= 7 && tally.mazes > 200 && !self.rare.is_empty() {

@@ -19,8 +19,6 @@ pub struct Scope {
     pub mazes: Vec<Maze>,
     /// Whether `mazes` are all that counts.
     pub only: bool,
-    /// Whether to also breed ever slower mazes, which no random test would hold, towards the step limit.
-    pub slowest: bool,
 }
 
 impl From<Class> for Scope {
@@ -82,6 +80,8 @@ pub struct Oracle<'a> {
     scope: &'a Scope,
     control: &'a Control,
     pub quota: Quota,
+    /// How many random mazes in 64 are bred from the slowest so far, towards the step limit.
+    pub slow_share: u32,
     checks: u64,
     /// Over all checks.
     pub mazes: u64,
@@ -91,7 +91,7 @@ pub struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
         let quota = Quota { work: 0, failures: 16, tolerated: Outcome::Pass, steps: STEP_LIMIT };
-        Oracle { scope, control, quota, checks: 0, mazes: 0, steps: 0 }
+        Oracle { scope, control, quota, slow_share: 1, checks: 0, mazes: 0, steps: 0 }
     }
 
     fn random(&self, job: usize) -> Random {
@@ -106,7 +106,7 @@ impl<'a> Oracle<'a> {
         if !scope.only {
             program.watch_all();
         }
-        let coverage = |job| Coverage::new(scope, program.space(), self.random(job), suspect);
+        let coverage = |job| Coverage::new(scope.class, self.slow_share, program.space(), self.random(job), suspect);
         let mut hunters: Vec<_> = (0..jobs).map(|job| (job, program.clone(), coverage(job))).collect();
         let mut total = Tally::default();
         let mut hunt = |list: Option<&[Maze]>, work: u64, total: &mut Tally| {

@@ -49,14 +49,16 @@ pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
 }
 
 /// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
-/// For `slowest`, see [`Scope::slowest`].
-pub fn score(table: &Table, slowest: bool, control: &Control) -> Option<Score> {
+///
+/// Like a contest, this tries a sample of each class. With `thorough` it searches each as `verify` does.
+pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> {
     let mut score = Score { points: 0, z_star: table.z_star(), subtasks: Vec::new(), mazes: 0, steps: 0 };
     for class in Class::ALL {
-        let scope = Scope { slowest, ..Scope::from(class) };
+        let scope = Scope::from(class);
         let mut oracle = Oracle::new(&scope, control);
         (oracle.quota.tolerated, oracle.quota.failures) = (Outcome::Partial, 1);
-        let verdict = oracle.check(table, if class == Class::General { THOROUGH / 3 } else { THOROUGH / 15 }, &|_| false);
+        oracle.slow_share *= u32::from(thorough);
+        let verdict = oracle.check(table, THOROUGH / if thorough { 1 } else if class == Class::General { 4 } else { 60 }, &|_| false);
         let mut outcome = verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
         // Every maze counts for `general`, and every open one for `monotone`.
         let inside = score.subtasks.iter().filter(|other| class == Class::General || class == Class::Monotone && other.class == Class::Open);

@@ -1,1 +1,79 @@
+use super::*;
+use crate::control::{Control, Shard};
+use crate::mazes::small;
+use crate::model::{Class, Instruction, Table};
+use crate::rules::{RuleFile, built_in};
+use crate::sim::{Outcome, reference, run};
+use rand::seq::IndexedRandom;
 
+fn rotor() -> Table {
+    built_in("rotor").unwrap().list().table()
+}
+
+fn sweep(table: &Table, class: Class, size: (usize, usize), shard: Shard) -> Sweep {
+    let mut sweep = Sweep::new(table, class, size, shard);
+    sweep.advance(table, &Control::default(), |_| true);
+    sweep
+}
+
+#[test]
+fn the_lazy_sweep_agrees_with_running_every_maze() {
+    let (mut random, mut outcomes) = (Control::default().random(0), [0, 0]);
+    for class in Class::ALL {
+        let mazes: Vec<_> = small(class).iter().filter(|maze| maze.height() <= 3 && maze.width() <= 4).collect();
+        for _ in 0..40 {
+            let (mut table, maze) = (rotor(), small(Class::General).choose(&mut random).unwrap());
+            let step = *reference::trace(&table, maze).1.choose(&mut random).unwrap();
+            table.set(step.view, Instruction::sensible(step.view, 5).collect::<Vec<_>>().choose(&mut random).copied());
+            let mut runner = crate::sim::Runner::new(5);
+            let passes = mazes.iter().all(|maze| runner.run(maze, |view| table.get(view)).passed());
+            let sweep = sweep(&table, class, (3, 4), Shard::default());
+            assert_eq!(sweep.finished, passes);
+            assert!(sweep.counterexample.is_none_or(|maze| class.contains(&maze) && run(&table, &maze).outcome != Outcome::Pass));
+            outcomes[usize::from(passes)] += 1;
+        }
+    }
+    assert!(outcomes[0] > 20 && outcomes[1] > 20, "{outcomes:?}");
+}
+
+#[test]
+fn a_tree_strategy_passes_the_sweep_of_trees_alone() {
+    let table = RuleFile::parse("t", include_str!("../../results/tree.rules")).unwrap().list().table();
+    assert!(sweep(&table, Class::Tree, (5, 5), Shard::default()).finished);
+    let maze = sweep(&table, Class::General, (5, 5), Shard::default()).counterexample.unwrap();
+    assert!(!Class::Tree.contains(&maze) && run(&table, &maze).outcome != Outcome::Pass);
+}
+
+#[test]
+fn shards_share_out_the_runs_exactly() {
+    let whole = sweep(&rotor(), Class::General, (4, 5), Shard::default());
+    let parts = [1, 2, 3].map(|index| sweep(&rotor(), Class::General, (4, 5), Shard { index, count: 3 }));
+    assert!(whole.finished && parts.iter().all(|part| part.finished && part.runs < whole.runs));
+    assert_eq!(parts.iter().map(|part| part.runs).sum::<u64>(), whole.runs);
+}
+
+#[test]
+fn a_fault_in_a_rarely_read_entry_is_found() {
+    let (control, scope) = (Control { jobs: 1, ..Control::default() }, Scope::default());
+    let mut table = rotor();
+    let reached = Oracle::new(&scope, &Control { seed: 9, ..control.clone() }).check(&table, 100_000_000, &|_| false).reached;
+    let common = Oracle::new(&scope, &control).check(&table, 30_000_000, &|_| false).reached;
+    table.set(*reached.keys().find(|view| !common.contains_key(view)).unwrap(), None);
+    assert_eq!(run(&table, &verify(&table, &scope, false, &control).counterexamples[0]).outcome, Outcome::Undefined);
+    assert_eq!(Lint::of(&table), Lint { undefined: 1, into_wall: 0 });
+}
+
+#[test]
+fn only_a_listed_class_is_proved() {
+    let evidence = |class: Class| Oracle::new(&class.into(), &Control::default()).check(&rotor(), 1, &|_| false).evidence;
+    assert_eq!(Class::ALL.map(evidence), [Evidence::Proved, Evidence::Proved, Evidence::Tested, Evidence::Tested, Evidence::Tested].map(Some));
+}
+
+#[test]
+fn points_follow_the_contests_table() {
+    let general = |outcome| [5, 6, 7, 8, 9, 10, 11, 19].map(|z_star| points(Class::General, outcome, z_star));
+    assert_eq!(general(Outcome::Pass), [46, 46, 42, 38, 34, 31, 28, 20]);
+    assert_eq!(general(Outcome::Partial), [36, 36, 32, 29, 26, 23, 20, 12]);
+    assert_eq!(Class::ALL.map(|class| points(class, Outcome::Partial, 4)), [3, 5, 9, 10, 36]);
+    assert_eq!(points(Class::Tree, Outcome::WrongPath, 4), 0);
+}

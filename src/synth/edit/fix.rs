@@ -5,7 +5,7 @@ use crate::control::Control;
 use crate::model::{Instruction, Table, View};
 use crate::rules::{Condition, Patch, Rule, Tweak, first_match, only};
 use crate::sim::Runner;
-use crate::synth::{prior::Prior, problem::Problem};
+use crate::synth::{prior::Prior, problem::Problem, strategy::renamed};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -40,6 +40,8 @@ pub struct Bench<'a> {
     pub corpus: &'a Corpus,
     pub prior: &'a Prior,
     pub control: &'a Control,
+    /// Renamings of the colours under which every rule edit applies too.
+    pub symmetries: &'a [Vec<u8>],
     /// The rules that tweaks start from, and their table.
     pub stated: Option<&'a (Vec<Rule>, Table)>,
 }
@@ -50,11 +52,19 @@ impl Bench<'_> {
     pub fn effect(&self, edit: &Edit, view: View, was: Option<Instruction>) -> Option<Instruction> {
         let new = match edit {
             Edit::Entry(at, new) => (*at == view).then_some(*new),
-            Edit::Rule(patch) => patch.apply(view, was, self.prior.palette())?,
+            Edit::Rule(patch) => patch.apply(view, was, self.prior.palette()).or_else(|| self.mirrored(patch, view, was))?,
             Edit::Region(own, entries) => (*own == view.own()).then(|| entries.get(&view).copied())?,
             Edit::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?.1.filter(|&new| self.stated.is_some_and(|stated| stated.1.get(view) != Some(new))),
         };
         new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
+    }
+
+    fn mirrored(&self, patch: &Patch, view: View, was: Option<Instruction>) -> Option<Option<Instruction>> {
+        self.symmetries.iter().find_map(|names| {
+            let was = was.map(|it| Instruction { colour: names[it.colour as usize], ..it });
+            let it = patch.apply(renamed(view, names), was, self.prior.palette())??;
+            Some(Some(Instruction { colour: names.iter().position(|&name| name == it.colour)? as u8, ..it }))
+        })
     }
 
     #[inline]
@@ -79,6 +89,7 @@ impl Bench<'_> {
     pub fn touched(&self, edit: &Edit) -> (Trials, usize) {
         let owns = match edit {
             Edit::Entry(view, _) => return (self.corpus.readers(*view).cloned().unwrap_or_default(), 1),
+            Edit::Rule(_) if !self.symmetries.is_empty() => u32::MAX,
             Edit::Rule(patch) => patch.rule.conditions.iter().fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
             Edit::Region(own, _) => only(*own),
             Edit::Tweak(..) => u32::MAX,

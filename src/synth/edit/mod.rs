@@ -11,13 +11,15 @@ mod regions;
 mod scout;
 mod widen;
 
+use super::distil::plausible;
 use super::prior::{Example, Prior};
 use super::problem::Problem;
 use super::refute::refute;
 use super::search::{Proposal, Proposer};
+use super::strategy::symmetries;
 use crate::control::{Control, Random};
 use crate::mazes::{mutate, shrink, training};
-use crate::model::{Instruction, Maze, Table, View};
+use crate::model::{Instruction, MAX_COLOUR, Maze, Table, View};
 use crate::rules::{Rule, Tweak, palette_of, recover_on};
 use crate::sim::Outcome;
 use crate::verify::{Scope, Verdict};
@@ -45,6 +47,8 @@ pub struct Editor<'a> {
     prior: Prior,
     pool: Pool,
     regions: Regions,
+    /// If the table has any, two fresh starts in three make rule edits that respect them.
+    symmetries: Vec<Vec<u8>>,
     /// The given table as rules, once they are known, and the table that they state.
     stated: Option<(Vec<Rule>, Table)>,
     /// The entries that edits had set when the base was last replaced.
@@ -61,16 +65,18 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(problem: &'a Problem, guessing: bool, scope: &'a Scope, control: &'a Control) -> Editor<'a> {
         let mut random = control.random(0xed17 + u64::from(guessing));
-        let entries: Vec<Example> = problem.given.entries().filter(|entry| entry.0.can_occur()).map(|(view, it)| (view, it, 1.0)).collect();
+        let entries: Vec<Example> = problem.given.entries().filter(|entry| entry.0.can_occur() && !problem.no_prior).map(|(view, it)| (view, it, 1.0)).collect();
         let mut pool = Pool::new(problem.given.clone(), problem.top, control);
         pool.add_mazes(if scope.only { Vec::new() } else { training(scope.class, 1200, &mut random) });
         pool.add_mazes(scope.mazes.iter().take(1000).copied());
-        let (read, unread): (Vec<Example>, Vec<Example>) = entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
-        let examples: Vec<Example> = read.iter().take(12_000).chain(unread.choose_multiple(&mut random, 16_000)).copied().collect();
+        let (mut read, unread): (Vec<Example>, Vec<Example>) = entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
+        // The prior would learn a stray entry by heart, and then never doubt it.
+        read.retain(|example| guessing || !is_stray(&problem.given, example.0));
+        let examples: Vec<Example> = read.iter().take(12_000).chain(unread.choose_multiple(&mut random, if scope.only { 1500 } else { 16_000 })).copied().collect();
         let prior = Prior::train(examples.clone(), problem.top, &problem.palette, problem.advice.clone(), &mut random);
         let stated = problem.rules.as_ref().filter(|_| !guessing).map(|rules| (rules.0.clone(), problem.given.clone()));
         let (regions, settled, visits) = Default::default();
-        let mut editor = Editor { problem, scope, control, random, guessing, examples, prior, pool, regions, stated, settled, visits, age: 0, stalled: 0, fewest: usize::MAX, starts: 0 };
+        let mut editor = Editor { problem, scope, control, random, guessing, examples, prior, pool, regions, symmetries: Vec::new(), stated, settled, visits, age: 0, stalled: 0, fewest: usize::MAX, starts: 0 };
         if guessing {
             editor.guess(Vec::new());
             editor.reguess();
@@ -98,6 +104,12 @@ impl<'a> Editor<'a> {
         let mut base = self.problem.given.clone();
         self.settled = kept.iter().map(|entry| entry.0).filter(|&view| self.edited(view)).collect();
         kept.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
+        // Only the guesses that a run might meet are worth making again.
+        if self.pool.base.len() > self.problem.given.len() {
+            let plausible = plausible(self.pool.corpus.views(|_| true).map(|read| read.0).chain(self.examples.iter().map(|example| example.0)));
+            let stale: Vec<_> = self.pool.base.entries().filter(|entry| base.get(entry.0).is_none() && !plausible.contains(&entry.0)).collect();
+            stale.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
+        }
         self.prior.complete(&mut base, |view, it| self.problem.allows(view, it), self.control);
         self.pool.rebase(base);
     }
@@ -107,7 +119,7 @@ impl<'a> Editor<'a> {
         let (corpus, table) = (&self.pool.corpus, &self.pool.table);
         let mut confirmed: Vec<(View, Instruction)> = corpus.views(|_| true).filter(|read| corpus.support(read.0) > 0).filter_map(|(view, _)| Some((view, table.get(view)?))).collect();
         confirmed.sort_unstable();
-        let learned = confirmed.iter().filter(|entry| self.problem.given.get(entry.0).is_none());
+        let learned = confirmed.iter().filter(|entry| self.problem.given.get(entry.0).is_none() && !self.problem.no_prior);
         let learned = learned.map(|&(view, it)| (view, it, if self.edited(view) { 0.6 } else { 0.1 * (1.0 + corpus.support(view) as f32).ln().min(4.0) }));
         let palette = if self.problem.palette.families.is_empty() { palette_of(table) } else { self.problem.palette.clone() };
         self.prior = Prior::train(self.examples.iter().copied().chain(learned).collect(), self.problem.top, &palette, self.problem.advice.clone(), &mut self.random);
@@ -128,12 +140,46 @@ impl<'a> Editor<'a> {
             }
         }
         targets.iter().for_each(|&trial| *self.visits.entry(trial).or_insert(0) += 1);
+        let mut targets: Vec<usize> = targets.into_iter().map(|trial| self.smaller(trial)).collect();
+        targets.sort_unstable();
+        targets.dedup();
         targets
+    }
+
+    /// A failing trial like `trial` but smaller, and so likelier to show one fault alone; or `trial`.
+    fn smaller(&mut self, trial: usize) -> usize {
+        let (Pool { table, corpus, runners, .. }, class, visits) = (&mut self.pool, self.scope.class, self.visits[&trial]);
+        let (maze, next) = (corpus.trials[trial].maze, corpus.trials.len());
+        if self.scope.only || !class.contains(&maze) {
+            return trial;
+        }
+        runners[0].forget();
+        let mut fails = |maze: &Maze| !self.control.stopped() && !runners[0].run(maze, |view| table.get(view)).passed();
+        let variants: Vec<Maze> = (0..if visits > 1 { 30 } else { 0 }).map(|_| mutate(&maze, class, &mut self.random)).filter(&mut fails).take(4).chain([maze]).collect();
+        let smallest = variants.iter().map(|variant| shrink(variant, class, &mut fails)).min_by_key(Maze::bulk).filter(|small| small.bulk() < maze.bulk());
+        self.pool.add_mazes(smallest);
+        let chosen = smallest.and_then(|small| self.pool.corpus.trials.iter().position(|trial| trial.maze == small)).filter(|&found| found == next || visits == 1).unwrap_or(trial);
+        self.visits.entry(chosen).or_insert(1);
+        chosen
+    }
+
+    /// Tries the prior's guess for all the entries at once that failing runs read and that look out of place.
+    fn correct_strays(&mut self) -> bool {
+        let Pool { table, corpus, .. } = &self.pool;
+        let bench = Bench { problem: self.problem, table, corpus, prior: &self.prior, control: self.control, symmetries: &[], stated: None };
+        let suspects = corpus.views(|_| true).filter(|(view, readers)| readers.common(&corpus.failing) > 0 && !self.problem.is_frozen(*view) && is_stray(table, *view));
+        let correction = |(view, _)| {
+            let it = self.prior.guess(view, |it| self.problem.allows(view, it))?;
+            Some(Pooled::entry(view, it, bench.cost(&Edit::Entry(view, it), 1))).filter(|edit| edit.cost <= 3)
+        };
+        let corrections: Vec<Pooled> = suspects.filter_map(correction).take(200).collect();
+        let ids: Vec<usize> = corrections.into_iter().map(|edit| self.pool.add(edit)).collect();
+        !ids.is_empty() && self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect())
     }
 
     fn scout(&mut self, targets: &[usize]) -> Vec<(Fix, Vec<Pooled>)> {
         let Pool { table, corpus, runners, .. } = &mut self.pool;
-        let bench = Bench { problem: self.problem, table, corpus, prior: &self.prior, control: self.control, stated: self.stated.as_ref() };
+        let bench = Bench { problem: self.problem, table, corpus, prior: &self.prior, control: self.control, symmetries: if self.starts % 3 != 2 { &self.symmetries } else { &[] }, stated: self.stated.as_ref() };
         let trials: Vec<_> = targets.iter().map(|&trial| &corpus.trials[trial]).collect();
         let regions = if self.guessing || self.age == 0 { Vec::new() } else { self.regions.suspects(bench, &trials, &self.examples, 4 * self.age.min(6) as usize) };
         let found = Control::map(runners, targets, |runner, trial| {
@@ -162,9 +208,15 @@ impl<'a> Editor<'a> {
             let rules = recover_on(given, views, self.problem.palette.clone(), self.control).rules;
             self.stated = (rules.len() <= 80).then(|| (rules, given.clone()));
         }
+        if !self.guessing && self.age == 1 && self.symmetries.is_empty() {
+            self.symmetries = symmetries(&self.problem.given, self.problem.top, self.control);
+        }
+        let mut changed = false;
+        while !self.guessing && !self.control.stopped() && self.correct_strays() {
+            changed = true;
+        }
         let targets = self.targets();
         let least_share = if self.guessing { 0.0 } else { [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0) };
-        let mut changed = false;
         for (fix, edits) in self.scout(&targets) {
             let plausible = fix.cost <= 3.5 * edits.len() as f32;
             if (fix.share >= least_share || plausible) && !self.control.stopped() {
@@ -184,7 +236,7 @@ impl<'a> Editor<'a> {
             trial.weight += if trial.passed() { 0 } else { trial.weight.min(4 * WEIGHT) };
         }
         let failures = self.pool.corpus.failures();
-        if std::env::var("DBG").is_ok() { eprintln!("age {} failures {failures}/{} on {} pool {} target {:?}", self.age, self.pool.corpus.trials.len(), self.pool.on.len(), self.pool.edits.len(), self.pool.corpus.trials[targets[0]].maze.bulk()); }
+        if std::env::var("DBG").is_ok() { eprintln!("age {} failures {failures}/{} on {} pool {} target {:?}", self.age, self.pool.corpus.trials.len(), self.pool.on.len(), self.pool.edits.len(), targets.first().map(|&t|self.pool.corpus.trials[t].maze.bulk())); }
         self.stalled = if failures * 10 < self.fewest.saturating_mul(9) { 0 } else { self.stalled + 1 };
         self.fewest = if self.stalled == 0 { failures } else { self.fewest };
         self.age += 1;
@@ -201,8 +253,8 @@ impl<'a> Editor<'a> {
             let Pool { edits, corpus, base, .. } = &self.pool;
             let matters = |&(&view, &it): &(&View, &Instruction)| corpus.readers(view).is_some_and(|readers| readers.common(readers) > 0) && base.get(view) != Some(it) && self.pool.editor(view) == Some(id);
             let read: Vec<(View, Instruction)> = edits[id].entries.iter().filter(matters).map(|(&view, &it)| (view, it)).take(9).collect();
-            let bench = Bench { problem: self.problem, table: base, corpus, prior: &self.prior, control: self.control, stated: None };
-            let single = |&(view, it): &(View, Instruction)| Pooled { entries: [(view, it)].into_iter().collect(), cost: bench.cost(&Edit::Entry(view, it), 1).round() as u32, tweak: None };
+            let bench = Bench { problem: self.problem, table: base, corpus, prior: &self.prior, control: self.control, symmetries: &[], stated: None };
+            let single = |&(view, it): &(View, Instruction)| Pooled::entry(view, it, bench.cost(&Edit::Entry(view, it), 1));
             let singles: Vec<Pooled> = read.iter().map(single).collect();
             if edits[id].entries.len() > 1 && read.len() < 9 && self.problem.rules.is_none() && singles.iter().map(|edit| edit.cost).sum::<u32>() < edits[id].cost {
                 let ids: Vec<usize> = singles.into_iter().map(|edit| self.pool.add(edit)).collect();
@@ -237,6 +289,13 @@ impl<'a> Editor<'a> {
     }
 }
 
+/// Whether an entry is unlike all of the many entries whose views differ from its own on one side.
+fn is_stray(table: &Table, view: View) -> bool {
+    let beside = (1..5).flat_map(|place| (-2..=MAX_COLOUR as i8).map(move |value| view.with(place, value))).filter(|&other| other != view);
+    let (mut others, it) = (beside.filter_map(|other| table.get(other)), table.get(view));
+    it.is_some() && others.clone().nth(10).is_some() && others.all(|other| Some(other) != it)
+}
+
 impl Proposer for Editor<'_> {
     fn propose(&mut self) -> Proposal {
         if self.pool.corpus.failures() > 0 {
@@ -269,6 +328,11 @@ impl Proposer for Editor<'_> {
         if solved {
             (self.stalled, self.fewest) = (0, usize::MAX);
             self.age = self.age.min(1);
+            // Rule upon rule suggests that an early one was lucky; the new mazes may show a better.
+            let wide = self.pool.on.iter().filter(|&&id| self.pool.edits[id].entries.len() > 1).count();
+            if !self.guessing && !verdict.counterexamples.is_empty() && wide >= 3 + self.starts as usize {
+                self.start_afresh();
+            }
         }
     }
 

@@ -24,6 +24,12 @@ pub struct Pooled {
     pub tweak: Option<Tweak>,
 }
 
+impl Pooled {
+    pub fn entry(view: View, instruction: Instruction, cost: f32) -> Pooled {
+        Pooled { entries: [(view, instruction)].into_iter().collect(), cost: cost.round() as u32, tweak: None }
+    }
+}
+
 #[derive(Default)]
 struct Record {
     witnesses: Vec<Vec<usize>>,

@@ -15,7 +15,7 @@ use island::Island;
 use rand::Rng;
 use serde_json::{Value, json};
 
-/// The generations in one round.
+/// The generations in one round; more over a table, where it takes turns with the slower editor.
 const SLICE: u32 = 40;
 
 /// What the islands share: how a rule list becomes a table.
@@ -122,7 +122,7 @@ impl Proposer for Evolution<'_> {
         if let Some(island) = self.standing.take() {
             self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
         }
-        let slice = |island: &mut Island| (0..SLICE).take_while(|_| !control.stopped()).find_map(|_| island.advance(genome, courses));
+        let slice = |island: &mut Island| (0..if genome.unconstrained { SLICE } else { 6 * SLICE }).take_while(|_| !control.stopped()).find_map(|_| island.advance(genome, courses));
         let winners = Control::parallel(self.islands.iter_mut(), slice);
         self.note_attempt();
         if let Some((island, rules)) = winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?))) {

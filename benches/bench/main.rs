@@ -1,0 +1,30 @@
+//! The benchmarks. docs/benchmarks.md says what each measures, and gives the current figures.
+
+mod common;
+mod faults;
+mod peers;
+mod plain;
+mod rare;
+mod scaling;
+mod simulator;
+
+fn main() -> anyhow::Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let mut bench = common::Bench::new()?;
+    let all: [(&str, common::Run); 6] = [
+        ("simulator", simulator::run),
+        ("rare", rare::run),
+        ("faults", |bench| faults::run(bench, 1, 60, 60)),
+        ("two-faults", |bench| faults::run(bench, 2, 20, 120)),
+        ("peers", peers::run),
+        ("scaling", scaling::run),
+    ];
+    if let Some(unknown) = wanted.iter().find(|word| all.iter().all(|bench| bench.0 != *word)) {
+        anyhow::bail!("no benchmark is called {unknown}; choose from {:?}", all.map(|bench| bench.0));
+    }
+    for (name, run) in all.into_iter().filter(|bench| wanted.is_empty() || wanted.iter().any(|word| word == bench.0)) {
+        println!("\n## {name} (SEED={})\n", bench.seed);
+        run(&mut bench)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! A table's runs with each colour split by how it was written.
+//!
+//! A *shade* is a colour together with the action that went with it, and perhaps the colour that
+//! it replaced.
+
+use super::distil::each_plausible;
+use crate::model::{Action, Instruction, Maze, OFFSETS, Table, View};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+/// Pairs of shades of which one must stay apart, unless the last pair is joined.
+pub type Clash = (Vec<[u8; 2]>, Option<[u8; 2]>);
+
+/// How finely colours are split.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Split {
+    ByAction,
+    ByActionAndOldColour,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Shade {
+    pub colour: i8,
+    pub action: Option<Action>,
+    pub replaced: Option<i8>,
+}
+
+/// The runs so far, in shades. Shades 0, 1 and 2 are the edge, an obstacle and an unpainted cell.
+pub struct Shaded<'a> {
+    table: &'a Table,
+    pub split: Split,
+    pub shades: Vec<Shade>,
+    entries: FxHashMap<[u8; 5], (u8, Action)>,
+    /// The shades that are on the grid when a run ends, and so must keep their colour.
+    pub lasting: BTreeSet<u8>,
+}
+
+impl<'a> Shaded<'a> {
+    pub fn new(table: &'a Table, split: Split) -> Shaded<'a> {
+        let shades = (-2..=0).map(|colour| Shade { colour, action: None, replaced: None }).collect();
+        Shaded { table, split, shades, entries: FxHashMap::default(), lasting: BTreeSet::from([2]) }
+    }
+
+    /// Whether `colours` maps every shade so far, and keeps the walk and the final grids.
+    pub fn allows(&self, colours: &[i8]) -> bool {
+        let keeps = |&shade: &u8| colours[shade as usize] == self.shades[shade as usize].colour;
+        colours.len() == self.shades.len() && self.lasting.iter().all(keeps) && self.clashes(colours).is_empty()
+    }
+
+    fn written(&self, view: [u8; 5]) -> Option<(Shade, Action)> {
+        let plain = View(view.map(|shade| self.shades[shade as usize].colour));
+        let Instruction { colour, action } = self.table.get(plain)?;
+        let replaced = (self.split == Split::ByActionAndOldColour).then_some(plain.own());
+        Some((Shade { colour: colour as i8, action: Some(action), replaced }, action))
+    }
+
+    /// `None` if the table fails the maze, or if there are more shades than a byte can number.
+    pub fn run(&mut self, maze: &Maze) -> Option<()> {
+        let (mut grid, mut at) = ([0u8; 288], 16);
+        (0..maze.height()).for_each(|r| (0..maze.width()).for_each(|c| grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c))));
+        for _ in 0..crate::sim::STEP_LIMIT {
+            let view = [grid[at], grid[at - 1], grid[at + 16], grid[at + 1], grid[at - 16]];
+            if !self.entries.contains_key(&view) {
+                let (shade, action) = self.written(view).filter(|(_, action)| action.side().is_none_or(|side| view[1 + side] >= 2))?;
+                let number = u8::try_from(self.shades.iter().position(|&other| other == shade).unwrap_or(self.shades.len())).ok()?;
+                self.shades.extend((number as usize == self.shades.len()).then_some(shade));
+                self.entries.insert(view, (number, action));
+            }
+            let (shade, action) = self.entries[&view];
+            grid[at] = shade;
+            at = at.wrapping_add_signed(action.side().map_or(0, |side| OFFSETS[side]));
+            if action == Action::Stop {
+                self.lasting.extend(grid.into_iter().filter(|&shade| shade > 2));
+                return Some(());
+            }
+        }
+        None
+    }
+
+    /// The views that `colours` makes equal though their instructions differ, the most alike first.
+    pub fn clashes(&self, colours: &[i8]) -> Vec<Clash> {
+        let mut groups: FxHashMap<View, Vec<([u8; 5], u8, Action)>> = FxHashMap::default();
+        let (mut clashes, pair) = (FxHashSet::default(), |a: u8, b: u8| [a.min(b), a.max(b)]);
+        for (&view, &(shade, action)) in &self.entries {
+            let group = groups.entry(View(view.map(|shade| colours[shade as usize]))).or_default();
+            let rivals = group.iter().rev().take(24).filter(|other| other.2 != action || colours[other.1 as usize] != colours[shade as usize]);
+            if let Some(other) = rivals.min_by_key(|other| (0..5).filter(|&place| other.0[place] != view[place]).count()) {
+                let apart: BTreeSet<[u8; 2]> = (0..5).filter(|&place| other.0[place] != view[place]).map(|place| pair(other.0[place], view[place])).collect();
+                clashes.insert((apart.into_iter().collect::<Vec<_>>(), (other.2 == action).then(|| pair(other.1, shade))));
+            }
+            group.push((view, shade, action));
+        }
+        let mut clashes: Vec<_> = clashes.into_iter().collect();
+        clashes.sort_by_key(|clash| (clash.0.len(), clash.1.is_some()));
+        clashes
+    }
+
+    /// The entries that the runs read, in the new colours.
+    fn merged(&self, colours: &[i8]) -> impl Iterator<Item = (View, Instruction)> {
+        self.entries.iter().map(move |(view, &(shade, action))| (View(view.map(|shade| colours[shade as usize])), Instruction { colour: colours[shade as usize] as u8, action }))
+    }
+
+    /// The table in the new colours. A view that no run read takes the majority's answer among the
+    /// plausible views that it could stand for.
+    pub fn carried(&self, colours: &[i8]) -> Table {
+        let image = |view: [u8; 5]| View(view.map(|shade| colours[shade as usize]));
+        let numbers: FxHashMap<Shade, usize> = self.shades.iter().copied().zip(0..).collect();
+        let mut votes: FxHashMap<View, (Instruction, u32)> = FxHashMap::default();
+        each_plausible(self.entries.keys().copied(), |view| {
+            let Some(it) = self.written(view).and_then(|(shade, action)| Some(Instruction { colour: colours[*numbers.get(&shade)?] as u8, action })) else { return };
+            let (leader, lead) = votes.entry(image(view)).or_insert((it, 0));
+            (*leader, *lead) = if *lead == 0 || *leader == it { (it, *lead + 1) } else { (*leader, *lead - 1) };
+        });
+        votes.into_iter().map(|(view, vote)| (view, vote.0)).chain(self.merged(colours)).collect()
+    }
+}
+

@@ -1,0 +1,34 @@
+use crate::{Desk, ROOT, assert_has};
+
+/// Runs each `$` line of the walk-through. The lines under it must be in its output, and a `$ echo $?`
+/// after it gives its exit code, which is otherwise 0.
+#[test]
+fn the_walk_through_is_true() {
+    let (desk, text) = (Desk::new(), std::fs::read_to_string(format!("{ROOT}/docs/walkthrough.md")).unwrap());
+    let blocks: String = text.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
+    let steps: Vec<&str> = blocks.split("\n$ ").skip(1).collect();
+    assert!(steps.len() > 8);
+    for (index, step) in steps.iter().enumerate().filter(|step| !step.1.starts_with("echo $?")) {
+        let ran = desk.shell(step.lines().next().unwrap());
+        let code = steps.get(index + 1).and_then(|next| next.strip_prefix("echo $?")).map_or(0, |code| code.trim().parse().unwrap());
+        assert_eq!(ran.code, code, "{step}\n{}{}", ran.out, ran.err);
+        step.lines().skip(1).filter(|line| *line != "…").for_each(|line| assert_has(&(ran.out.clone() + &ran.err), line));
+    }
+}
+
+#[test]
+fn every_record_holds_and_is_in_the_table_of_bounds() {
+    let desk = Desk::new();
+    let bounds = desk.read("results/README.md");
+    for file in std::fs::read_dir(desk.path("results")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+        match file.split_once('.').unwrap() {
+            (class, "rules") => {
+                let report = desk.json(0, &format!("verify results/{file} --class {class}"));
+                let rules = desk.read(&format!("results/{file}")).lines().filter(|line| line.contains("->")).count();
+                assert_has(&bounds, &format!("| [`{class}`]({file}) | 1 | {} | {rules} | {} |", report["z_star"], report["evidence"].as_str().unwrap()));
+            }
+            (_, "certificate.json") => _ = desk.run(0, &format!("check results/{file}")),
+            _ => assert_eq!(file, "README.md"),
+        }
+    }
+}
