@@ -109,7 +109,7 @@ impl Bench {
 
     /// Runs a program for at most `limit` seconds, watching its memory.
     pub fn time(&self, program: &str, arguments: &[&str], limit: f64) -> Result<Timed> {
-        let (log, start) = (self.path("output.txt"), Instant::now());
+        let (log, start) = (self.path(&format!("{}.log", program.replace('/', "-"))), Instant::now());
         let mut child = Command::new(program).args(arguments).stdout(File::create(&log)?).spawn().with_context(|| format!("cannot start {program}"))?;
         let (mut code, mut megabytes) = (None, 0.0f64);
         while code.is_none() && start.elapsed().as_secs_f64() < limit {

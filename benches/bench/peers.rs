@@ -1,6 +1,6 @@
 //! The same tasks and mazes for pulisynth, cvc5's SyGuS solver, and Z3 on the whole query.
 //!
-//! Everyone has one thread. The peers are told the step bound that a known answer needs, and for
+//! Everyone has one thread, and the two peers run side by side. The peers are told the step bound that a known answer needs, and for
 //! a repair the number of wrong entries; the time to write their query is not counted.
 
 use crate::common::{Bench, Timed, load, passes, reached, setting};
@@ -69,12 +69,10 @@ fn entries(output: &str) -> Table {
     values.chunks_exact(7).filter(|step| step[0] == 1).map(entry).collect()
 }
 
-/// Runs a peer, and checks its answer with our verifier. Z3 reads the entries off cvc5's functions.
-fn peer(bench: &Bench, task: &Task, input: &str, cvc5: bool, limit: f64) -> Result<(Timed, bool)> {
-    let (sygus, query) = (bench.path("query.sl"), bench.path("query.smt2"));
-    let timed = if cvc5 { bench.time("cvc5", &["--lang=sygus2", &sygus], limit)? } else { bench.time("z3", &[&query], limit)? };
-    let mut model = timed.output.clone();
-    if cvc5 && model.contains("(define-fun") {
+/// Checks a peer's answer with our verifier. Z3 reads the entries off cvc5's functions.
+fn checked(bench: &Bench, task: &Task, input: &str, timed: Timed) -> Result<(Timed, bool)> {
+    let (query, mut model) = (bench.path("query.smt2"), timed.output.clone());
+    if model.contains("(define-fun") {
         let definition = |line: &str| timed.output.lines().find(|other| other.starts_with("(define-fun") && other.split(' ').nth(1) == line.split(' ').nth(1));
         let text = std::fs::read_to_string(&query)?;
         let closed: Vec<&str> = text.lines().map(|line| if line.starts_with("(declare-fun") { definition(line).unwrap_or(line) } else { line }).collect();
@@ -105,9 +103,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             let (timed, answer) = bench.search(&[&command, way].concat(), limit, &task.mazes)?;
             results.push((timed, answer.is_some()));
         }
-        for cvc5 in [true, false] {
-            results.push(peer(bench, &task, &input, cvc5, limit as f64)?);
-        }
+        let [cvc5, z3] = std::thread::scope(|scope| {
+            let (bench, task, input) = (&*bench, &task, &input);
+            let solvers = [("cvc5", "query.sl"), ("z3", "query.smt2")].map(|(solver, query)| scope.spawn(move || bench.time(solver, &[&bench.path(query)], limit as f64)));
+            solvers.map(|solver| solver.join().expect("timing does not panic")).map(|timed| checked(bench, task, input, timed?))
+        });
+        results.extend([cvc5?, z3?]);
         let seconds = |index: usize| if results[index].1 { results[index].0.seconds } else { limit as f64 };
         let cell = |(timed, solved): &(Timed, bool)| format!("{} s, {:.0} MB", if *solved { format!("{:.3}", timed.seconds) } else { format!("†{limit}") }, timed.megabytes);
         let ratio = seconds(3).min(seconds(4)) / seconds(0);

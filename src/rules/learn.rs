@@ -79,8 +79,15 @@ impl<'a> Learner<'a> {
     /// when time is up, the cases that are left get a patch each.
     pub fn cover(&mut self, all: &[Case], most: usize, control: &Control) -> Vec<Patch> {
         let (mut cases, mut patches) = (all.to_vec(), Vec::new());
-        while cases.iter().any(|case| case.needed && case.now != case.was) {
-            if patches.len() == most || control.stopped() {
+        let mut unsettled = Vec::new();
+        loop {
+            let left = cases.iter().filter(|case| case.needed && case.now != case.was).count();
+            unsettled.push(left);
+            // If the last 30 rules set a pace that cannot finish in time, the rest is noise.
+            let hopeless = unsettled.iter().rev().nth(30).is_some_and(|before| (before - left) * (most - patches.len()) < 30 * left);
+            if left == 0 {
+                break;
+            } else if patches.len() == most || hopeless || control.stopped() {
                 let left = cases.iter().filter(|case| case.needed && case.now != case.was);
                 patches.extend(left.map(|case| Patch { rule: Rule::entry(case.view, case.now), was: Vec::new() }));
                 return patches;

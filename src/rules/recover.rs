@@ -5,7 +5,7 @@ use super::learn::{Case, Learner, Patch};
 use super::palette::Palette;
 use super::rule::{Rule, RuleList};
 use crate::control::Control;
-use crate::model::{EDGE, MAX_COLOUR, Table, View};
+use crate::model::{EDGE, Table, View};
 use rustc_hash::FxHashSet;
 
 /// Past this many rules a table is taken to have no short form, and its entries are listed.
@@ -44,10 +44,12 @@ impl Change {
         let mut learner = Learner::new(&palette, old.z_star().max(new.z_star()), control.random(2));
         learner.asks_was = asks_was;
         let cases: Vec<Case> = views.map(case).collect();
-        // A changed entry with no changed neighbour is a rule by itself.
-        let changed: FxHashSet<View> = cases.iter().filter(|case| case.needed).map(|case| case.view).collect();
-        let beside = |view: View| (0..5).any(|place| (EDGE..=MAX_COLOUR as i8).any(|value| value != view.0[place] && changed.contains(&view.with(place, value))));
-        let (single, rest): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.needed && changed.len() <= 20_000 && !beside(case.view));
+        // A changed entry whose neighbours must all stay as they are is a rule by itself.
+        let unchanged: FxHashSet<View> = cases.iter().filter(|case| !case.needed).map(|case| case.view).collect();
+        let values = EDGE..=old.z_star().max(new.z_star()) as i8;
+        let may_change = |other: View| other.can_occur() && !unchanged.contains(&other);
+        let beside = |view: View| (0..5).any(|place| values.clone().any(|value| value != view.0[place] && may_change(view.with(place, value))));
+        let (single, rest): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.needed && !beside(case.view));
         let single = single.into_iter().map(|case| Patch { rule: Rule::entry(case.view, case.now), was: Vec::new() });
         Change { patches: single.chain(learner.cover(&rest, most, control)).collect(), palette }
     }

@@ -67,7 +67,7 @@ fn filling_and_revising_touch_only_what_changes() {
     let mut rule = filled.list().rules[0].clone();
     rule.head = Some((Paint::Colour(1), Act::Stay));
     let revised = filled.revised(&[(None, Rule { conditions: vec![Condition::Goal(true)], head: None }), (Some(0), rule)]);
-    assert_eq!(revised.text(), "colour ink = 1\r\n# why\r\ngoal -> undefined\r\nown is ink,  start  ->  paint ink, stop  # end\r\n");
+    assert_eq!(revised.text(), "colour ink = 1\r\n# why\r\ngoal -> undefined\r\nown is ink,  start  ->  paint ink, stay  # end\r\n");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::verify::Verdict;
 use rand::Rng;
 
 /// The work of one wanderer in one round.
-const SLICE: u64 = 60_000_000;
+const SLICE: u64 = 40_000_000;
 
 pub enum Aim {
     Rules,

@@ -6,15 +6,17 @@ use super::evolve::Evolution;
 use super::problem::Problem;
 use super::refute::refute;
 use super::request::{Provenance, Request, Synthesis};
-use super::search::{End, Proposer, Search};
+use super::search::{End, Search};
 use super::sketcher::Sketcher;
 use super::strategy::advice;
 use super::unroller::Unroller;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::{Document, Source};
-use crate::model::{Action, Instruction, MAX_COLOUR, Table, View};
+use crate::model::{Action, Instruction, MAX_COLOUR, Maze, Table, View};
 use crate::rules::RuleFile;
+use crate::sim::{Outcome, run};
+use crate::mazes::shrink;
 
 /// With fewer entries than this, the prior has little to learn from.
 pub const SPARSE: usize = 150;
@@ -75,27 +77,28 @@ fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, sea
     let problem = Problem { given: given.clone(), holes: input.holes.clone(), frozen: given.clone(), top, palette: input.palette(), advice, no_prior: request.no_prior, rules: None };
     let mazes = request.training(300, control);
     let (sparse, glance) = (given.len() < SPARSE && problem.advice.is_none(), search.oracle.check(given, 20_000_000, &|_| false));
-    let end = match refute(&problem, &[&glance.counterexamples[..], &mazes].concat(), 300_000) {
-        Some(mazes) => return Ok(impossible(&problem, mazes, request)),
-        None => {
-            let mut unroller = Unroller::new(&problem, if sparse && top <= 2 { Unroller::paces(None) } else { Vec::new() }, mazes.clone(), control);
-            let mut editor = (!sparse || !given.is_empty()).then(|| Editor::new(&problem, true, &request.scope, control));
-            let mut evolution = sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
-            // Z3 alone settles the easy classes, so it goes first.
-            let mut end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 { 80 } else { 10 })?;
-            let mut method = "Z3 on unrolled runs";
-            if matches!(end, End::Undecided) {
-                end = search.solve("filling", &mut [&mut unroller as &mut dyn Proposer, &mut editor, &mut evolution], rounds)?;
-                method = if let End::Found(finder, ..) = end { [method, "the prior, and Z3 on run clauses", "evolution"][finder] } else { method };
-            }
-            (end, method, editor)
+    if let Some(mazes) = refute(&problem, &[&glance.counterexamples[..], &mazes].concat(), 100_000) {
+        return Ok(impossible(&problem, mazes, request));
+    }
+    let mut unroller = Unroller::new(&problem, if sparse && top <= 2 { Unroller::paces(None) } else { Vec::new() }, mazes.clone(), control);
+    // Z3 alone settles the easy classes, so with one colour it goes first.
+    let mut end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 && sparse { 80 } else { 0 })?;
+    let (mut editor, mut finder) = (None, 2);
+    if matches!(end, End::Undecided) {
+        let mut evolution = sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
+        editor = (!sparse || !given.is_empty()).then(|| Editor::new(&problem, true, &request.scope, control));
+        end = search.solve("filling", &mut [&mut editor, &mut evolution], if sparse { 12 } else { 0 })?;
+        if matches!(end, End::Undecided) {
+            end = search.solve("filling", &mut [&mut editor, &mut evolution, &mut unroller], rounds)?;
         }
+        finder = if let End::Found(finder, ..) = end { finder } else { 0 };
+    }
+    let (mut table, mut verdict) = match end {
+        End::Found(_, table, verdict) => (table, verdict),
+        End::Refuted(mazes) => return Ok(impossible(&problem, mazes, request)),
+        End::Undecided => return Ok(Synthesis::default()),
     };
-    let (mut table, mut verdict, method, editor) = match end {
-        (End::Found(_, table, verdict), method, editor) => (table, verdict, method, editor.filter(|_| method.starts_with("the prior"))),
-        (End::Refuted(mazes), ..) => return Ok(impossible(&problem, mazes, request)),
-        (End::Undecided, ..) => return Ok(Synthesis::default()),
-    };
+    let (method, editor) = (["the prior, and Z3 on run clauses", "evolution", "Z3 on unrolled runs"][finder], editor.filter(|_| finder == 0));
     if !matches!(input.source, Source::Entries) && !request.scope.only {
         let model = table.clone();
         let mut distiller = Distiller::new(&model, Some(given), &verdict, problem.palette.clone(), control);
@@ -112,9 +115,9 @@ fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, sea
     Ok(Synthesis { provenance, ..Synthesis::found(input.revised(table, control), &verdict, method) })
 }
 
-fn impossible(problem: &Problem, mazes: Vec<crate::model::Maze>, request: &Request) -> Synthesis {
-    let hopeless = |maze: &crate::model::Maze| !matches!(crate::sim::run(&problem.frozen, maze).outcome, crate::sim::Outcome::Pass | crate::sim::Outcome::Undefined);
-    let counterexample = mazes.iter().copied().find(hopeless).map(|maze| if request.scope.only || !request.scope.class.contains(&maze) { maze } else { crate::mazes::shrink(&maze, request.scope.class, hopeless) });
+fn impossible(problem: &Problem, mazes: Vec<Maze>, request: &Request) -> Synthesis {
+    let hopeless = |maze: &Maze| !matches!(run(&problem.frozen, maze).outcome, Outcome::Pass | Outcome::Undefined);
+    let counterexample = mazes.iter().copied().find(hopeless).map(|maze| if request.scope.only || !request.scope.class.contains(&maze) { maze } else { shrink(&maze, request.scope.class, hopeless) });
     let provenance = Some(Provenance { input: problem.given.len(), ..Provenance::default() });
     Synthesis { counterexample, provenance, ..Synthesis::impossible(request.certificate(problem, None, counterexample.map_or(mazes, |maze| vec![maze]))) }
 }

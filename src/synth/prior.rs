@@ -36,13 +36,14 @@ pub struct Prior {
 type Scores = [[f32; 21]; 6];
 
 impl Prior {
-    pub fn train(mut examples: Vec<Example>, top: u8, palette: &Palette, advice: Advice, random: &mut Random) -> Prior {
+    /// Trains for up to `passes` over the examples; fewer if there are many.
+    pub fn train(mut examples: Vec<Example>, passes: usize, top: u8, palette: &Palette, advice: Advice, random: &mut Random) -> Prior {
         let family = |colour: u8| palette.arrows().zip(0..).find(|(arrows, _)| arrows.contains(&colour) && arrows.iter().all(|&c| c <= top));
         let arrows = (0..=top).map(|colour| family(colour).map(|(arrows, number)| (number, arrows, palette.direction(colour as i8).unwrap_or(0)))).collect();
         let mut prior = Prior { top, palette: palette.clone(), arrows, advice, rows: FxHashMap::default(), weights: Vec::new() };
         examples.retain(|(view, it, _)| view.can_occur() && view.highest() <= top as i8 && it.colour <= top && it.is_sensible(*view));
         let (width, mut squares, mut keys) = (prior.width(), Vec::new(), Vec::new());
-        for _ in 0..(TRAINING / examples.len().max(1)).clamp(2, 12) {
+        for _ in 0..(TRAINING / examples.len().max(1)).clamp(2, passes) {
             examples.shuffle(random);
             for &(view, it, weight) in &examples {
                 let mut errors = prior.chances(view);
@@ -147,10 +148,15 @@ impl Prior {
         if let Some((it, trust)) = self.advice.as_ref().and_then(|(table, trust)| Some((table.get(view)?, trust))) {
             scores[it.action as usize][it.colour as usize] += trust;
         }
+        let width = width - 1;
         let best = scores.iter().flat_map(|line| &line[..width]).fold(-1e30f32, |best, &score| best.max(score));
-        scores.iter_mut().flatten().for_each(|score| *score = if *score > best - 30.0 { (*score - best).exp() } else if score.is_finite() { 1e-13 } else { 0.0 });
-        let total: f32 = scores.iter().flatten().sum::<f32>().max(1e-30);
-        scores.map(|line| line.map(|chance| chance / total))
+        let (mut chances, mut total) = ([[0.0; 21]; 6], 1e-30);
+        for (chance, &score) in chances.iter_mut().zip(&scores).flat_map(|(chances, scores)| chances.iter_mut().zip(&scores[..width])) {
+            *chance = if score > best - 16.0 { (score - best).exp() } else if score.is_finite() { 1e-7 / (best - score - 15.0) } else { 0.0 };
+            total += *chance;
+        }
+        chances.iter_mut().for_each(|line| line[..width].iter_mut().for_each(|chance| *chance /= total));
+        chances
     }
 
     /// The sensible instructions for `view` with their costs, −ln p, the likeliest first.

@@ -117,7 +117,6 @@ impl<'a> Recolouring<'a> {
             self.overflowed |= self.shaded.run(maze).is_none();
         }
         if let Some(colours) = self.colours.take_if(|colours| !self.shaded.allows(colours)) {
-            if std::env::var("DBG").is_ok() && colours.len() == self.shaded.shades.len() { eprintln!("{:?} refuted {:?} clashes {}", std::time::SystemTime::now(), colours.iter().max(), self.shaded.clashes(&colours).len()); }
             (self.goal, self.question) = (self.floor, None);
             if self.near_miss.as_ref().is_none_or(|old| old.values().max() >= colours.iter().max()) {
                 self.near_miss = Some(self.shaded.shades.iter().copied().zip(colours).collect());
@@ -137,7 +136,7 @@ impl<'a> Recolouring<'a> {
     fn table(&self, colours: &[i8]) -> Table {
         let (mut table, mut random) = (self.shaded.carried(colours), self.control.random(0xc010));
         let examples: Vec<_> = table.entries().map(|(view, it)| (view, it, 1.0)).collect();
-        let prior = Prior::train(examples.choose_multiple(&mut random, 8000).copied().collect(), table.z_star(), &Palette::default(), None, &mut random);
+        let prior = Prior::train(examples.choose_multiple(&mut random, 8000).copied().collect(), 2, table.z_star(), &Palette::default(), None, &mut random);
         prior.complete(&mut table, |_, _| true, self.control);
         table
     }
@@ -159,7 +158,6 @@ impl Proposer for Recolouring<'_> {
                 let colours: Vec<i8> = [-2, -1].into_iter().chain(question.map[2..].iter().map(|choice| question.solver.chosen(&model, choice) as i8)).collect();
                 let clashes = self.shaded.clashes(&colours);
                 if clashes.is_empty() {
-                    if std::env::var("DBG").is_ok() { eprintln!("{:?} sat {} shades {} clauses {} wishes {}", std::time::SystemTime::now(), self.goal, colours.len(), self.clashes.len(), question.wishes.len()); }
                     (self.goal, self.colours) = (colours.iter().fold(1, |top, &colour| colour.max(top)) as u8 - 1, Some(colours));
                 } else {
                     if near.is_some() && question.best.as_ref().is_none_or(|best| clashes.len() < best.0) {
@@ -175,12 +173,10 @@ impl Proposer for Recolouring<'_> {
                 self.question = Some(question);
             }
             Answer::Unknown if near.is_some() && self.returns > 0 => {
-                if std::env::var("DBG").is_ok() { eprintln!("{:?} return {:?} wishes {} clauses {}", std::time::SystemTime::now(), question.best.as_ref().map(|b| b.0), question.wishes.len(), self.clashes.len()); }
                 question.wishes = question.best.take().map_or(question.wishes, |best| best.1);
                 (self.question, self.returns) = (Some(question), self.returns - 1);
             }
             answer => {
-                if std::env::var("DBG").is_ok() { eprintln!("{:?} {} {} shades {} clauses {}", std::time::SystemTime::now(), if matches!(answer, Answer::Unknown) {"unknown"} else {"unsat"}, self.goal, question.map.len(), self.clashes.len()); }
                 self.floor = self.goal + 1;
                 self.impossible = self.goal == self.ceiling && matches!(answer, Answer::Conflict(_));
                 self.goal += u8::from(self.colours.is_none() && self.goal < self.ceiling);
@@ -190,7 +186,6 @@ impl Proposer for Recolouring<'_> {
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        if std::env::var("DBG").is_ok() { eprintln!("{:?} learn {} {}", std::time::SystemTime::now(), verdict.counterexamples.len(), verdict.mazes); }
         let reached: BTreeSet<Maze> = verdict.reached.values().copied().collect();
         self.test(&verdict.counterexamples.iter().copied().chain(reached).collect::<Vec<_>>());
     }

@@ -87,7 +87,7 @@ impl<'a> Sketcher<'a> {
     fn explore(&mut self, leaf: usize) {
         let (literal, cube) = self.frontier.swap_remove(leaf);
         let (mut stack, mut passing, until) = (vec![(cube, 0)], Vec::new(), self.runner.work + BUDGET);
-        while let Some((cube, maze)) = stack.pop_if(|_| self.runner.work < until && passing.len() < 4 && !self.control.stopped()) {
+        while let Some((cube, maze)) = stack.pop_if(|_| self.runner.work < until && passing.len() < 2 && !self.control.stopped()) {
             match (maze < self.mazes.len()).then(|| self.run(&cube, maze)) {
                 None => passing.push(cube),
                 Some(Ok(passed)) => stack.extend(passed.then_some((cube, maze + 1))),

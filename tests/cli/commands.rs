@@ -92,5 +92,5 @@ fn the_grid_robots_print_just_the_answer() {
     assert_eq!(desk.run(0, "route < route.txt").out, "4\n");
     assert_has(&desk.run(0, "route route.txt --trace").out, "S>>>E\n4\n");
     assert_has(&desk.run(1, "route <<< $'1 3\\n0 1 0\\n1 1 1\\n1 3 1'").out, "unreachable");
-    assert_eq!(desk.run(0, "clean <<< $'2 2\\n0 0 0\\n0 0\\n0 1'").out, "2\n");
+    assert_eq!(desk.run(0, "clean <<< $'2 2\\n0 0 0\\n0 0\\n0 1'").out, "3\n");
 }

@@ -1,4 +1,5 @@
 use crate::{Desk, assert_has};
+use rand::{Rng, SeedableRng, rngs::StdRng};
 
 fn program(body: &str) -> String {
     format!("#include <cstdio>\n#include <cstdlib>\nvoid program_pulibot() {{\n{body}\n}}\n")
@@ -7,7 +8,8 @@ fn program(body: &str) -> String {
 #[test]
 fn written_submissions_compile_to_the_same_table() {
     let desk = Desk::new();
-    let noise = |n: u32| format!("{} {} {} {} 0 {} {}\n", n % 4, n / 4 % 6, n / 24 % 6, n / 144, n.wrapping_mul(2_654_435_761) >> 29, ["H", "W", "S", "E", "N", "T"][(n.wrapping_mul(0x9E37_79B1) >> 13) as usize % 6]);
+    let mut random = StdRng::seed_from_u64(1);
+    let noise = |n: u32| format!("{} {} {} {} 0 {} {}\n", n % 4, n / 4 % 6, n / 24 % 6, n / 144, random.random_range(0..8), ["H", "W", "S", "E", "N", "T"][random.random_range(0..6)]);
     desk.write("noise.tbl", &(0..1100).map(noise).collect::<String>());
     desk.write("odd.rules", "arrows a = 5 3 4 2\nfirst left S is not a.out|wall, it.back is 0..1 -> a.it.left, go it\nat-most-one of WN is a.in -> a.back, go right\n");
     for table in ["bfs", "odd.rules", "noise.tbl"] {
@@ -20,7 +22,7 @@ fn written_submissions_compile_to_the_same_table() {
 #[test]
 fn a_repair_keeps_the_contestants_source_and_can_be_patched_again() {
     let desk = Desk::new();
-    let source = format!("#define at(x) x\n#define answer 42\n{}", desk.read("specs/robot.cpp"));
+    let source = format!("#define at(x) x\n#define view 42\n{}", desk.read("specs/robot.cpp"));
     desk.write("robot.cpp", &source);
     desk.run(0, "repair robot.cpp -o fixed.cpp");
     assert_has(&desk.read("fixed.cpp"), &source);

@@ -92,7 +92,8 @@ fn repair_changes_one_line_of_a_rule_file_and_spares_a_locked_one() {
     let broken = desk.read("specs/broken.rules");
     assert_eq!(broken.lines().zip(desk.read("fixed.rules").lines()).filter(|(old, new)| old != new).count(), 1);
     desk.write("locked.rules", &broken.replace("arrow, some of WN", "locked arrow, some of WN"));
-    desk.run(0, "repair locked.rules -o fixed.rules --strategy none");
+    desk.run(1, "verify locked.rules --counterexample m.txt");
+    desk.run(0, "repair locked.rules -o fixed.rules --strategy none --maze m.txt --only");
     assert_has(&desk.read("fixed.rules"), "locked arrow, some of WN is path, ahead is free  -> paint path, go ahead");
 }
 

@@ -72,13 +72,15 @@ impl<'a> Editor<'a> {
         let (mut read, unread): (Vec<Example>, Vec<Example>) = entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
         // The prior would learn a stray entry by heart, and then never doubt it.
         read.retain(|example| guessing || !is_stray(&problem.given, example.0));
-        let examples: Vec<Example> = read.iter().take(12_000).chain(unread.choose_multiple(&mut random, if scope.only { 1500 } else { 16_000 })).copied().collect();
-        let prior = Prior::train(examples.clone(), problem.top, &problem.palette, problem.advice.clone(), &mut random);
+        let examples: Vec<Example> = read.iter().take(12_000).chain(unread.choose_multiple(&mut random, if scope.only { 600 } else { 16_000 })).copied().collect();
+        let prior = Prior::train(examples.clone(), passes(scope), problem.top, &problem.palette, problem.advice.clone(), &mut random);
         let stated = problem.rules.as_ref().filter(|_| !guessing).map(|rules| (rules.0.clone(), problem.given.clone()));
         let (regions, settled, visits) = Default::default();
         let mut editor = Editor { problem, scope, control, random, guessing, examples, prior, pool, regions, symmetries: Vec::new(), stated, settled, visits, age: 0, stalled: 0, fewest: usize::MAX, starts: 0 };
         if guessing {
             editor.guess(Vec::new());
+        }
+        if guessing && !scope.only {
             editor.reguess();
         }
         editor
@@ -122,7 +124,7 @@ impl<'a> Editor<'a> {
         let learned = confirmed.iter().filter(|entry| self.problem.given.get(entry.0).is_none() && !self.problem.no_prior);
         let learned = learned.map(|&(view, it)| (view, it, if self.edited(view) { 0.6 } else { 0.1 * (1.0 + corpus.support(view) as f32).ln().min(4.0) }));
         let palette = if self.problem.palette.families.is_empty() { palette_of(table) } else { self.problem.palette.clone() };
-        self.prior = Prior::train(self.examples.iter().copied().chain(learned).collect(), self.problem.top, &palette, self.problem.advice.clone(), &mut self.random);
+        self.prior = Prior::train(self.examples.iter().copied().chain(learned).collect(), passes(self.scope), self.problem.top, &palette, self.problem.advice.clone(), &mut self.random);
         self.guess(confirmed);
     }
 
@@ -287,6 +289,11 @@ impl<'a> Editor<'a> {
             (!hard.is_empty()).then(|| refute(self.problem, &mazes, 10 * BUDGET))?
         })
     }
+}
+
+/// How long the prior trains. For a few given mazes a rough one will do.
+fn passes(scope: &Scope) -> usize {
+    if scope.only { 2 } else { 12 }
 }
 
 /// Whether an entry is unlike all of the many entries whose views differ from its own on one side.

@@ -42,7 +42,7 @@ impl Regions {
 fn predict(bench: Bench, (own, side, value): Region, examples: &[Example]) -> Edit {
     let (top, mut random) = (bench.problem.top, bench.control.random(0x7e61));
     let outside: Vec<Example> = examples.iter().copied().filter(|example| example.0.own() == own && example.0.side(side) != value).collect();
-    let prior = Prior::train(outside.choose_multiple(&mut random, 2500).copied().collect(), top, bench.prior.palette(), bench.prior.advice.clone(), &mut random);
+    let prior = Prior::train(outside.choose_multiple(&mut random, 2500).copied().collect(), 8, top, bench.prior.palette(), bench.prior.advice.clone(), &mut random);
     let inside = View::all(top).filter(|view| view.own() == own && view.side(side) == value && view.can_occur());
     Edit::Region(own, Arc::new(inside.filter_map(|view| Some((view, prior.guess(view, |_| true)?))).collect()))
 }
