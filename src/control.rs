@@ -5,8 +5,8 @@
 
 use rand::SeedableRng;
 use std::str::FromStr;
-use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 pub(crate) type Random = rand_xoshiro::Xoshiro256PlusPlus;
@@ -61,24 +61,35 @@ impl Control {
 
     /// An independent random stream for each number.
     pub(crate) fn random(&self, stream: u64) -> Random {
-        Random::seed_from_u64(self.seed.wrapping_mul(0xD134_2543_DE82_EF95) ^ stream.wrapping_mul(0xA24B_AED4_963E_E407))
+        Random::seed_from_u64(
+            self.seed.wrapping_mul(0xD134_2543_DE82_EF95) ^ stream.wrapping_mul(0xA24B_AED4_963E_E407),
+        )
     }
 
     /// Runs `work` on each worker, a thread each, and returns the results in order.
-    pub(crate) fn parallel<W: Send, R: Send>(workers: impl IntoIterator<Item = W>, work: impl Fn(W) -> R + Sync) -> Vec<R> {
+    pub(crate) fn parallel<W: Send, R: Send>(
+        workers: impl IntoIterator<Item = W>,
+        work: impl Fn(W) -> R + Sync,
+    ) -> Vec<R> {
         let mut workers = workers.into_iter();
         let Some(first) = workers.next() else { return Vec::new() };
         std::thread::scope(|scope| {
             let work = &work;
             let others: Vec<_> = workers.map(|worker| scope.spawn(move || work(worker))).collect();
             let mut results = vec![work(first)];
-            results.extend(others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+            results.extend(
+                others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+            );
             results
         })
     }
 
     /// Maps `items` in order, handing each to whichever of `tools` is idle.
-    pub(crate) fn map<T: Sync, W: Send, R: Send>(tools: &mut [W], items: &[T], work: impl Fn(&mut W, &T) -> R + Sync) -> Vec<R> {
+    pub(crate) fn map<T: Sync, W: Send, R: Send>(
+        tools: &mut [W],
+        items: &[T],
+        work: impl Fn(&mut W, &T) -> R + Sync,
+    ) -> Vec<R> {
         let next = std::sync::atomic::AtomicUsize::new(0);
         let done = Control::parallel(tools.iter_mut().take(items.len()), |tool| {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -113,7 +124,10 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Shard, String> {
-        let shard = text.split_once('/').and_then(|(i, n)| Some(Shard { index: i.parse().ok()?, count: n.parse().ok()? }));
-        shard.filter(|s| (1..=s.count).contains(&s.index) && s.count <= 100_000).ok_or_else(|| "expected I/N with 1 ≤ I ≤ N ≤ 100000".into())
+        let shard =
+            text.split_once('/').and_then(|(i, n)| Some(Shard { index: i.parse().ok()?, count: n.parse().ok()? }));
+        shard
+            .filter(|s| (1..=s.count).contains(&s.index) && s.count <= 100_000)
+            .ok_or_else(|| "expected I/N with 1 ≤ I ≤ N ≤ 100000".into())
     }
 }

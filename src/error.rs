@@ -23,6 +23,9 @@ pub enum Error {
     /// The request makes no sense.
     #[error("{0}")]
     Usage(String),
+    /// The deadline passed, or the work was cancelled, while a submission was being read.
+    #[error("stopped while reading the input")]
+    Stopped,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -96,12 +96,22 @@ impl Bench {
 
     /// The built-in strategies, and those tables in the folder `CASES` that pass every maze tried.
     pub fn correct_tables(&mut self) -> Result<Vec<(String, Table)>> {
-        let folder = std::env::var("CASES").ok().map(|folder| fs::read_dir(&folder).with_context(|| format!("CASES={folder}"))).transpose()?;
+        let folder = std::env::var("CASES")
+            .ok()
+            .map(|folder| fs::read_dir(&folder).with_context(|| format!("CASES={folder}")))
+            .transpose()?;
         let mut paths: Vec<PathBuf> = folder.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         paths.sort();
         let (mazes, mut tables) = (self.mazes(Class::General, None, 5000)?, Vec::new());
         for path in ["bfs", "rotor"].map(PathBuf::from).into_iter().chain(paths) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or_default().to_string();
+            let name = path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .split('.')
+                .next()
+                .unwrap_or_default()
+                .to_string();
             tables.extend(Some((name, load(&path)?)).filter(|(_, table)| passes(table, &mazes)));
         }
         Ok(tables)
@@ -110,13 +120,21 @@ impl Bench {
     /// Runs a program for at most `limit` seconds, watching its memory.
     pub fn time(&self, program: &str, arguments: &[&str], limit: f64) -> Result<Timed> {
         let (log, start) = (self.path(&format!("{}.log", program.replace('/', "-"))), Instant::now());
-        let mut child = Command::new(program).args(arguments).stdout(File::create(&log)?).spawn().with_context(|| format!("cannot start {program}"))?;
+        let mut child = Command::new(program)
+            .args(arguments)
+            .stdout(File::create(&log)?)
+            .spawn()
+            .with_context(|| format!("cannot start {program}"))?;
         let (mut code, mut megabytes) = (None, 0.0f64);
         while code.is_none() && start.elapsed().as_secs_f64() < limit {
             let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
+            let peak = status
+                .lines()
+                .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok());
             megabytes = megabytes.max(peak.unwrap_or(0.0) / 1024.0);
-            code = child.wait_timeout(Duration::from_millis(2) + start.elapsed() / 20)?.map(|status| status.code().unwrap_or(-1));
+            code = child
+                .wait_timeout(Duration::from_millis(2) + start.elapsed() / 20)?
+                .map(|status| status.code().unwrap_or(-1));
         }
         let seconds = start.elapsed().as_secs_f64();
         if code.is_none() {

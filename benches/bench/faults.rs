@@ -9,19 +9,31 @@ use rand::{Rng, seq::IndexedRandom};
 const IN_TABLES: [&str; 3] = ["blind", "miss", "paint"];
 const IN_RULES: [&str; 3] = ["swapped", "dropped", "mistyped"];
 /// Words that are easily written for one another.
-const SLIPS: [&[&str]; 5] = [&["some", "none", "many", "one"], &["blank", "path", "arrow.in", "arrow.out", "free"], &["ahead", "back", "left"], &["start", "goal"], &["stay", "stop"]];
+const SLIPS: [&[&str]; 5] = [
+    &["some", "none", "many", "one"],
+    &["blank", "path", "arrow.in", "arrow.out", "free"],
+    &["ahead", "back", "left"],
+    &["start", "goal"],
+    &["stay", "stop"],
+];
 
 /// Spoils every entry of `table` that is like the one at `view` in the way that `kind` says.
 pub fn spoil(table: &Table, kind: &str, view: View, random: &mut StdRng) -> Table {
-    let (place, colour, top) = (random.random_range(1..5), random.random_range(0..=table.z_star()), table.z_star() as i8);
+    let (place, colour, top) =
+        (random.random_range(1..5), random.random_range(0..=table.z_star()), table.z_star() as i8);
     let answer = |other: View, it: Instruction| match kind {
-        "blind" if other.0[place] == view.0[place] && view.0[place] >= 0 => table.get(View(std::array::from_fn(|i| if i == place { -1 } else { other.0[i] }))),
+        "blind" if other.0[place] == view.0[place] && view.0[place] >= 0 => {
+            table.get(View(std::array::from_fn(|i| if i == place { -1 } else { other.0[i] })))
+        }
         "miss" if Some(it) == table.get(view) => None,
         "paint" if Some(it) == table.get(view) => Some(Instruction { colour, ..it }),
         _ => Some(it),
     };
     let within = |other: View| other.0[0] == view.0[0] && other.0.iter().all(|&value| value <= top);
-    table.entries().filter_map(|(other, it)| Some((other, if within(other) { answer(other, it)? } else { it }))).collect()
+    table
+        .entries()
+        .filter_map(|(other, it)| Some((other, if within(other) { answer(other, it)? } else { it })))
+        .collect()
 }
 
 fn slip(lines: &mut Vec<String>, kind: &str, random: &mut StdRng) {
@@ -31,7 +43,8 @@ fn slip(lines: &mut Vec<String>, kind: &str, random: &mut StdRng) {
         "swapped" => lines.swap(rules[at], rules[at + 1]),
         "dropped" => drop(lines.remove(rules[at])),
         _ => {
-            let mut words: Vec<String> = lines[rules[at]].replace(',', " ,").split_whitespace().map(String::from).collect();
+            let mut words: Vec<String> =
+                lines[rules[at]].replace(',', " ,").split_whitespace().map(String::from).collect();
             let word = random.random_range(0..words.len());
             let like = SLIPS.iter().find(|set| set.contains(&words[word].as_str())).and_then(|set| set.choose(random));
             words[word] = like.map_or(words[word].clone(), |other| other.to_string());
@@ -42,13 +55,24 @@ fn slip(lines: &mut Vec<String>, kind: &str, random: &mut StdRng) {
 
 /// A faulty copy of `table`, as a file and a table, and the kinds of its faults. Each fault by itself
 /// fails some of `probes`.
-fn plant(bench: &mut Bench, name: &str, table: &Table, faults: usize, in_rules: bool, probes: &[Maze]) -> Result<(String, Table, String)> {
+fn plant(
+    bench: &mut Bench,
+    name: &str,
+    table: &Table,
+    faults: usize,
+    in_rules: bool,
+    probes: &[Maze],
+) -> Result<(String, Table, String)> {
     let views: Vec<View> = reached(table, &probes[..300]).into_iter().collect();
-    let spec: Vec<String> = if in_rules { std::fs::read_to_string(format!("specs/{name}.rules"))?.lines().map(String::from).collect() } else { Vec::new() };
+    let spec: Vec<String> = if in_rules {
+        std::fs::read_to_string(format!("specs/{name}.rules"))?.lines().map(String::from).collect()
+    } else {
+        Vec::new()
+    };
     let (mut faulty, mut lines, mut kinds) = (table.clone(), spec.clone(), Vec::new());
     while kinds.len() < faults {
         let kind = if in_rules { IN_RULES } else { IN_TABLES }[bench.random.random_range(0..3)];
-        for _ in 0..30 {
+        for _ in 0..if table.z_star() > 6 { 4 } else { 30 } {
             let (view, mut twin) = (views[bench.random.random_range(0..views.len())], bench.random.clone());
             let (alone, together, new_lines) = if in_rules {
                 let [mut alone, mut together] = [spec.clone(), lines.clone()];
@@ -60,42 +84,79 @@ fn plant(bench: &mut Bench, name: &str, table: &Table, faults: usize, in_rules: 
             } else {
                 (spoil(table, kind, view, &mut twin), spoil(&faulty, kind, view, &mut bench.random), Vec::new())
             };
-            if together != faulty && together.z_star() == table.z_star() && !passes(&alone, probes) && !passes(&together, probes) {
+            if together != faulty
+                && together.z_star() == table.z_star()
+                && !passes(&alone, probes)
+                && !passes(&together, probes)
+            {
                 (faulty, lines) = (together, new_lines);
                 kinds.push(kind);
                 break;
             }
         }
     }
-    let file = if in_rules && bench.random.random() { bench.write("input.rules", &lines.join("\n"))? } else { bench.write_table(&faulty)? };
+    let file = if in_rules && bench.random.random() {
+        bench.write("input.rules", &lines.join("\n"))?
+    } else {
+        bench.write_table(&faulty)?
+    };
     Ok((file, faulty, kinds.join("+")))
 }
 
 pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<()> {
-    let (tables, probes, fresh) = (bench.correct_tables()?, bench.mazes(Class::General, None, 2000)?, bench.mazes(Class::General, None, 100_000)?);
-    let (count, mut times, mut ratios, mut rules) = (setting("COUNT", count) as usize, Vec::new(), Vec::new(), Vec::new());
+    let (tables, probes, fresh) = (
+        bench.correct_tables()?,
+        bench.mazes(Class::General, None, 2000)?,
+        bench.mazes(Class::General, None, 100_000)?,
+    );
+    let (count, mut times, mut ratios, mut rules) =
+        (setting("COUNT", count) as usize, Vec::new(), Vec::new(), Vec::new());
     for case in 0..count {
         let (name, table) = &tables[case % tables.len()];
-        let (file, faulty, kinds) = plant(bench, name, table, faults, case % tables.len() < 2 && case / tables.len() % 3 != 2, &probes)?;
-        let (timed, answer) = bench.search(&["repair", &file, "--strategy", "none"], setting("LIMIT", limit), &fresh)?;
-        let size = |right: &Table| reached(right, &probes).into_iter().filter(|&view| right.get(view) != faulty.get(view)).count();
+        let (file, faulty, kinds) =
+            plant(bench, name, table, faults, case % tables.len() < 2 && case / tables.len() % 3 != 2, &probes)?;
+        let (timed, answer) =
+            bench.search(&["repair", &file, "--strategy", "none"], setting("LIMIT", limit), &fresh)?;
+        let size = |right: &Table| {
+            reached(right, &probes).into_iter().filter(|&view| right.get(view) != faulty.get(view)).count()
+        };
         let (planted, stated) = (size(table), timed.json()["rules"].as_f64().unwrap_or(f64::INFINITY));
         match answer.map(|answer| size(&answer)) {
             Some(changed) => {
-                println!("{name} {kinds}: {:.1} s, {changed} reached entries for {planted}, {stated} rules", timed.seconds);
+                println!(
+                    "{name} {kinds}: {:.1} s, {changed} reached entries for {planted}, {stated} rules",
+                    timed.seconds
+                );
                 times.push(timed.seconds);
                 ratios.push(changed as f64 / planted as f64);
                 rules.push(stated);
             }
             None => {
-                let kept = format!("{}/{}-{case}.{}", env!("CARGO_TARGET_TMPDIR"), bench.seed, file.rsplit('.').next().unwrap_or_default());
+                let kept = format!(
+                    "{}/{}-{case}.{}",
+                    env!("CARGO_TARGET_TMPDIR"),
+                    bench.seed,
+                    file.rsplit('.').next().unwrap_or_default()
+                );
                 std::fs::copy(&file, &kept)?;
-                println!("{name} {kinds}: NOT repaired (exit {:?}), {planted} reached entries; kept as {kept}", timed.code);
+                println!(
+                    "{name} {kinds}: NOT repaired (exit {:?}), {planted} reached entries; kept as {kept}",
+                    timed.code
+                );
             }
         }
     }
-    println!("\n| Faults | Tables | Repaired | Median s | Median change / fault | Within 3 times | Median rules | At most 5 rules |\n|---|---|---|---|---|---|---|---|");
-    let (within, short) = (ratios.iter().filter(|&&ratio| ratio <= 3.0).count(), rules.iter().filter(|&&rules| rules <= 5.0).count());
-    println!("| {faults} | {count} | {} | {:.1} | {:.1} | {within} | {} | {short} |", times.len(), median(times.clone()), median(ratios), median(rules));
+    println!(
+        "\n| Faults | Tables | Repaired | Median s | Median change / fault | Within 3 times | Median rules | At most 5 rules |\n|---|---|---|---|---|---|---|---|"
+    );
+    let (within, short) =
+        (ratios.iter().filter(|&&ratio| ratio <= 3.0).count(), rules.iter().filter(|&&rules| rules <= 5.0).count());
+    println!(
+        "| {faults} | {count} | {} | {:.1} | {:.1} | {within} | {} | {short} |",
+        times.len(),
+        median(times.clone()),
+        median(ratios),
+        median(rules)
+    );
     Ok(())
 }

@@ -9,7 +9,9 @@ const MOVES: [isize; 6] = [0, -1, STRIDE as isize, 1, -(STRIDE as isize), 0];
 
 fn grid(maze: &Maze) -> [i8; STRIDE * STRIDE] {
     let mut grid = [-2; STRIDE * STRIDE];
-    (0..maze.height()).for_each(|r| (0..maze.width()).for_each(|c| grid[(r + 1) * STRIDE + c + 1] = i8::from(maze.is_free(r, c)) - 1));
+    (0..maze.height()).for_each(|r| {
+        (0..maze.width()).for_each(|c| grid[(r + 1) * STRIDE + c + 1] = i8::from(maze.is_free(r, c)) - 1)
+    });
     grid
 }
 
@@ -34,7 +36,12 @@ impl Plain {
     /// Returns the steps taken.
     pub fn run(&self, maze: &Maze, mut see: impl FnMut([i8; 5])) -> u32 {
         let (mut grid, mut at, mut hash, mut saved) = (grid(maze), STRIDE + 1, 0u64, (0, 0));
-        let key = |at: usize, colour: i8| ((at * 32 + colour as usize) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29).wrapping_mul(0xD134_2543_DE82_EF95);
+        let key = |at: usize, colour: i8| {
+            ((at * 32 + colour as usize) as u64)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+                .rotate_left(29)
+                .wrapping_mul(0xD134_2543_DE82_EF95)
+        };
         for step in 1..=LIMIT {
             let view = look(&grid, at);
             see(view);

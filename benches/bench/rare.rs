@@ -16,16 +16,26 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         // A view's readers are listed until there are too many for a fault there to be rare.
         let (plain, mut readers) = (Plain::new(&table), BTreeMap::<View, Vec<&Maze>>::new());
         for maze in &mazes {
-            plain.views(maze).for_each(|view| Some(readers.entry(view).or_default()).filter(|list| list.len() <= 500).into_iter().for_each(|list| list.push(maze)));
+            plain.views(maze).for_each(|view| {
+                Some(readers.entry(view).or_default())
+                    .filter(|list| list.len() <= 500)
+                    .into_iter()
+                    .for_each(|list| list.push(maze))
+            });
         }
         let mut rare: Vec<_> = readers.into_iter().filter(|entry| entry.1.len() <= 500).collect();
         rare.shuffle(&mut bench.random);
         let (mut caught, mut times) = (0, Vec::new());
         for (view, readers) in rare {
-            let action = [Action::Stay, Action::West, Action::South, Action::East, Action::North, Action::Stop][bench.random.random_range(0..6)];
+            let action = [Action::Stay, Action::West, Action::South, Action::East, Action::North, Action::Stop]
+                [bench.random.random_range(0..6)];
             let mut faulty = table.clone();
             faulty.set(view, Some(Instruction { colour: bench.random.random_range(0..=table.z_star()), action }));
-            let exposing = readers.iter().filter(|maze| simulate(&faulty, maze).outcome != Outcome::Pass).take(SAMPLE / 20_000 + 1).count();
+            let exposing = readers
+                .iter()
+                .filter(|maze| simulate(&faulty, maze).outcome != Outcome::Pass)
+                .take(SAMPLE / 20_000 + 1)
+                .count();
             if (1..=SAMPLE / 20_000).contains(&exposing) {
                 let timed = bench.ours(&["verify", &bench.write_table(&faulty)?], 10.0)?;
                 caught += usize::from(timed.code == Some(1));
@@ -35,7 +45,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                 break;
             }
         }
-        println!("| {name} | {} | {caught} | {:.2} | {:.1} |", times.len(), median(times.clone()), times.iter().copied().fold(0.0, f64::max));
+        println!(
+            "| {name} | {} | {caught} | {:.2} | {:.1} |",
+            times.len(),
+            median(times.clone()),
+            times.iter().copied().fold(0.0, f64::max)
+        );
     }
     Ok(())
 }

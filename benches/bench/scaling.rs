@@ -7,20 +7,32 @@ use rand::seq::IndexedRandom;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let (rotor, limit) = (load("rotor")?, setting("LIMIT", 120));
-    let (known, fresh) = (reached(&rotor, &bench.mazes(Class::General, None, 20_000)?), bench.mazes(Class::General, None, 100_000)?);
-    let (known, common): (Vec<View>, Vec<View>) = (known.into_iter().collect(), reached(&rotor, &fresh[..30]).into_iter().collect());
+    let (known, fresh) =
+        (reached(&rotor, &bench.mazes(Class::General, None, 20_000)?), bench.mazes(Class::General, None, 100_000)?);
+    let (known, common): (Vec<View>, Vec<View>) =
+        (known.into_iter().collect(), reached(&rotor, &fresh[..30]).into_iter().collect());
     let cell = |bench: &Bench, arguments: &[&str]| {
         let (timed, answer) = bench.search(arguments, limit, &fresh)?;
-        anyhow::Ok(answer.map_or(format!("none in {limit} s"), |_| format!("{:.1} s, {:.0} MB", timed.seconds, timed.megabytes)))
+        anyhow::Ok(
+            answer
+                .map_or(format!("none in {limit} s"), |_| format!("{:.1} s, {:.0} MB", timed.seconds, timed.megabytes)),
+        )
     };
-    println!("| `fill` rotor, holes among {} reached entries | `--strategy rotor` | `--strategy none` | and `--no-prior` |\n|---|---|---|---|", known.len());
+    println!(
+        "| `fill` rotor, holes among {} reached entries | `--strategy rotor` | `--strategy none` | and `--no-prior` |\n|---|---|---|---|",
+        known.len()
+    );
     for holes in [10, 100, 1000, 3000] {
         let mut table: Table = rotor.clone();
         known.choose_multiple(&mut bench.random, holes).for_each(|&view| table.set(view, None));
-        let table: Table = table.entries().filter(|entry| known.binary_search(&entry.0).is_ok() || holes < 1000).collect();
+        let table: Table =
+            table.entries().filter(|entry| known.binary_search(&entry.0).is_ok() || holes < 1000).collect();
         let file = bench.write_table(&table)?;
         let ways: [&[&str]; 3] = [&["rotor"], &["none"], &["none", "--no-prior"]];
-        let cells = ways.iter().map(|way| cell(bench, &[&["fill", &file, "--strategy"], *way].concat())).collect::<Result<Vec<_>>>()?;
+        let cells = ways
+            .iter()
+            .map(|way| cell(bench, &[&["fill", &file, "--strategy"], *way].concat()))
+            .collect::<Result<Vec<_>>>()?;
         println!("| {holes}{} | {} |", if holes < 1000 { "" } else { ", and all unreached" }, cells.join(" | "));
     }
     println!("\n| `repair` rotor, wrong entries | `--strategy none` |\n|---|---|");

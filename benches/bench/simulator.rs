@@ -14,11 +14,14 @@ fn rate(mazes: &[Maze], run: impl Fn(&Maze) -> u32) -> f64 {
 pub fn run(bench: &mut Bench) -> Result<()> {
     let mazes = bench.mazes(Class::General, Some((15, 15)), 100_000)?;
     let file = bench.write_mazes(&mazes)?;
-    println!("| Million steps a second | Tree map | Plain loop | One job | Two jobs | One job / plain | Two / one |\n|---|---|---|---|---|---|---|");
+    println!(
+        "| Million steps a second | Tree map | Plain loop | One job | Two jobs | One job / plain | Two / one |\n|---|---|---|---|---|---|---|"
+    );
     for name in ["rotor", "bfs"] {
         let table = load(name)?;
         let (map, plain) = (TreeMap::new(&table), Plain::new(&table));
-        let (map, plain) = (rate(&mazes[..500], |maze| map.run(maze)), rate(&mazes[..10_000], |maze| plain.run(maze, |_| ())));
+        let (map, plain) =
+            (rate(&mazes[..500], |maze| map.run(maze)), rate(&mazes[..10_000], |maze| plain.run(maze, |_| ())));
         let ours = |jobs| {
             let timed = bench.ours(&["verify", name, "--maze", &file, "--only", "--jobs", jobs], 600.0)?;
             ensure!(timed.code == Some(0), "{name} failed: {}", timed.output);

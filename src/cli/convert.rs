@@ -8,7 +8,9 @@ use std::path::PathBuf;
 ///
 /// With --class, rules and C++ keep only what the table does on that class.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth convert robot.cpp -o robot.rules\n  pulisynth convert rotor -o robot.cpp\n  pulisynth convert sketch.rules -o problem.sl --maze small.txt --steps 40")]
+#[command(
+    after_help = "Examples:\n  pulisynth convert robot.cpp -o robot.rules\n  pulisynth convert rotor -o robot.cpp\n  pulisynth convert sketch.rules -o problem.sl --maze small.txt --steps 40"
+)]
 pub struct Arguments {
     /// The table
     table: PathBuf,
@@ -33,15 +35,21 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let (name, control) = (self.output.to_string_lossy().to_lowercase(), &session.control);
         let [sygus, smt2] = [".sl", ".smt2"].map(|extension| name.trim_end_matches(".gz").ends_with(extension));
-        let format = if sygus || smt2 { check_writable(&self.output).map(|()| None)? } else { Some(Format::check_output(&self.output)?) };
+        let format = if sygus || smt2 {
+            check_writable(&self.output).map(|()| None)?
+        } else {
+            Some(Format::check_output(&self.output)?)
+        };
         if format.is_some() && !self.maze.is_empty() {
             bail!("--maze is for .sl and .smt2 output");
         }
         let (mut document, mut report) = (Document::load(&self.table, control)?, Report::new(Status::Ok, ""));
         if format.is_none() {
             let mut query = Query::default();
-            (query.sygus, query.steps, query.max_colour, query.edits) = (sygus, self.steps, self.max_colour, self.edits.unwrap_or(0));
-            query.mazes = self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
+            (query.sygus, query.steps, query.max_colour, query.edits) =
+                (sygus, self.steps, self.max_colour, self.edits.unwrap_or(0));
+            query.mazes =
+                self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
             session.write(&export(&document, &query)?, &self.output, &mut report)?;
         } else {
             if let Some(class) = session.common.class.filter(|_| document.holes() == 0 && format != Some(Format::Tbl)) {

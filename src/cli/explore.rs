@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 /// Find new strategies: from a strategy, from a sketch with holes, or from nothing
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth explore -o found --class tree --strategy none --max-colour 3\n  pulisynth explore -o found --count 3\n  pulisynth explore -o found --strategy sketch.rules --shard 2/8")]
+#[command(
+    after_help = "Examples:\n  pulisynth explore -o found --class tree --strategy none --max-colour 3\n  pulisynth explore -o found --count 3\n  pulisynth explore -o found --strategy sketch.rules --shard 2/8"
+)]
 pub struct Arguments {
     /// The folder for the strategies, each as .tbl and .rules
     #[arg(long, short, value_name = "DIR")]
@@ -25,15 +27,22 @@ pub struct Arguments {
 
 pub fn save(discovery: &Discovery, folder: &Path, control: &Control) -> Result<(), pulisynth::Error> {
     let document = discovery.document()?;
-    ["rules", "tbl"].into_iter().try_for_each(|extension| document.save(folder.join(format!("{}.{extension}", discovery.name)), control).map(drop))
+    ["rules", "tbl"].into_iter().try_for_each(|extension| {
+        document.save(folder.join(format!("{}.{extension}", discovery.name)), control).map(drop)
+    })
 }
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         prepare_folder(&self.output)?;
-        let (shard, stem) = (self.shard.unwrap_or_default(), self.shard.map_or("search".into(), |shard| format!("shard-{}", shard.to_string().replace('/', "-of-"))));
+        let (shard, stem) = (
+            self.shard.unwrap_or_default(),
+            self.shard.map_or("search".into(), |shard| format!("shard-{}", shard.to_string().replace('/', "-of-"))),
+        );
         let job = self.searching.job(Some(&self.guidance), Some(self.output.join(stem)), session)?;
-        let result = explore(&job.request, self.count.into(), shard, &session.control, &mut |found| save(found, &self.output, &session.control))?;
+        let result = explore(&job.request, self.count.into(), shard, &session.control, &mut |found| {
+            save(found, &self.output, &session.control)
+        })?;
         session.conclude();
         let mut report = Report::of_exploration(&job.request.scope, &result);
         job.leave(result.attempt.as_ref(), result.certificate.as_ref(), &mut report)?;

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 /// Choose a table's holes and missing entries, never changing a given one
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth fill sketch.rules -o whole.rules\n  pulisynth fill empty.tbl -o found.tbl --class two-row --strategy none --max-colour 1")]
+#[command(
+    after_help = "Examples:\n  pulisynth fill sketch.rules -o whole.rules\n  pulisynth fill empty.tbl -o found.tbl --class two-row --strategy none --max-colour 1"
+)]
 pub struct Arguments {
     /// The partial table
     table: PathBuf,

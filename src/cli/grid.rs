@@ -17,7 +17,11 @@ impl Arguments {
         let solution = robot(&self.file, self.trace)?;
         let status = if solution.answer.is_some() { Status::Ok } else { Status::Impossible };
         let mut report = Report::new(status, solution.trace.clone().unwrap_or_default());
-        report.say(solution.answer.map_or("unreachable: no commands take the robot to the end".into(), |answer| answer.to_string()));
+        report.say(
+            solution
+                .answer
+                .map_or("unreachable: no commands take the robot to the end".into(), |answer| answer.to_string()),
+        );
         report.set("answer", solution.answer);
         report.set("trace", solution.trace);
         Ok(report)

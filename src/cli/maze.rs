@@ -17,7 +17,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        let mazes = random_mazes(session.class(), self.size, &session.control)?.take(self.count).take_while(|_| !session.control.stopped());
+        let mazes = random_mazes(session.class(), self.size, &session.control)?
+            .take(self.count)
+            .take_while(|_| !session.control.stopped());
         let (mut texts, mut report, mut made) = (mazes.map(|maze| maze.to_string()), Report::new(Status::Ok, ""), 0);
         loop {
             let batch: Vec<String> = texts.by_ref().take(if session.common.json { usize::MAX } else { 256 }).collect();

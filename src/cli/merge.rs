@@ -26,7 +26,10 @@ impl Arguments {
                     prepare_folder(folder)?;
                     found.iter().try_for_each(|discovery| super::explore::save(discovery, folder, &session.control))?;
                 }
-                let mut report = Report::of_discoveries(if found.is_empty() || !merged.missing.is_empty() { Status::Undecided } else { Status::Ok }, found);
+                let mut report = Report::of_discoveries(
+                    if found.is_empty() || !merged.missing.is_empty() { Status::Undecided } else { Status::Ok },
+                    found,
+                );
                 report.say(format!("Different strategies among the shards: {}.", found.len()));
                 report
             }

@@ -10,7 +10,9 @@ const WORDING: Duration = Duration::from_millis(600);
 
 /// Give a correct table fewer colours, rules or steps
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth minimize robot.cpp -o small.cpp\n  pulisynth minimize bfs -o short.rules --objective rules")]
+#[command(
+    after_help = "Examples:\n  pulisynth minimize robot.cpp -o small.cpp\n  pulisynth minimize bfs -o short.rules --objective rules"
+)]
 pub struct Arguments {
     /// The correct table
     table: PathBuf,
@@ -39,18 +41,28 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let (input, job) = self.searching.rewrite(&self.table, &self.output, None, session)?;
         let mut reduction = Reduction::default();
-        (reduction.objective, reduction.persist) = ([Objective::Colours, Objective::Rules, Objective::Steps][self.objective as usize], self.persist);
+        (reduction.objective, reduction.persist) =
+            ([Objective::Colours, Objective::Rules, Objective::Steps][self.objective as usize], self.persist);
         job.conclude(&input, &descend(&input, false, reduction, &job, &self.output)?, &self.output)
     }
 }
 
 /// Minimises `input`, saving each gain to `output`, and `input` itself first if it is `verified`.
-pub fn descend(input: &Document, verified: bool, mut reduction: Reduction, job: &Job, output: &Path) -> Result<Synthesis> {
+pub fn descend(
+    input: &Document,
+    verified: bool,
+    mut reduction: Reduction,
+    job: &Job,
+    output: &Path,
+) -> Result<Synthesis> {
     let session = job.session;
     reduction.format = Some(Format::of(output)?);
     let mut keep = |gain: &Document| {
         let (z_star, mut control) = (gain.table().z_star(), session.grace());
-        let mut report = Report::new(Status::Ok, format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display()));
+        let mut report = Report::new(
+            Status::Ok,
+            format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display()),
+        );
         report.set("evidence", "tested");
         report.set("z_star", z_star);
         control.deadline = Some(Instant::now() + WORDING);

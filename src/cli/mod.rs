@@ -26,11 +26,14 @@ use pulisynth::{Report, Status};
 /// A TABLE is a .tbl, .rules or .cpp file, perhaps with .gz; `-` for standard input; or the name of
 /// a built-in strategy, bfs or rotor. Reading a .cpp file compiles it and runs its code.
 #[derive(Parser)]
-#[command(version, after_help = "Examples:
+#[command(
+    version,
+    after_help = "Examples:
   pulisynth repair robot.cpp -o fixed.cpp
   pulisynth score fixed.cpp
 
-Exit codes: 0 ok, 1 failed or impossible, 2 bad input, 3 undecided, 130 interrupted.")]
+Exit codes: 0 ok, 1 failed or impossible, 2 bad input, 3 undecided, 130 interrupted."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,

@@ -3,7 +3,10 @@
 use super::Session;
 use anyhow::{Result, bail};
 use clap::Args;
-use pulisynth::{Certificate, Checkpoint, Class, Document, Format, Report, Request, Scope, Status, Synthesis, beside, check_writable, read_mazes, write_file};
+use pulisynth::{
+    Certificate, Checkpoint, Class, Document, Format, Report, Request, Scope, Status, Synthesis, beside,
+    check_writable, read_mazes, write_file,
+};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,12 +34,18 @@ pub struct Common {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds)).map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0 to 1e9")
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=1e9).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds from 0 to 1e9")
 }
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (2..=15).contains(side));
-    text.split_once(['x', 'X', '×']).and_then(|(height, width)| side(height).zip(side(width))).ok_or("expected rows and columns from 2 to 15, as in 5x6")
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(height, width)| side(height).zip(side(width)))
+        .ok_or("expected rows and columns from 2 to 15, as in 5x6")
 }
 
 pub fn colour() -> clap::builder::RangedI64ValueParser<u8> {
@@ -97,7 +106,10 @@ impl Resuming {
         if path.is_file() && !self.resume {
             let aside = beside(&path, "previous");
             std::fs::rename(&path, &aside)?;
-            session.warn(&format!("starting afresh; the earlier checkpoint is now {}, and --resume would have gone on from it", aside.display()));
+            session.warn(&format!(
+                "starting afresh; the earlier checkpoint is now {}, and --resume would have gone on from it",
+                aside.display()
+            ));
         }
         Ok(Some(Checkpoint::new(path, self.resume)))
     }
@@ -164,7 +176,13 @@ impl Searching {
     }
 
     /// Checks `output`, reads `input`, and prepares a search from the one to the other.
-    pub fn rewrite<'a>(&self, input: &Path, output: &Path, guidance: Option<&Guidance>, session: &'a Session) -> Result<(Document, Job<'a>)> {
+    pub fn rewrite<'a>(
+        &self,
+        input: &Path,
+        output: &Path,
+        guidance: Option<&Guidance>,
+        session: &'a Session,
+    ) -> Result<(Document, Job<'a>)> {
         Format::check_output(output)?;
         let input = Document::load(input, &session.control)?;
         Ok((input, self.job(guidance, (!is_stream(output)).then(|| output.into()), session)?))
@@ -179,7 +197,12 @@ impl Job<'_> {
     }
 
     /// Writes whatever the search left besides an answer.
-    pub fn leave(&self, attempt: Option<&(Document, f64)>, certificate: Option<&Certificate>, report: &mut Report) -> Result<()> {
+    pub fn leave(
+        &self,
+        attempt: Option<&(Document, f64)>,
+        certificate: Option<&Certificate>,
+        report: &mut Report,
+    ) -> Result<()> {
         if let Some(((attempt, _), path)) = attempt.zip(self.path("unfinished.tbl")) {
             attempt.save(&path, &self.session.control)?;
             report.say(format!("Wrote that attempt to {}.", path.display()));

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 /// Change a wrong table, as little as possible, until it passes
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth repair robot.cpp -o fixed.cpp --replay fix.html\n  pulisynth repair mine.rules -o fixed.rules --maze hard.txt\n  pulisynth repair robot.cpp -o best.cpp --minimize")]
+#[command(
+    after_help = "Examples:\n  pulisynth repair robot.cpp -o fixed.cpp --replay fix.html\n  pulisynth repair mine.rules -o fixed.rules --maze hard.txt\n  pulisynth repair robot.cpp -o best.cpp --minimize"
+)]
 pub struct Arguments {
     /// The wrong table
     table: PathBuf,
@@ -31,11 +33,17 @@ impl Arguments {
         let (input, mut job) = self.searching.rewrite(&self.table, &self.output, Some(&self.guidance), session)?;
         let result = repair(&input, &job.request, &session.control)?;
         if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
-            let mut others = job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
-            let (name, maze) = (format!("Before: {}", self.table.display()), result.counterexample.or(others.next()).expect("mazes never run out"));
+            let mut others =
+                job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
+            let (name, maze) = (
+                format!("Before: {}", self.table.display()),
+                result.counterexample.or(others.next()).expect("mazes never run out"),
+            );
             write_file(path, replay(&[(&name, &input), ("After", answer)], &maze, &session.grace()).as_bytes())?;
         }
-        let Some(repaired) = result.answer.as_ref().filter(|_| self.minimize) else { return job.conclude(&input, &result, &self.output) };
+        let Some(repaired) = result.answer.as_ref().filter(|_| self.minimize) else {
+            return job.conclude(&input, &result, &self.output);
+        };
         let mut report = Report::of_synthesis(&input, &job.request.scope, &result);
         // The checkpoint is the repair's, so that --resume finds the search that it names.
         let checkpoint = job.request.checkpoint.take();

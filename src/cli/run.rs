@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 /// Run a table on mazes, and print each final grid as the sample grader does
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth run robot.cpp maze.txt --trace\n  pulisynth maze --size 8x8 | pulisynth run rotor - --replay run.html")]
+#[command(
+    after_help = "Examples:\n  pulisynth run robot.cpp maze.txt --trace\n  pulisynth maze --size 8x8 | pulisynth run rotor - --replay run.html"
+)]
 pub struct Arguments {
     /// The table
     table: PathBuf,
@@ -27,9 +29,17 @@ impl Arguments {
         self.replay.iter().chain(&self.robot_bin).try_for_each(|path| check_writable(path))?;
         let (mazes, document) = (read_mazes(&self.maze, &session.control)?, session.load(&self.table)?);
         let (report, outcomes) = Report::of_runs(&document, &mazes, self.trace);
-        let shown = || mazes.iter().find(|maze| pulisynth::run(document.table(), maze).outcome != Outcome::Pass).unwrap_or(&mazes[0]);
+        let shown = || {
+            mazes
+                .iter()
+                .find(|maze| pulisynth::run(document.table(), maze).outcome != Outcome::Pass)
+                .unwrap_or(&mazes[0])
+        };
         if let Some(path) = &self.replay {
-            write_file(path, replay(&[(&self.table.display().to_string(), &document)], shown(), &session.control).as_bytes())?;
+            write_file(
+                path,
+                replay(&[(&self.table.display().to_string(), &document)], shown(), &session.control).as_bytes(),
+            )?;
         }
         if let Some(path) = &self.robot_bin {
             write_file(path, &robot_bin(document.table(), shown()))?;

@@ -21,7 +21,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let documents = self.tables.iter().map(|path| session.load(path)).collect::<Result<Vec<_>>>()?;
-        let scored = self.tables.iter().zip(documents).map_while(|(path, document)| Some((path.display().to_string(), score(document.table(), self.thorough, &session.control)?)));
+        let scored = self.tables.iter().zip(documents).map_while(|(path, document)| {
+            Some((path.display().to_string(), score(document.table(), self.thorough, &session.control)?))
+        });
         let scores: Vec<_> = scored.collect();
         let mut report = Report::of_scores(&scores, self.csv);
         if let Some(unscored) = self.tables.get(scores.len()) {

@@ -30,14 +30,25 @@ pub struct Session {
 
 impl Session {
     pub fn start(arguments: &Arguments) -> Session {
-        let (common, searching, mut control) = (arguments.common.clone(), arguments.command.searching(), Control::default());
+        let (common, searching, mut control) =
+            (arguments.common.clone(), arguments.command.searching(), Control::default());
         control.seed = common.seed;
         control.jobs = common.jobs.map_or(control.jobs, usize::from);
         control.deadline = common.timeout.or(searching.map(|_| SEARCH_TIME)).map(|time| Instant::now() + time);
         control.transcript = searching.and_then(|search| search.emit_smt2.as_ref()).map(|_| Arc::default());
-        let busy = searching.is_some() || matches!(arguments.command, Command::Verify(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_));
-        let bar = if common.quiet || !busy { ProgressBar::hidden() } else { ProgressBar::new_spinner().with_message("working") };
-        bar.set_style(ProgressStyle::with_template("{spinner} {elapsed_precise} {wide_msg}").expect("the template is valid"));
+        let busy = searching.is_some()
+            || matches!(
+                arguments.command,
+                Command::Verify(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
+            );
+        let bar = if common.quiet || !busy {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::new_spinner().with_message("working")
+        };
+        bar.set_style(
+            ProgressStyle::with_template("{spinner} {elapsed_precise} {wide_msg}").expect("the template is valid"),
+        );
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
@@ -50,7 +61,8 @@ impl Session {
         // Without a handler Ctrl-C still ends the process, and writes are atomic either way.
         _ = ctrlc::set_handler(move || cancel.store(true, Relaxed));
         let fallback = Some(Report::new(Status::Undecided, "undecided: stopped before there was a result.\n"));
-        let session = Session { common, control, bar, output_taken: Arc::default(), fallback: Arc::new(Mutex::new(fallback)) };
+        let session =
+            Session { common, control, bar, output_taken: Arc::default(), fallback: Arc::new(Mutex::new(fallback)) };
         let watchdog = session.clone();
         std::thread::spawn(move || watchdog.watch());
         session
@@ -90,13 +102,20 @@ impl Session {
     pub fn load(&self, path: &Path) -> Result<Document> {
         let document = Document::load(path, &self.control)?;
         if document.holes() > 0 {
-            self.warn(&format!("{} has holes, which count as undefined here; `pulisynth fill` chooses them", path.display()));
+            self.warn(&format!(
+                "{} has holes, which count as undefined here; `pulisynth fill` chooses them",
+                path.display()
+            ));
         }
         Ok(document)
     }
 
     /// Runs `write` safe from being ended outright. From then on, `report` is what that would say.
-    pub fn secure(&self, report: Report, write: impl FnOnce() -> Result<(), pulisynth::Error>) -> Result<(), pulisynth::Error> {
+    pub fn secure(
+        &self,
+        report: Report,
+        write: impl FnOnce() -> Result<(), pulisynth::Error>,
+    ) -> Result<(), pulisynth::Error> {
         let mut fallback = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
         write().map(|()| *fallback = Some(report))
     }
@@ -109,7 +128,8 @@ impl Session {
     /// The limits for putting a result into words, which may run a little past the deadline.
     pub fn grace(&self) -> Control {
         let mut control = self.control.clone();
-        control.deadline = if self.interrupted() { Some(Instant::now()) } else { control.deadline }.map(|deadline| deadline + GRACE);
+        control.deadline =
+            if self.interrupted() { Some(Instant::now()) } else { control.deadline }.map(|deadline| deadline + GRACE);
         control.cancel = if self.interrupted() { Arc::default() } else { control.cancel };
         control
     }
@@ -143,7 +163,9 @@ impl Session {
         self.bar.finish_and_clear();
         let mut output = std::io::stdout().lock();
         match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(anyhow::anyhow!("standard output: cannot write: {error}")),
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                Err(anyhow::anyhow!("standard output: cannot write: {error}"))
+            }
             written => Ok(written.is_ok()),
         }
     }
@@ -156,6 +178,10 @@ impl Session {
 
     fn announce(&self, result: Result<Report>) -> u8 {
         self.bar.finish_and_clear();
+        let result = result.or_else(|error| match error.downcast_ref() {
+            Some(pulisynth::Error::Stopped) => Ok(Report::new(Status::Undecided, format!("undecided: {error}.\n"))),
+            _ => Err(error),
+        });
         let printed = result.and_then(|report| {
             match (self.common.json, self.output_taken.load(Relaxed)) {
                 (true, _) => _ = self.print(&(report.json() + "\n"))?,

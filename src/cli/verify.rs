@@ -10,7 +10,9 @@ const USUAL_TIME: Duration = Duration::from_secs(7);
 
 /// Search for a maze that a table fails: for a few seconds, or until --timeout
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth verify robot.cpp --counterexample maze.txt\n  pulisynth verify bfs --class two-row\n  pulisynth verify rotor --exhaustive 6x6 --shard 1/8 -o shards")]
+#[command(
+    after_help = "Examples:\n  pulisynth verify robot.cpp --counterexample maze.txt\n  pulisynth verify bfs --class two-row\n  pulisynth verify rotor --exhaustive 6x6 --shard 1/8 -o shards"
+)]
 pub struct Arguments {
     /// The table
     table: PathBuf,
@@ -54,9 +56,17 @@ impl Arguments {
     fn sweep(&self, document: &Document, size: (usize, usize), session: &Session) -> Result<(Report, Option<Maze>)> {
         let shard = self.shard.unwrap_or_default();
         self.output.as_deref().map(prepare_folder).transpose()?;
-        let beside = self.output.as_ref().map(|folder| folder.join(format!("shard-{}.checkpoint.json", shard.to_string().replace('/', "-of-"))));
+        let beside = self
+            .output
+            .as_ref()
+            .map(|folder| folder.join(format!("shard-{}.checkpoint.json", shard.to_string().replace('/', "-of-"))));
         let checkpoint = self.resuming.checkpoint(beside, session)?;
-        let sweep = sweep_with(Sweep::new(document.table(), session.class(), size, shard), document.table(), checkpoint.as_ref(), &session.control)?;
+        let sweep = sweep_with(
+            Sweep::new(document.table(), session.class(), size, shard),
+            document.table(),
+            checkpoint.as_ref(),
+            &session.control,
+        )?;
         let (mut report, failing) = (Report::of_sweep(Some(document), &sweep), sweep.counterexample);
         match &self.output {
             Some(folder) => Part::Verify(sweep).save(folder)?,

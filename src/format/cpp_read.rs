@@ -28,11 +28,17 @@ struct Build<'a> {
 pub fn read(name: &str, path: &Path, source: &str, control: &Control) -> Result<Table> {
     let prepare = || {
         let folder = tempfile::Builder::new().prefix("pulisynth-").tempdir()?;
-        let files = [("robot.h", include_str!("robot.h")), ("grader.cpp", include_str!("grader.cpp")), ("submission.cpp", source)];
+        let files = [
+            ("robot.h", include_str!("robot.h")),
+            ("grader.cpp", include_str!("grader.cpp")),
+            ("submission.cpp", source),
+        ];
         files.iter().try_for_each(|(file, text)| fs::write(folder.path().join(file), text))?;
         Ok((folder, std::path::absolute(path)?))
     };
-    let (folder, path) = prepare().map_err(|error: std::io::Error| Error::file(name, format!("cannot prepare a folder to compile in: {error}")))?;
+    let (folder, path) = prepare().map_err(|error: std::io::Error| {
+        Error::file(name, format!("cannot prepare a folder to compile in: {error}"))
+    })?;
     let build = Build { name, home: path.parent().unwrap_or(folder.path()), folder: folder.path(), control };
     match build.table(&build.calls("-O2")?, false) {
         // Only a build without inlining can say which lines made the calls.
@@ -48,21 +54,42 @@ impl Build<'_> {
 
     fn compile(&self, optimise: &str) -> Result<()> {
         let compiler = std::env::var("CXX").ok().filter(|compiler| !compiler.trim().is_empty()).unwrap_or("c++".into());
-        let words: Vec<&str> = if Path::new(&compiler).is_file() { vec![&compiler] } else { compiler.split_whitespace().collect() };
-        let program = if words[0].contains('/') { std::path::absolute(words[0]).unwrap_or_default() } else { words[0].into() };
+        let words: Vec<&str> =
+            if Path::new(&compiler).is_file() { vec![&compiler] } else { compiler.split_whitespace().collect() };
+        let program =
+            if words[0].contains('/') { std::path::absolute(words[0]).unwrap_or_default() } else { words[0].into() };
         let mut command = Command::new(program);
-        command.args(["-std=gnu++17", optimise, "-w", "-include", "robot.h", "-I.", "-iquote"]).arg(self.home).args(&words[1..]);
+        command
+            .args(["-std=gnu++17", optimise, "-w", "-include", "robot.h", "-I.", "-iquote"])
+            .arg(self.home)
+            .args(&words[1..]);
         command.args((optimise == "-O0").then_some(["-g", "-no-pie"]).into_iter().flatten());
-        command.args(["submission.cpp", "grader.cpp", "-o", "submission"]).env("TMPDIR", self.folder).env("LC_ALL", "C");
+        command
+            .args(["submission.cpp", "grader.cpp", "-o", "submission"])
+            .env("TMPDIR", self.folder)
+            .env("LC_ALL", "C");
         let ran = run_limited(&mut command, self.folder, &COMPILING, self.control);
-        let (status, printed) = ran.map_err(|error| self.fail(format!("cannot start the C++ compiler `{compiler}`: {error}; install g++, or name one in CXX")))?;
-        if status.ok_or_else(|| self.fail("compiling was stopped: it ran out of time"))?.success() {
+        let (status, printed) = ran.map_err(|error| {
+            self.fail(format!("cannot start the C++ compiler `{compiler}`: {error}; install g++, or name one in CXX"))
+        })?;
+        if status
+            .ok_or_else(
+                || if self.control.stopped() { Error::Stopped } else { self.fail("compiling took over 120 s") },
+            )?
+            .success()
+        {
             return Ok(());
         } else if printed.contains("undefined reference to `program_pulibot") {
             return Err(self.fail("does not define `void program_pulibot()`"));
         }
         let first = printed.lines().position(|line| line.contains("error")).unwrap_or(0);
-        let said = printed.lines().skip(first).take(12).collect::<Vec<_>>().join("\n").replace(|c: char| c.is_control() && c != '\n', " ");
+        let said = printed
+            .lines()
+            .skip(first)
+            .take(12)
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace(|c: char| c.is_control() && c != '\n', " ");
         let line = said.strip_prefix("submission.cpp:").and_then(|rest| rest.split(':').next()?.parse().ok());
         Err(self.at(line, format!("compile error:\n{}", said.replace("submission.cpp", self.name))))
     }
@@ -73,13 +100,16 @@ impl Build<'_> {
         let (status, printed) = ran.map_err(|error| self.fail(format!("cannot run the compiled program: {error}")))?;
         let bytes = fs::read(self.folder.join("calls.bin")).unwrap_or_default();
         let field = |record: &[u8], i: usize| i32::from_ne_bytes([0, 1, 2, 3].map(|byte| record[4 * i + byte]));
-        let mut calls: Vec<Record> = bytes.chunks_exact(36).map(|record| std::array::from_fn(|i| field(record, i))).collect();
+        let mut calls: Vec<Record> =
+            bytes.chunks_exact(36).map(|record| std::array::from_fn(|i| field(record, i))).collect();
         if calls.pop_if(|last| last[0] == -1).is_some() || self.table(&calls, false).is_err() {
             return Ok(calls);
         }
-        let last_words = printed.lines().last().map_or(String::new(), |line| format!("; it last printed: {}", line.chars().filter(|c| !c.is_control()).take(200).collect::<String>()));
+        let last_words = printed.lines().last().map_or(String::new(), |line| {
+            format!("; it last printed: {}", line.chars().filter(|c| !c.is_control()).take(200).collect::<String>())
+        });
         Err(self.fail(match status.map(|status| (status.signal(), status.code())) {
-            None if self.control.stopped() => "the program was stopped before it finished".into(),
+            None if self.control.stopped() => return Err(Error::Stopped),
             None | Some((Some(libc::SIGXCPU), _)) => "the program ran for over 10 s; is there an endless loop?".into(),
             Some((Some(libc::SIGXFSZ), _)) => "the program wrote over 256 MiB of output; is there an endless loop?".into(),
             _ if printed.contains("bad_alloc") => "the program ran out of memory; the limit is 2 GiB".into(),
@@ -96,7 +126,8 @@ impl Build<'_> {
     /// The line that made `call`, if binutils are there to say.
     fn line_of(&self, call: &Record) -> Option<usize> {
         let address = format!("{:#x}", call[8].wrapping_sub(1));
-        let output = Command::new("addr2line").arg("-e").arg(self.folder.join("submission")).arg(address).output().ok()?;
+        let output =
+            Command::new("addr2line").arg("-e").arg(self.folder.join("submission")).arg(address).output().ok()?;
         String::from_utf8_lossy(&output.stdout).split_once("submission.cpp:")?.1.split_whitespace().next()?.parse().ok()
     }
 
@@ -109,7 +140,11 @@ impl Build<'_> {
             if let Some(earlier) = table.get(view) {
                 let place = |call| line_of(call).map_or(String::new(), |line| format!(" on line {line}"));
                 let first = calls.iter().find(|other| other[1..6] == call[1..6]).unwrap_or(call);
-                return Err(violation(format!("the view `{view}` is set twice: to `{earlier}`{}, then to `{instruction}`{}", place(first), place(call))));
+                return Err(violation(format!(
+                    "the view `{view}` is set twice: to `{earlier}`{}, then to `{instruction}`{}",
+                    place(first),
+                    place(call)
+                )));
             }
             table.set(view, Some(instruction));
         }
@@ -127,7 +162,8 @@ fn entry(call: &Record) -> std::result::Result<(View, Instruction), String> {
         Err(format!("the colour {colour}, for the view {values:?}, is outside 0..19"))
     } else {
         let letter = call[7] as u8 as char;
-        let action = Action::from_letter(letter).ok_or_else(|| format!("the action {letter:?}, for the view {values:?}, is not one of HWSENT"))?;
+        let action = Action::from_letter(letter)
+            .ok_or_else(|| format!("the action {letter:?}, for the view {values:?}, is not one of HWSENT"))?;
         Ok((View(std::array::from_fn(|i| values[i] as i8)), Instruction { colour: colour as u8, action }))
     }
 }

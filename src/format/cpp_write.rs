@@ -3,17 +3,32 @@
 //! Each form loops over the views once, so none can set a view twice.
 
 use crate::model::{Action, Instruction, Table, View};
-use crate::rules::{Act, Amount, Change, Condition, FREE, Paint, Palette, Patch, RuleList, Test, Values, Way, arrow_values, members, up_to};
+use crate::rules::{
+    Act, Amount, Change, Condition, FREE, Paint, Palette, Patch, RuleList, Test, Values, Way, arrow_values, members,
+    up_to,
+};
 
 /// Begins the names that a patch defines. A later patch nests around an earlier one.
 const PATCH_MARK: &str = "pulisynth_patch";
 
 /// The helpers that rules use, each with the name that calls for it.
 const HELPERS: [(&str, &str); 6] = [
-    ("is(", "static bool is(int value, std::vector<int> set) {\n    for (int member : set) if (member == value) return true;\n    return false;\n}\n"),
-    ("at(", "// The neighbour on a side: 0 is west, and adding 1 turns left.\nstatic int at(int side) { return view[1 + side % 4]; }\n"),
-    ("count(", "template <class Test> static int count(std::vector<int> sides, Test test) {\n    int passed = 0;\n    for (int side : sides) passed += test(side);\n    return passed;\n}\n"),
-    ("first(", "static int it; // The side that first() found.\ntemplate <class Test> static bool first(std::vector<int> sides, Test test) {\n    for (int side : sides) if (test(side)) return it = side % 4, true;\n    return false;\n}\n"),
+    (
+        "is(",
+        "static bool is(int value, std::vector<int> set) {\n    for (int member : set) if (member == value) return true;\n    return false;\n}\n",
+    ),
+    (
+        "at(",
+        "// The neighbour on a side: 0 is west, and adding 1 turns left.\nstatic int at(int side) { return view[1 + side % 4]; }\n",
+    ),
+    (
+        "count(",
+        "template <class Test> static int count(std::vector<int> sides, Test test) {\n    int passed = 0;\n    for (int side : sides) passed += test(side);\n    return passed;\n}\n",
+    ),
+    (
+        "first(",
+        "static int it; // The side that first() found.\ntemplate <class Test> static bool first(std::vector<int> sides, Test test) {\n    for (int side : sides) if (test(side)) return it = side % 4, true;\n    return false;\n}\n",
+    ),
     ("go(", "static char go(int side) { return \"WSEN\"[side % 4]; }\n"),
     ("SIDE(", "#define SIDE(test) [](int s) { return test; }\n"),
 ];
@@ -55,9 +70,14 @@ impl Writer<'_> {
         if test.inward | test.outward == 0 {
             return self.among(&format!("at({side})"), test.on(0, self.palette), up_to(self.top));
         }
-        let mut terms: Vec<String> = (test.values != 0).then(|| self.among(&format!("at({side})"), test.values, up_to(self.top))).into_iter().collect();
+        let mut terms: Vec<String> = (test.values != 0)
+            .then(|| self.among(&format!("at({side})"), test.values, up_to(self.top)))
+            .into_iter()
+            .collect();
         for (family, arrows) in self.palette.arrows().enumerate() {
-            let wanted = [(test.inward, " + 2"), (test.outward, "")].into_iter().filter(|wanted| wanted.0 & arrow_values(arrows) != 0);
+            let wanted = [(test.inward, " + 2"), (test.outward, "")]
+                .into_iter()
+                .filter(|wanted| wanted.0 & arrow_values(arrows) != 0);
             terms.extend(wanted.map(|(_, turn)| format!("at({side}) == arrow({family}, {side}{turn})")));
         }
         let sign = if test.negated { "!" } else { "" };
@@ -84,23 +104,39 @@ impl Writer<'_> {
             }
             Condition::Count(amount, sides, test) => {
                 let sides = list((0..4).filter(|side| sides >> side & 1 == 1).map(|side| way(Way::Fixed(side))));
-                let bound = ["== 0", "> 0", "== 1", "<= 1", "> 1"][Amount::ALL.iter().position(|&other| other == amount).unwrap_or(0)];
+                let bound = ["== 0", "> 0", "== 1", "<= 1", "> 1"]
+                    [Amount::ALL.iter().position(|&other| other == amount).unwrap_or(0)];
                 format!("count({{{sides}}}, SIDE({})) {bound}", self.test("s", test))
             }
         }
     }
 
     fn statement(&self, patch: &Patch) -> String {
-        let was = |was: &Option<Instruction>| was.map_or("old.action == 0".into(), |it| format!("old.colour == {} && old.action == '{}'", it.colour, it.action.letter()));
+        let was = |was: &Option<Instruction>| {
+            was.map_or("old.action == 0".into(), |it| {
+                format!("old.colour == {} && old.action == '{}'", it.colour, it.action.letter())
+            })
+        };
         let turns = |condition: &Condition| matches!(condition, Condition::Side(Way::Own(_), _));
-        let needs_arrow = patch.rule.conditions.iter().any(turns) || matches!(patch.rule.head, Some((Paint::Arrow(_, Way::Own(_)), _) | (_, Act::Go(Way::Own(_)))));
-        let conditions = patch.rule.conditions.iter().map(|condition| self.condition(condition)).filter(|term| term != "true");
-        let terms: Vec<String> = needs_arrow.then(|| "ahead >= 0".into()).into_iter().chain(conditions).chain(patch.was.iter().map(was)).collect();
+        let needs_arrow = patch.rule.conditions.iter().any(turns)
+            || matches!(patch.rule.head, Some((Paint::Arrow(_, Way::Own(_)), _) | (_, Act::Go(Way::Own(_)))));
+        let conditions =
+            patch.rule.conditions.iter().map(|condition| self.condition(condition)).filter(|term| term != "true");
+        let terms: Vec<String> = needs_arrow
+            .then(|| "ahead >= 0".into())
+            .into_iter()
+            .chain(conditions)
+            .chain(patch.was.iter().map(was))
+            .collect();
         let answer = patch.rule.head.map_or("0, 0".into(), |(paint, act)| {
             let colour = match paint {
                 Paint::Keep => "own".into(),
                 Paint::Colour(colour) => colour.to_string(),
-                Paint::Arrow(arrows, side) => format!("arrow({}, {})", self.palette.arrows().position(|family| family == arrows).unwrap_or(0), way(side)),
+                Paint::Arrow(arrows, side) => format!(
+                    "arrow({}, {})",
+                    self.palette.arrows().position(|family| family == arrows).unwrap_or(0),
+                    way(side)
+                ),
             };
             let action = match act {
                 Act::Stay => "'H'".into(),
@@ -116,44 +152,74 @@ impl Writer<'_> {
 
     /// Everything up to and including `Answer decide(Answer old)`, which reads `view`.
     fn decide(&self, patches: &[Patch], commented: bool) -> String {
-        let comment = |patch: &Patch| if commented { format!("    // {}\n", self.palette.rule_text(&patch.rule)) } else { String::new() };
+        let comment = |patch: &Patch| {
+            if commented { format!("    // {}\n", self.palette.rule_text(&patch.rule)) } else { String::new() }
+        };
         let body: String = patches.iter().map(|patch| comment(patch) + &self.statement(patch)).collect();
         let code: String = body.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         let mut text = "enum { WEST, SOUTH, EAST, NORTH };\nstruct Answer { int colour; char action; }; // Action 0 leaves the view unset.\nstatic std::vector<int> view;\n".to_string();
-        text += if code.contains("WSEN") { "static const std::vector<int> WSEN = {WEST, SOUTH, EAST, NORTH};\n" } else { "" };
+        text += if code.contains("WSEN") {
+            "static const std::vector<int> WSEN = {WEST, SOUTH, EAST, NORTH};\n"
+        } else {
+            ""
+        };
         text.extend(HELPERS.iter().filter(|helper| code.contains(helper.0)).map(|helper| helper.1));
         let mut facts = String::new();
         if code.contains("arrow(") || code.contains("ahead") {
             let families = list(self.palette.arrows().map(|arrows| format!("{{{}}}", list(arrows.iter()))));
             let families = if families.is_empty() { "{-3, -3, -3, -3}".into() } else { families };
-            text += &format!("// The colours that point west, south, east and north.\nstatic const int ARROWS[][4] = {{{families}}};\n");
-            text += if code.contains("arrow(") { "static int arrow(int family, int side) { return ARROWS[family][side % 4]; }\n" } else { "" };
+            text += &format!(
+                "// The colours that point west, south, east and north.\nstatic const int ARROWS[][4] = {{{families}}};\n"
+            );
+            text += if code.contains("arrow(") {
+                "static int arrow(int family, int side) { return ARROWS[family][side % 4]; }\n"
+            } else {
+                ""
+            };
         }
         let known = [
             ("own", "const int own = view[0];"),
             ("start", "const bool start = view[1] == -2 && view[4] == -2;"),
             ("goal", "const bool goal = view[2] == -2 && view[3] == -2;"),
-            ("ahead", "int ahead = -1; // Where the own arrow points.\n    for (auto &family : ARROWS) for (int s = 0; s < 4; s++) if (family[s] == view[0]) ahead = s;"),
+            (
+                "ahead",
+                "int ahead = -1; // Where the own arrow points.\n    for (auto &family : ARROWS) for (int s = 0; s < 4; s++) if (family[s] == view[0]) ahead = s;",
+            ),
         ];
         facts.extend(known.iter().filter(|fact| code.contains(fact.0)).map(|fact| format!("    {}\n", fact.1)));
-        format!("{text}\n// The first rule that matches wins.\nstatic Answer decide(Answer old) {{\n{facts}{body}    return old;\n}}\n")
+        format!(
+            "{text}\n// The first rule that matches wins.\nstatic Answer decide(Answer old) {{\n{facts}{body}    return old;\n}}\n"
+        )
     }
 }
 
 /// Runs `body` with `view` set to each view from a free cell, in ascending order.
 fn each_view(top: u8, body: &str) -> String {
     let side = |name| format!("    for (int {name} = -2; {name} <= {top}; {name}++)");
-    format!("    for (int c = 0; c <= {top}; c++)\n{}\n{}\n{}\n{} {{\n        view = {{c, w, s, e, n}};\n{body}    }}\n", side('w'), side('s'), side('e'), side('n'))
+    format!(
+        "    for (int c = 0; c <= {top}; c++)\n{}\n{}\n{}\n{} {{\n        view = {{c, w, s, e, n}};\n{body}    }}\n",
+        side('w'),
+        side('s'),
+        side('e'),
+        side('n')
+    )
 }
 
 fn submission(top: u8, definitions: &str, body: &str) -> String {
-    format!("// A Pulibot program, written by pulisynth.\n#include \"robot.h\"\n#include <vector>\n\n{definitions}\nvoid program_pulibot() {{\n{}}}\n", each_view(top, body))
+    format!(
+        "// A Pulibot program, written by pulisynth.\n#include \"robot.h\"\n#include <vector>\n\n{definitions}\nvoid program_pulibot() {{\n{}}}\n",
+        each_view(top, body)
+    )
 }
 
 pub fn from_rules(list: &RuleList) -> String {
     let patches: Vec<Patch> = list.rules.iter().map(|rule| Patch { rule: rule.clone(), was: Vec::new() }).collect();
     let body = "        Answer answer = decide({0, 0});\n        if (answer.action) set_instruction(view, answer.colour, answer.action);\n";
-    submission(list.top(), &Writer { palette: &list.palette, top: list.top() }.decide(&patches, patches.len() <= 120), body)
+    submission(
+        list.top(),
+        &Writer { palette: &list.palette, top: list.top() }.decide(&patches, patches.len() <= 120),
+        body,
+    )
 }
 
 /// The contestant's `source`, whole, between lines that apply `change` to its calls.
@@ -181,14 +247,22 @@ pub fn patched(source: &str, change: &Change, top: u8) -> String {
         each_view(top, apply),
     );
     let ending = if source.contains("\r\n") { "\r\n" } else { "\n" };
-    format!("{}{source}{}{}", before.replace('\n', ending), if source.ends_with('\n') { "" } else { ending }, after.replace('\n', ending))
+    format!(
+        "{}{source}{}{}",
+        before.replace('\n', ending),
+        if source.ends_with('\n') { "" } else { ending },
+        after.replace('\n', ending)
+    )
 }
 
 /// `#undef` for each macro of `source` whose name `code` uses for something else.
 fn undefine(source: &str, code: &str) -> String {
     let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
-    let defined = source.lines().filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start().split(is_gap).next());
-    let clashing: std::collections::BTreeSet<&str> = defined.filter(|name| !name.is_empty() && code.split(is_gap).any(|word| word == *name)).collect();
+    let defined = source.lines().filter_map(|line| {
+        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start().split(is_gap).next()
+    });
+    let clashing: std::collections::BTreeSet<&str> =
+        defined.filter(|name| !name.is_empty() && code.split(is_gap).any(|word| word == *name)).collect();
     clashing.into_iter().map(|name| format!("#undef {name}\n")).collect()
 }
 
@@ -200,7 +274,8 @@ pub fn packed(table: &Table) -> String {
         count + &run[0].map_or("--".into(), |it| format!("{}{}", (b'a' + it.colour) as char, it.action.letter()))
     };
     let data: String = answers.chunk_by(|a, b| a == b).map(run).collect();
-    let lines: Vec<String> = data.as_bytes().chunks(110).map(|line| format!("    \"{}\"", String::from_utf8_lossy(line))).collect();
+    let lines: Vec<String> =
+        data.as_bytes().chunks(110).map(|line| format!("    \"{}\"", String::from_utf8_lossy(line))).collect();
     let definitions = format!(
         "// For each view in turn: an optional count, a colour from 'a', and an action. \"--\" sets nothing.\n\
          static const char *next =\n{};\nstatic std::vector<int> view;\nstatic int left = 0;\n",

@@ -29,7 +29,10 @@ impl Format {
             "rules" => Ok(Format::Rules),
             "cpp" | "cc" | "cxx" => Ok(Format::Cpp),
             "" if path == Path::new("-") || path.starts_with("/dev") => Ok(Format::Tbl),
-            _ => Err(Error::file(name(path), "a table's file ends in .tbl, .rules or .cpp, perhaps with .gz; the built-in ones are bfs and rotor")),
+            _ => Err(Error::file(
+                name(path),
+                "a table's file ends in .tbl, .rules or .cpp, perhaps with .gz; the built-in ones are bfs and rotor",
+            )),
         }
     }
 
@@ -74,9 +77,15 @@ impl Document {
         let (format, name) = (Format::of(path)?, name(path));
         let text = read_text(path)?;
         Ok(match format {
-            Format::Tbl => tbl::parse(&name, &text).map(|(table, holes)| Document { table, holes, source: Source::Entries })?,
+            Format::Tbl => {
+                tbl::parse(&name, &text).map(|(table, holes)| Document { table, holes, source: Source::Entries })?
+            }
             Format::Rules => Document::of_file(RuleFile::parse(&name, &text)?),
-            Format::Cpp => cpp_read::read(&name, path, &text, control).map(|table| Document { table: table.clone(), holes: Holes::new(), source: Source::Cpp(text, table) })?,
+            Format::Cpp => cpp_read::read(&name, path, &text, control).map(|table| Document {
+                table: table.clone(),
+                holes: Holes::new(),
+                source: Source::Cpp(text, table),
+            })?,
         })
     }
 
@@ -115,22 +124,35 @@ impl Document {
     pub(crate) fn mentioned(&self) -> u8 {
         let entries = self.table.entries().map(|(view, it)| (view, it.colour));
         let all = entries.chain(self.holes.iter().map(|(&view, partial)| (view, partial.colour.unwrap_or(0))));
-        self.rule_file().map_or_else(|| all.map(|(view, colour)| colour.max(view.highest().max(0) as u8)).max().unwrap_or(0), RuleFile::mentioned)
+        self.rule_file().map_or_else(
+            || all.map(|(view, colour)| colour.max(view.highest().max(0) as u8)).max().unwrap_or(0),
+            RuleFile::mentioned,
+        )
     }
 
     /// This document, changed as little as it takes to state `table`.
     pub(crate) fn revised(&self, table: Table, control: &Control) -> Document {
         match &self.source {
-            Source::Rules(file) if !table.agrees_with(&self.table) => Document::of_file(with_patch(file, &table, control)),
+            Source::Rules(file) if !table.agrees_with(&self.table) => {
+                // A rule that still names a colour which `table` has given up would raise Z* again.
+                let patched = Document::of_file(with_patch(file, &table, control));
+                if patched.table.z_star() > table.z_star() { table.into() } else { patched }
+            }
+            Source::Cpp(_, set) if set.entries().any(|(view, it)| view.own() < 0 && it.colour > table.z_star()) => {
+                table.into()
+            }
             source => Document { table, holes: Holes::new(), source: source.clone() },
         }
     }
 
     /// The text of the document in `format`, and a warning if that form is a poor fit.
     pub fn print(&self, format: Format, control: &Control) -> Result<(String, Option<&'static str>)> {
-        let holes_fit = matches!((format, &self.source), (Format::Tbl, Source::Entries) | (Format::Rules, Source::Rules(_)));
+        let holes_fit =
+            matches!((format, &self.source), (Format::Tbl, Source::Entries) | (Format::Rules, Source::Rules(_)));
         if self.holes() > 0 && !holes_fit {
-            return Err(Error::Usage("the table has holes, which only its own format can hold; `fill` them first".into()));
+            return Err(Error::Usage(
+                "the table has holes, which only its own format can hold; `fill` them first".into(),
+            ));
         }
         Ok(match (format, &self.source) {
             (Format::Tbl, _) => (tbl::print(&self.table, &self.holes), None),
@@ -138,16 +160,27 @@ impl Document {
             (Format::Cpp, Source::Cpp(text, set)) if *set == self.table => (text.clone(), None),
             (Format::Cpp, Source::Cpp(text, set)) => {
                 let top = set.z_star().max(self.table.z_star());
-                let change = Change::between(set, &self.table, View::all(top), self.palette(), true, MOST_RULES, control);
-                (cpp_write::patched(text, &change, top), (change.patches.len() > MOST_RULES).then_some("the change has no short rules, so the patch lists entries"))
+                let change =
+                    Change::between(set, &self.table, View::all(top), self.palette(), true, MOST_RULES, control);
+                (
+                    cpp_write::patched(text, &change, top),
+                    (change.patches.len() > MOST_RULES)
+                        .then_some("the change has no short rules, so the patch lists entries"),
+                )
             }
             _ => {
                 let list = self.rules(control);
                 let long = list.rules.len() > MOST_RULES;
                 match format {
-                    Format::Cpp if long => (cpp_write::packed(&self.table), Some("no short rules were found for this table, so the C++ holds it packed")),
+                    Format::Cpp if long => (
+                        cpp_write::packed(&self.table),
+                        Some("no short rules were found for this table, so the C++ holds it packed"),
+                    ),
                     Format::Cpp => (cpp_write::from_rules(&list), None),
-                    _ => (list.to_string(), long.then_some("no short rules were found for this table, so most rules state one entry each")),
+                    _ => (
+                        list.to_string(),
+                        long.then_some("no short rules were found for this table, so most rules state one entry each"),
+                    ),
                 }
             }
         })
@@ -167,7 +200,15 @@ fn with_patch(file: &RuleFile, table: &Table, control: &Control) -> RuleFile {
     let fired = |view| first_match(&list.rules, view, &list.palette).map_or(list.rules.len(), |found| found.0);
     let views = || View::all(top).filter(|view| view.can_occur());
     let place = views().filter(|&view| old.get(view) != table.get(view)).map(fired).min().unwrap_or(0);
-    let change = Change::between(&old, table, views().filter(|&view| fired(view) >= place), list.palette.clone(), false, MOST_RULES, control);
+    let change = Change::between(
+        &old,
+        table,
+        views().filter(|&view| fired(view) >= place),
+        list.palette.clone(),
+        false,
+        MOST_RULES,
+        control,
+    );
     let mut rules: Vec<_> = list.rules.iter().cloned().enumerate().map(|(index, rule)| (Some(index), rule)).collect();
     rules.splice(place..place, change.patches.into_iter().map(|patch| (None, patch.rule)));
     file.revised(&rules)

@@ -41,7 +41,11 @@ pub fn read_text(path: &Path) -> Result<String> {
             read_limited(&file, file.metadata()?.len())?
         };
         let unzip = |error: io::Error| io::Error::other(format!("cannot unpack this gzip file: {error}"));
-        if bytes.starts_with(&[0x1f, 0x8b]) { read_limited(MultiGzDecoder::new(&bytes[..]), 0).map_err(unzip) } else { Ok(bytes) }
+        if bytes.starts_with(&[0x1f, 0x8b]) {
+            read_limited(MultiGzDecoder::new(&bytes[..]), 0).map_err(unzip)
+        } else {
+            Ok(bytes)
+        }
     };
     decode(read().map_err(|error| Error::file(name(path), error))?).map_err(|cause| Error::file(name(path), cause))
 }
@@ -55,13 +59,20 @@ pub fn decode(bytes: Vec<u8>) -> std::result::Result<String, &'static str> {
     };
     let text = match encoding_rs::Encoding::for_bom(&bytes).or(unmarked) {
         Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
-        None => String::from_utf8(bytes).unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
     };
     let mut head = text.bytes().take(1 << 16);
     if head.clone().any(|byte| byte == 0) {
         return Err("this is not a text file");
     }
-    Ok(if head.any(|byte| byte == b'\n') { text } else if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Ok(if head.any(|byte| byte == b'\n') {
+        text
+    } else if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    })
 }
 
 /// Where a write to `path` lands: a link is followed, not replaced.
@@ -75,7 +86,10 @@ fn is_device(path: &Path) -> bool {
 
 fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let existing = fs::metadata(path).ok();
-    if path.as_os_str().is_empty() || path.to_string_lossy().ends_with('/') || existing.as_ref().is_some_and(fs::Metadata::is_dir) {
+    if path.as_os_str().is_empty()
+        || path.to_string_lossy().ends_with('/')
+        || existing.as_ref().is_some_and(fs::Metadata::is_dir)
+    {
         return Err(io::Error::other("it names a folder, not a file"));
     } else if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
         return Err(io::Error::other("the file is read-only"));
@@ -85,7 +99,10 @@ fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
         return Err(io::Error::other(format!("there is no folder {}", folder.display())));
     }
     let usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    tempfile::Builder::new().prefix(".pulisynth-").permissions(existing.map_or(usual, |found| found.permissions())).tempfile_in(folder)
+    tempfile::Builder::new()
+        .prefix(".pulisynth-")
+        .permissions(existing.map_or(usual, |found| found.permissions()))
+        .tempfile_in(folder)
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -94,7 +111,11 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// Fails now if [`write_file`] would fail for want of a folder or of permission.
 pub fn check_writable(path: &Path) -> Result<()> {
-    if path == Path::new("-") || is_device(path) { Ok(()) } else { temporary_beside(&target(path)).map(drop).map_err(unwritable(path)) }
+    if path == Path::new("-") || is_device(path) {
+        Ok(())
+    } else {
+        temporary_beside(&target(path)).map(drop).map_err(unwritable(path))
+    }
 }
 
 /// Replaces a file in one step, so that it never holds half of anything. `.gz` compresses.

@@ -15,12 +15,17 @@ pub fn read_mazes(path: &Path, control: &Control) -> Result<Vec<Maze>> {
 pub fn parse(name: &str, text: &str, jobs: usize) -> Result<Vec<Maze>> {
     // Large files are cut before lines that give a size. An error is found again in one piece.
     let cut = |part: usize| {
-        let mut starts = (text.len() / jobs * part..text.len()).filter(|&at| at > 0 && text.as_bytes()[at - 1] == b'\n');
-        starts.find(|&at| size(text[at..].lines().next().unwrap_or_default()).is_some_and(|size| size.is_ok())).unwrap_or(text.len())
+        let mut starts =
+            (text.len() / jobs * part..text.len()).filter(|&at| at > 0 && text.as_bytes()[at - 1] == b'\n');
+        starts
+            .find(|&at| size(text[at..].lines().next().unwrap_or_default()).is_some_and(|size| size.is_ok()))
+            .unwrap_or(text.len())
     };
     if jobs > 1 && text.len() > 1 << 20 {
         let cuts: Vec<usize> = [0].into_iter().chain((1..jobs).map(cut)).chain([text.len()]).collect();
-        let parts = Control::parallel(cuts.windows(2), |cut| Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None }.mazes());
+        let parts = Control::parallel(cuts.windows(2), |cut| {
+            Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None }.mazes()
+        });
         if let Ok(parts) = parts.into_iter().collect::<Result<Vec<_>>>() {
             return Ok(parts.concat());
         }
@@ -31,9 +36,15 @@ pub fn parse(name: &str, text: &str, jobs: usize) -> Result<Vec<Maze>> {
 /// `None` unless the line is two numbers.
 fn size(line: &str) -> Option<std::result::Result<(usize, usize), String>> {
     let mut numbers = words(line).map(integer);
-    let (Some(Some(height)), Some(Some(width)), None) = (numbers.next(), numbers.next(), numbers.next()) else { return None };
+    let (Some(Some(height)), Some(Some(width)), None) = (numbers.next(), numbers.next(), numbers.next()) else {
+        return None;
+    };
     let fits = [height, width].iter().all(|side| (2..=MAX_SIDE as i64).contains(side));
-    Some(if fits { Ok((height as usize, width as usize)) } else { Err(format!("a maze has 2 to 15 rows and columns, not {height} by {width}")) })
+    Some(if fits {
+        Ok((height as usize, width as usize))
+    } else {
+        Err(format!("a maze has 2 to 15 rows and columns, not {height} by {width}"))
+    })
 }
 
 /// The cells of a row, true for an obstacle: `0` and `1`, or `.` and `#`, spaced or not.
@@ -82,18 +93,26 @@ impl<'a> Reader<'a> {
             match (words(line).take(2).collect::<Vec<_>>().as_slice(), mazes.last().copied()) {
                 ([], _) => {}
                 ([flags], Some(maze)) if flaggable && flags.chars().all(|flag| "tpTP".contains(flag)) => {
-                    let square = [maze.transposed(), maze.turned().transposed()].into_iter().filter(|_| maze.height() == maze.width());
+                    let square = [maze.transposed(), maze.turned().transposed()]
+                        .into_iter()
+                        .filter(|_| maze.height() == maze.width());
                     mazes.extend([maze.turned()].into_iter().chain(square).filter(|_| flags.contains(['t', 'T'])));
                     flaggable = false;
                 }
                 (_, None) if self.line <= 5 && is_heading(line) => {}
                 (_, last) => {
                     let hint = if last.is_some() { "; has the maze before it too many rows?" } else { "" };
-                    return Err(self.fail(format!("expected a maze's size, `H W`, but found {}{hint}", quote(line.trim()))));
+                    return Err(
+                        self.fail(format!("expected a maze's size, `H W`, but found {}{hint}", quote(line.trim())))
+                    );
                 }
             }
         }
-        if mazes.is_empty() { Err(Error::file(self.name, "holds no maze; one begins with its size, `H W`")) } else { Ok(mazes) }
+        if mazes.is_empty() {
+            Err(Error::file(self.name, "holds no maze; one begins with its size, `H W`"))
+        } else {
+            Ok(mazes)
+        }
     }
 
     fn maze(&mut self, height: usize, width: usize) -> Result<Maze> {
@@ -101,11 +120,14 @@ impl<'a> Reader<'a> {
         for (done, row) in rows.iter_mut().enumerate().take(height) {
             *row = match self.plain_row(width) {
                 Some(bits) => bits,
-                None => self.any_row(width)?.ok_or_else(|| self.fail(format!("the file ends after {done} of this maze's {height} rows")))?,
+                None => self
+                    .any_row(width)?
+                    .ok_or_else(|| self.fail(format!("the file ends after {done} of this maze's {height} rows")))?,
             };
         }
         let free = Cells::from_rows(height, |r| !rows[r]);
-        Maze::from_cells(height, width, free).ok_or_else(|| Error::line(self.name, first, "this maze has no path from the top left to the bottom right"))
+        Maze::from_cells(height, width, free)
+            .ok_or_else(|| Error::line(self.name, first, "this maze has no path from the top left to the bottom right"))
     }
 
     /// Reads a row in the contest's own form, four cells at a time.
@@ -114,7 +136,8 @@ impl<'a> Reader<'a> {
         let (mut bits, mut stray) = (0, 0);
         for (i, chunk) in bytes.chunks_exact(8).enumerate() {
             let word = u64::from_le_bytes(chunk.try_into().ok()?) ^ 0x2030_2030_2030_2030;
-            let inside = 1u64.checked_shl((2 * width - 1).saturating_sub(8 * i) as u32 * 8).unwrap_or(0).wrapping_sub(1);
+            let inside =
+                1u64.checked_shl((2 * width - 1).saturating_sub(8 * i) as u32 * 8).unwrap_or(0).wrapping_sub(1);
             stray |= word & inside & !0x0001_0001_0001_0001;
             bits |= ((word & 0x0001_0001_0001_0001).wrapping_mul(0x1000_2000_4000_8000) >> 60) << (4 * i);
         }
@@ -130,7 +153,9 @@ impl<'a> Reader<'a> {
         while let Some(line) = self.next_line() {
             // A contest test's letters may follow the last row on its line; they stay to be read.
             let cells = line.trim_end().trim_end_matches(['t', 'p']);
-            let flagged = cells.len() < line.trim_end().len() && cells.ends_with([' ', '\t']) && !cells.contains(char::is_alphabetic);
+            let flagged = cells.len() < line.trim_end().len()
+                && cells.ends_with([' ', '\t'])
+                && !cells.contains(char::is_alphabetic);
             let Some(row) = row(if flagged { cells } else { line }) else { continue };
             let row = row.map_err(|cause| self.fail(cause))?;
             if row.len() != width {

@@ -17,10 +17,25 @@ pub struct Limits {
 }
 
 /// How the program ended, `None` if it had to be stopped; and the start of its standard error.
-pub fn run_limited(command: &mut Command, folder: &Path, limits: &Limits, control: &Control) -> io::Result<(Option<ExitStatus>, String)> {
+pub fn run_limited(
+    command: &mut Command,
+    folder: &Path,
+    limits: &Limits,
+    control: &Control,
+) -> io::Result<(Option<ExitStatus>, String)> {
     let log = folder.join("stderr.txt");
-    command.current_dir(folder).stdin(Stdio::null()).stdout(File::create(folder.join("stdout.txt"))?).stderr(File::create(&log)?).process_group(0);
-    let resources = [(libc::RLIMIT_AS, limits.memory), (libc::RLIMIT_FSIZE, limits.output), (libc::RLIMIT_CORE, 0), (libc::RLIMIT_CPU, limits.time.as_secs() + 2)];
+    command
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(File::create(folder.join("stdout.txt"))?)
+        .stderr(File::create(&log)?)
+        .process_group(0);
+    let resources = [
+        (libc::RLIMIT_AS, limits.memory),
+        (libc::RLIMIT_FSIZE, limits.output),
+        (libc::RLIMIT_CORE, 0),
+        (libc::RLIMIT_CPU, limits.time.as_secs() + 2),
+    ];
     let restrict = move || {
         for (resource, most) in resources {
             // SAFETY: setrlimit only reads the struct. If it fails, a stricter limit already holds.

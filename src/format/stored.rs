@@ -18,10 +18,15 @@ pub fn store(path: &Path, kind: &str, content: &impl Serialize) -> Result<()> {
 /// Reads what [`store`] wrote.
 pub fn fetch<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
     let fail = |cause: String| Error::file(name(path), cause);
-    let mut stored: Value = serde_json::from_str(&read_text(path)?).map_err(|error| Error::line(&name(path), error.line(), format!("not a {kind}: {error}")))?;
+    let mut stored: Value = serde_json::from_str(&read_text(path)?)
+        .map_err(|error| Error::line(&name(path), error.line(), format!("not a {kind}: {error}")))?;
     match stored["version"].as_u64() {
         _ if stored["pulisynth"] != kind => Err(fail(format!("not a {kind} of pulisynth"))),
-        Some(VERSION) => serde_json::from_value(stored["content"].take()).map_err(|error| fail(format!("this {kind} is damaged: {error}"))),
-        _ => Err(fail(format!("this {kind} has format version {}, and this release reads version {VERSION}; upgrade pulisynth", stored["version"]))),
+        Some(VERSION) => serde_json::from_value(stored["content"].take())
+            .map_err(|error| fail(format!("this {kind} is damaged: {error}"))),
+        _ => Err(fail(format!(
+            "this {kind} has format version {}, and this release reads version {VERSION}; upgrade pulisynth",
+            stored["version"]
+        ))),
     }
 }

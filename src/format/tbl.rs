@@ -26,7 +26,9 @@ fn entry(line: &str) -> std::result::Result<Option<(View, Partial)>, String> {
     }
     let number = |word: &str, low: i8, what: &str| {
         let value = integer(word).filter(|value| (low.into()..=MAX_COLOUR.into()).contains(value));
-        value.map(|value| value as i8).ok_or_else(|| format!("{} is not a {what}: expected a number from {low} to 19", quote(word)))
+        value
+            .map(|value| value as i8)
+            .ok_or_else(|| format!("{} is not a {what}: expected a number from {low} to 19", quote(word)))
     };
     let mut view = View([0; 5]);
     for (value, word) in view.0.iter_mut().zip(fields) {
@@ -44,7 +46,10 @@ fn entry(line: &str) -> std::result::Result<Option<(View, Partial)>, String> {
 fn is_reordered(line: &str) -> bool {
     let column = |word: &str| {
         let word = word.to_lowercase().replace("color", "colour");
-        COLUMNS.iter().position(|&name| name == word).or(["", "west", "south", "east", "north"].iter().position(|&name| name == word))
+        COLUMNS
+            .iter()
+            .position(|&name| name == word)
+            .or(["", "west", "south", "east", "north"].iter().position(|&name| name == word))
     };
     let named: Vec<usize> = words(line).filter_map(column).collect();
     named.len() >= 4 && !named.is_sorted()
@@ -58,7 +63,9 @@ pub fn parse(name: &str, text: &str) -> Result<(Table, Holes)> {
         let (view, partial) = match entry(line) {
             Ok(Some(entry)) => entry,
             Ok(None) => continue,
-            Err(_) if !started && is_reordered(line) => return Err(fail("the columns must come in the order `own W S E N colour action`".into())),
+            Err(_) if !started && is_reordered(line) => {
+                return Err(fail("the columns must come in the order `own W S E N colour action`".into()));
+            }
             Err(cause) if !started && headings < MOST_HEADINGS && is_heading(line) => {
                 headings += 1;
                 heading = heading.or((words(line).count() != 7).then(|| fail(cause)));
@@ -68,11 +75,19 @@ pub fn parse(name: &str, text: &str) -> Result<(Table, Holes)> {
         };
         started = true;
         if table.get(view).is_some() || holes.contains_key(&view) {
-            let earlier = text.lines().position(|line| entry(line).is_ok_and(|entry| entry.is_some_and(|entry| entry.0 == view))).unwrap_or(index);
-            return Err(fail(format!("the view `{view}` is set twice, here and on line {}; the grader refuses that", earlier + 1)));
+            let earlier = text
+                .lines()
+                .position(|line| entry(line).is_ok_and(|entry| entry.is_some_and(|entry| entry.0 == view)))
+                .unwrap_or(index);
+            return Err(fail(format!(
+                "the view `{view}` is set twice, here and on line {}; the grader refuses that",
+                earlier + 1
+            )));
         }
         match partial {
-            Partial { colour: Some(colour), action: Some(action) } => table.set(view, Some(Instruction { colour, action })),
+            Partial { colour: Some(colour), action: Some(action) } => {
+                table.set(view, Some(Instruction { colour, action }))
+            }
             _ => drop(holes.insert(view, partial)),
         }
     }
@@ -83,6 +98,8 @@ pub fn parse(name: &str, text: &str) -> Result<(Table, Holes)> {
 pub fn print(table: &Table, holes: &Holes) -> String {
     let mut text = String::new();
     let written = table.entries().try_for_each(|(view, instruction)| writeln!(text, "{view} {instruction}"));
-    written.and(holes.iter().try_for_each(|(view, partial)| writeln!(text, "{view} {partial}"))).expect("strings accept writes");
+    written
+        .and(holes.iter().try_for_each(|(view, partial)| writeln!(text, "{view} {partial}")))
+        .expect("strings accept writes");
     text
 }

@@ -13,10 +13,27 @@ const MAZES: &str = "2 3\n0 0 1\n1 0 0\n3 2\n0 1\n0 0\n1 0\n";
 /// `text` as editors and spreadsheets save it.
 fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let edits = [("\n", "\r\n"), ("\n", "\r"), ("\n", "  \n\n"), (" ", "\t"), (" ", ", "), (" ", ";"), (" ", "\u{a0}"), ("-", "−")];
-    let texts = edits.map(|(from, to)| text.replace(from, to)).into_iter().chain([format!("\u{feff}{text}"), format!("My file\n{text}"), text.to_lowercase(), text.trim_end().into()]);
+    let edits = [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("\n", "  \n\n"),
+        (" ", "\t"),
+        (" ", ", "),
+        (" ", ";"),
+        (" ", "\u{a0}"),
+        ("-", "−"),
+    ];
+    let texts = edits.map(|(from, to)| text.replace(from, to)).into_iter().chain([
+        format!("\u{feff}{text}"),
+        format!("My file\n{text}"),
+        text.to_lowercase(),
+        text.trim_end().into(),
+    ]);
     let marked = format!("\u{feff}{text}");
-    texts.map(String::into_bytes).chain([utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(text, u16::to_le_bytes)]).collect()
+    texts
+        .map(String::into_bytes)
+        .chain([utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(text, u16::to_le_bytes)])
+        .collect()
 }
 
 #[test]
@@ -33,7 +50,10 @@ fn files_as_people_save_them_read_as_the_clean_file() {
 fn bad_tables_and_mazes_name_the_line_and_the_cause() {
     let table = |text| tbl::parse("t", text).unwrap_err().to_string();
     assert_eq!(table("\n0 0 0 0 0 1\n"), "t:2: expected 7 fields, `own W S E N colour action`, but found 6");
-    assert!(table("0 0 0 0 0 1 E\n0 0 0 0 0 1 E\n").starts_with("t:2: the view `0 0 0 0 0` is set twice, here and on line 1"));
+    assert!(
+        table("0 0 0 0 0 1 E\n0 0 0 0 0 1 E\n")
+            .starts_with("t:2: the view `0 0 0 0 0` is set twice, here and on line 1")
+    );
     assert!(table("0 0 0 0 0 20 E\n").contains("`20` is not a colour"));
     assert!(table("own N E S W colour action\n").contains("must come in the order"));
     assert!(table("just some prose\n").starts_with("t:1: expected 7 fields"));

@@ -3,14 +3,19 @@
 /// The words of a line before its `#`. Commas, semicolons, quotes and brackets count as spaces.
 pub fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     let code = line.split('#').next().unwrap_or_default();
-    let is_gap = |c: char| c <= ' ' || !c.is_ascii_alphanumeric() && (c.is_whitespace() || ",;|\"'[](){}\u{feff}\u{200b}“”‘’".contains(c));
+    let is_gap = |c: char| {
+        c <= ' ' || !c.is_ascii_alphanumeric() && (c.is_whitespace() || ",;|\"'[](){}\u{feff}\u{200b}“”‘’".contains(c))
+    };
     code.split(is_gap).filter(|word| !word.is_empty())
 }
 
 /// A whole number, also with a typographic minus or a spreadsheet's `.0`.
 pub fn integer(word: &str) -> Option<i64> {
     word.parse().ok().or_else(|| {
-        let whole = word.split_once('.').filter(|split| split.1.bytes().all(|digit| digit == b'0')).map_or(word, |split| split.0);
+        let whole = word
+            .split_once('.')
+            .filter(|split| split.1.bytes().all(|digit| digit == b'0'))
+            .map_or(word, |split| split.0);
         whole.replace(['−', '–', '—', '‐', '‑'], "-").parse().ok()
     })
 }

@@ -17,10 +17,17 @@ pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
     loop {
         cleaned[pose.cell] = true;
         let mut headings = (1..=4).map(|turns| (pose.heading + 3 * turns) % 4);
-        let forward = headings.find_map(|heading| Some(Pose { cell: grid.step(pose.cell, heading).filter(|&cell| !cleaned[cell])?, heading }));
-        let Some(next) = forward.or_else(|| Some(Pose { cell: grid.step(pose.cell, pose.heading + 2)?, ..pose })) else { break };
+        let forward = headings.find_map(|heading| {
+            Some(Pose { cell: grid.step(pose.cell, heading).filter(|&cell| !cleaned[cell])?, heading })
+        });
+        let Some(next) = forward.or_else(|| Some(Pose { cell: grid.step(pose.cell, pose.heading + 2)?, ..pose }))
+        else {
+            break;
+        };
         pose = next;
-        trace.iter_mut().for_each(|trace| *trace += &format!("{} to {}\n", if forward.is_some() { "Step" } else { "Back" }, grid.describe(pose, 0)));
+        trace.iter_mut().for_each(|trace| {
+            *trace += &format!("{} to {}\n", if forward.is_some() { "Step" } else { "Back" }, grid.describe(pose, 0))
+        });
     }
     let marks = || (0..cleaned.len()).filter(|&cell| cleaned[cell]).map(|cell| (cell, '*'));
     let trace = trace.map(|trace| trace + &grid.draw(marks().chain([(pose.cell, HEADINGS[pose.heading].1)])));

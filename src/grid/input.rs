@@ -7,7 +7,8 @@ use crate::format::words::{integer, is_heading, words};
 const MOST_CELLS: usize = 25_000_000;
 
 /// North, east, south and west, so that adding one turns right.
-pub const HEADINGS: [(&str, char, isize, isize); 4] = [("north", '^', -1, 0), ("east", '>', 0, 1), ("south", 'v', 1, 0), ("west", '<', 0, -1)];
+pub const HEADINGS: [(&str, char, isize, isize); 4] =
+    [("north", '^', -1, 0), ("east", '>', 0, 1), ("south", 'v', 1, 0), ("west", '<', 0, -1)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pose {
@@ -25,12 +26,20 @@ impl Grid {
     /// The cell one step from `cell`, unless that is a wall or outside.
     pub fn step(&self, cell: usize, heading: usize) -> Option<usize> {
         let (_, _, down, right) = HEADINGS[heading % 4];
-        let (row, column) = ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(right));
-        (row < self.rows && column < self.columns).then(|| row * self.columns + column).filter(|&next| !self.walls[next])
+        let (row, column) =
+            ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(right));
+        (row < self.rows && column < self.columns)
+            .then(|| row * self.columns + column)
+            .filter(|&next| !self.walls[next])
     }
 
     pub fn describe(&self, pose: Pose, origin: usize) -> String {
-        format!("({},{}) facing {}", pose.cell / self.columns + origin, pose.cell % self.columns + origin, HEADINGS[pose.heading].0)
+        format!(
+            "({},{}) facing {}",
+            pose.cell / self.columns + origin,
+            pose.cell % self.columns + origin,
+            HEADINGS[pose.heading].0
+        )
     }
 
     /// The grid with `#` for walls, and `marks` on other cells; of two marks the later shows.
@@ -67,7 +76,9 @@ impl<'a> Input<'a> {
         let line = self.next(|line| (words(line).next().is_some() && !(titled && is_heading(line))).then_some(line));
         let line = line.ok_or_else(|| self.fail(format!("the input ends before {what}")))?;
         let numbers = words(line).take(N + 1).map(integer).collect::<Option<Vec<i64>>>();
-        numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| self.fail(format!("expected {what}, but found {}", quote(line.trim()))))
+        numbers
+            .and_then(|numbers| numbers.try_into().ok())
+            .ok_or_else(|| self.fail(format!("expected {what}, but found {}", quote(line.trim()))))
     }
 
     /// A grid of the size that the input begins with, without its cells.
@@ -81,7 +92,9 @@ impl<'a> Input<'a> {
 
     pub fn cells(&mut self, grid: &mut Grid) -> Result<()> {
         for done in 0..grid.rows {
-            let row = self.next(row).ok_or_else(|| self.fail(format!("the input ends after {done} of the grid's {} rows", grid.rows)))?;
+            let row = self
+                .next(row)
+                .ok_or_else(|| self.fail(format!("the input ends after {done} of the grid's {} rows", grid.rows)))?;
             let row = row.map_err(|cause| self.fail(cause))?;
             if row.len() != grid.columns {
                 return Err(self.fail(format!("expected a row of {} cells, but found {}", grid.columns, row.len())));
@@ -93,16 +106,26 @@ impl<'a> Input<'a> {
 
     /// Rows, columns and headings count from `origin`; `headings` gives their order.
     pub fn pose(&mut self, grid: &Grid, what: &str, origin: i64, headings: [usize; 4]) -> Result<Pose> {
-        let [row, column, heading] = self.numbers(&format!("the {what}, `row column heading`"), false)?.map(|number| number.saturating_sub(origin) as usize);
+        let [row, column, heading] = self
+            .numbers(&format!("the {what}, `row column heading`"), false)?
+            .map(|number| number.saturating_sub(origin) as usize);
         if row >= grid.rows || column >= grid.columns {
             return Err(self.fail(format!("the {what} is outside the grid; rows and columns count from {origin}")));
         }
-        let heading = *headings.get(heading).ok_or_else(|| self.fail(format!("a heading is a number from {origin} to {}", origin + 3)))?;
+        let heading = *headings
+            .get(heading)
+            .ok_or_else(|| self.fail(format!("a heading is a number from {origin} to {}", origin + 3)))?;
         let cell = row * grid.columns + column;
-        if grid.walls.get(cell) == Some(&true) { Err(self.fail(format!("the {what} is on a wall"))) } else { Ok(Pose { cell, heading }) }
+        if grid.walls.get(cell) == Some(&true) {
+            Err(self.fail(format!("the {what} is on a wall")))
+        } else {
+            Ok(Pose { cell, heading })
+        }
     }
 
     pub fn end(&mut self) -> Result<()> {
-        self.next(|line| words(line).next().map(|_| line)).map_or(Ok(()), |line| Err(self.fail(format!("expected the end of the input, but found {}", quote(line.trim())))))
+        self.next(|line| words(line).next().map(|_| line)).map_or(Ok(()), |line| {
+            Err(self.fail(format!("expected the end of the input, but found {}", quote(line.trim()))))
+        })
     }
 }

@@ -17,9 +17,12 @@ pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
     let route = search(&grid, start, end);
     let trace = trace.then(|| {
         let steps = route.as_deref().unwrap_or_default();
-        let lines = steps.iter().enumerate().map(|(i, &(command, pose))| format!("{:>4}  {:<10}  to {}\n", i + 1, COMMANDS[command], grid.describe(pose, 1)));
+        let lines = steps.iter().enumerate().map(|(i, &(command, pose))| {
+            format!("{:>4}  {:<10}  to {}\n", i + 1, COMMANDS[command], grid.describe(pose, 1))
+        });
         let passed = steps.iter().flat_map(|&(command, pose)| {
-            let behind = std::iter::successors(Some(pose.cell), |&cell| grid.step(cell, pose.heading + 2)).take(if command < 2 { 0 } else { command - 1 });
+            let behind = std::iter::successors(Some(pose.cell), |&cell| grid.step(cell, pose.heading + 2))
+                .take(if command < 2 { 0 } else { command - 1 });
             behind.map(|cell| (cell, HEADINGS[pose.heading].1)).collect::<Vec<_>>()
         });
         lines.collect::<String>() + &grid.draw(passed.chain([(start.cell, 'S'), (end.cell, 'E')]))

@@ -4,7 +4,9 @@ use proptest::prelude::*;
 type Walls = Vec<Vec<bool>>;
 
 fn grids() -> impl Strategy<Value = Walls> {
-    (1..7usize, 1..7usize).prop_flat_map(|(rows, columns)| prop::collection::vec(prop::collection::vec(prop::bool::weighted(0.25), columns), rows))
+    (1..7usize, 1..7usize).prop_flat_map(|(rows, columns)| {
+        prop::collection::vec(prop::collection::vec(prop::bool::weighted(0.25), columns), rows)
+    })
 }
 
 fn rows(walls: &Walls) -> String {
@@ -22,7 +24,9 @@ fn relaxed(walls: &Walls, start: (i32, i32, usize), end: (i32, i32, usize)) -> O
     loop {
         let before = best.clone();
         for (&(r, c, (dr, dc)), &cost) in &before {
-            let goes = (1..=3).take_while(|k| is_free(walls, r + k * dr, c + k * dc)).map(|k| (r + k * dr, c + k * dc, (dr, dc)));
+            let goes = (1..=3)
+                .take_while(|k| is_free(walls, r + k * dr, c + k * dc))
+                .map(|k| (r + k * dr, c + k * dc, (dr, dc)));
             for next in goes.chain([(r, c, (dc, -dr)), (r, c, (-dc, dr))]) {
                 best.entry(next).and_modify(|old| *old = (cost + 1).min(*old)).or_insert(cost + 1);
             }
@@ -34,7 +38,8 @@ fn relaxed(walls: &Walls, start: (i32, i32, usize), end: (i32, i32, usize)) -> O
 }
 
 fn swept(walls: &Walls, mut r: i32, mut c: i32, heading: usize) -> usize {
-    let ((mut dr, mut dc), mut clean) = ([(-1, 0), (0, 1), (1, 0), (0, -1)][heading], std::collections::BTreeSet::new());
+    let ((mut dr, mut dc), mut clean) =
+        ([(-1, 0), (0, 1), (1, 0), (0, -1)][heading], std::collections::BTreeSet::new());
     'moving: while is_free(walls, r, c) {
         clean.insert((r, c));
         for _ in 0..4 {

@@ -43,10 +43,15 @@ fn two_row() -> Vec<Maze> {
     for column in 1..MAX_SIDE {
         let extend = |&[top, bottom]: &[u16; 2]| {
             let joined = move |&(t, b): &(u16, u16)| (top >> (column - 1) & t | bottom >> (column - 1) & b) != 0;
-            [(1, 1), (1, 0), (0, 1)].into_iter().filter(joined).map(move |(t, b)| [top | t << column, bottom | b << column])
+            [(1, 1), (1, 0), (0, 1)]
+                .into_iter()
+                .filter(joined)
+                .map(move |(t, b)| [top | t << column, bottom | b << column])
         };
         prefixes = prefixes.iter().flat_map(extend).collect();
-        mazes.extend(prefixes.iter().filter_map(|rows| Maze::from_cells(2, column + 1, Cells::from_rows(2, |r| rows[r]))));
+        mazes.extend(
+            prefixes.iter().filter_map(|rows| Maze::from_cells(2, column + 1, Cells::from_rows(2, |r| rows[r]))),
+        );
     }
     mazes
 }

@@ -6,7 +6,11 @@ use crate::model::{Cells, Class, MAX_SIDE, Maze, OFFSETS};
 use rand::Rng;
 
 /// An endless stream of varied mazes of `class`, all of one size if `size` gives rows and columns.
-pub fn random_mazes(class: Class, size: Option<(usize, usize)>, control: &Control) -> Result<impl Iterator<Item = Maze> + use<>> {
+pub fn random_mazes(
+    class: Class,
+    size: Option<(usize, usize)>,
+    control: &Control,
+) -> Result<impl Iterator<Item = Maze> + use<>> {
     if let Some((height, width)) = size {
         if !(2..=MAX_SIDE).contains(&height) || !(2..=MAX_SIDE).contains(&width) {
             return Err(Error::Usage(format!("a maze has 2 to 15 rows and columns, not {height}x{width}")));
@@ -62,7 +66,9 @@ impl Painter<'_> {
             (Class::Open, _) => self.all,
             (Class::Tree, _) => self.tree(),
             (Class::TwoRow, _) | (_, 0..=2) => self.scatter(1..11) | self.staircase(),
-            (Class::Monotone, _) => self.cells(Class::General) | if shape < 8 { Cells::default() } else { self.staircase() },
+            (Class::Monotone, _) => {
+                self.cells(Class::General) | if shape < 8 { Cells::default() } else { self.staircase() }
+            }
             (_, 3..=8) => self.scattered_with_path(),
             (_, 9) => self.tree(),
             (_, 10 | 11) => self.tree() | self.noise(1..5),
@@ -76,7 +82,15 @@ impl Painter<'_> {
     /// Each cell with one probability, drawn from `sixteenths`.
     fn noise(&mut self, sixteenths: std::ops::Range<u32>) -> Cells {
         let share = self.random.random_range(sixteenths);
-        let mut word = || (0..4).fold(0u64, |bits, i| if share >> i & 1 == 1 { bits | self.random.random::<u64>() } else { bits & self.random.random::<u64>() });
+        let mut word = || {
+            (0..4).fold(0u64, |bits, i| {
+                if share >> i & 1 == 1 {
+                    bits | self.random.random::<u64>()
+                } else {
+                    bits & self.random.random::<u64>()
+                }
+            })
+        };
         Cells([word(), word(), word(), word()]) & self.all
     }
 
@@ -145,7 +159,8 @@ impl Painter<'_> {
 
     /// Parallel walls with a gap each.
     fn corridors(&mut self) -> Cells {
-        let (across, pitch, snake) = (self.random.random::<bool>(), self.random.random_range(2..5), self.random.random::<bool>());
+        let (across, pitch, snake) =
+            (self.random.random::<bool>(), self.random.random_range(2..5), self.random.random::<bool>());
         let (lines, length) = if across { (self.height, self.width) } else { (self.width, self.height) };
         let mut free = self.all;
         for (wall, line) in (pitch - 1..lines - 1).step_by(pitch).enumerate() {
@@ -159,7 +174,8 @@ impl Painter<'_> {
 
     /// One corridor that winds inward from a corner.
     fn spiral(&mut self) -> Cells {
-        let (mut side, turn, mut cell) = [(2, 3, 0), (1, 1, 0), (0, 3, self.goal()), (3, 1, self.goal())][self.random.random_range(0..4)];
+        let (mut side, turn, mut cell) =
+            [(2, 3, 0), (1, 1, 0), (0, 3, self.goal()), (3, 1, self.goal())][self.random.random_range(0..4)];
         let (mut free, mut turns) = (Cells::one(cell), 0);
         while turns < 2 {
             let next = cell.wrapping_add_signed(OFFSETS[side]);
@@ -179,7 +195,15 @@ impl Painter<'_> {
             let (top, left) = (self.random.random_range(0..self.height), self.random.random_range(0..self.width));
             let (bottom, right) = (top + self.random.random_range(0..7), left + self.random.random_range(0..7));
             let (line, ends) = ((2u32 << right) - (1 << left), 1u32 << left | 1 << right);
-            let outline = |r| if r == top || r == bottom { line } else if r > top && r < bottom { ends } else { 0 };
+            let outline = |r| {
+                if r == top || r == bottom {
+                    line
+                } else if r > top && r < bottom {
+                    ends
+                } else {
+                    0
+                }
+            };
             free = free - Cells::from_rows(self.height, |r| outline(r) as u16);
         }
         free | self.noise(0..4)

@@ -18,7 +18,8 @@ pub fn mutate(maze: &Maze, class: Class, random: &mut Random) -> Maze {
             4 => with_row_twice(&mutant, row),
             5 => with_column_twice(&mutant, column),
             6 if random.random_ratio(1, 3) => Some(if random.random() { mutant.transposed() } else { mutant.turned() }),
-            7..=11 => mutant.with_free(flip(flip(mutant.free(), cell), (cell + [1, 15, 16, 17][random.random_range(0..4)]) % 256)),
+            7..=11 => mutant
+                .with_free(flip(flip(mutant.free(), cell), (cell + [1, 15, 16, 17][random.random_range(0..4)]) % 256)),
             _ => mutant.with_free(flip(mutant.free(), cell)),
         };
         if let Some(changed) = changed.and_then(|changed| into_class(changed, class)) {

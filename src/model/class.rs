@@ -46,7 +46,8 @@ impl FromStr for Class {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Class, String> {
-        let named = |class: &Class| text.eq_ignore_ascii_case(&class.to_string()) || text == (*class as u8 + 1).to_string();
+        let named =
+            |class: &Class| text.eq_ignore_ascii_case(&class.to_string()) || text == (*class as u8 + 1).to_string();
         let choices = "expected open, two-row, tree, monotone, general, or a subtask from 1 to 5";
         Class::ALL.into_iter().find(named).ok_or_else(|| choices.into())
     }

@@ -57,9 +57,8 @@ pub struct Instruction {
 impl Instruction {
     /// Every instruction with a colour up to `top` that a passing run could follow on `view`.
     pub(crate) fn sensible(view: View, top: u8) -> impl Iterator<Item = Instruction> {
-        let all = Action::ALL
-            .into_iter()
-            .flat_map(move |action| (0..=top).map(move |colour| Instruction { colour, action }));
+        let all =
+            Action::ALL.into_iter().flat_map(move |action| (0..=top).map(move |colour| Instruction { colour, action }));
         all.filter(move |instruction| instruction.is_sensible(view))
     }
 

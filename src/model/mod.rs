@@ -9,10 +9,10 @@ mod view;
 
 pub(crate) use cells::{Cells, OFFSETS};
 pub use class::Class;
-pub use instruction::{Action, Instruction};
 pub(crate) use instruction::Partial;
-pub use maze::Maze;
+pub use instruction::{Action, Instruction};
 pub(crate) use maze::MAX_SIDE;
+pub use maze::Maze;
 pub(crate) use table::Space;
 pub use table::Table;
 pub use view::View;

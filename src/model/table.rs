@@ -102,13 +102,19 @@ impl Table {
 
     /// Whether the two answer alike on every view that can occur in either's runs.
     pub(crate) fn agrees_with(&self, other: &Table) -> bool {
-        self.z_star() == other.z_star() && View::all(self.z_star()).all(|view| !view.can_occur() || self.get(view) == other.get(view))
+        self.z_star() == other.z_star()
+            && View::all(self.z_star()).all(|view| !view.can_occur() || self.get(view) == other.get(view))
     }
 
     /// A hash of the entries (FNV-1a) that is the same on every machine and in every release.
     pub(crate) fn fingerprint(&self) -> String {
-        let bytes = self.entries().flat_map(|(view, it)| view.0.map(|value| value as u8).into_iter().chain([it.colour, it.action as u8]));
-        format!("{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
+        let bytes = self
+            .entries()
+            .flat_map(|(view, it)| view.0.map(|value| value as u8).into_iter().chain([it.colour, it.action as u8]));
+        format!(
+            "{:016x}",
+            bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+        )
     }
 
     /// Z\*: the highest colour that any entry writes, reached or not.

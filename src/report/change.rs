@@ -19,8 +19,13 @@ impl Report {
     pub(super) fn patches(&mut self, change: &Change, old: &Table, new: &Table) {
         let shown = change.patches.len().min(MOST_SHOWN);
         let mut replaced: Vec<(usize, BTreeSet<Option<Instruction>>)> = vec![Default::default(); shown];
-        for view in View::all(old.z_star().max(new.z_star())).filter(|&view| view.can_occur() && old.get(view) != new.get(view)) {
-            if let Some(index) = change.patches[..shown].iter().position(|patch| patch.apply(view, old.get(view), &change.palette).is_some()) {
+        for view in
+            View::all(old.z_star().max(new.z_star())).filter(|&view| view.can_occur() && old.get(view) != new.get(view))
+        {
+            if let Some(index) = change.patches[..shown]
+                .iter()
+                .position(|patch| patch.apply(view, old.get(view), &change.palette).is_some())
+            {
                 replaced[index].0 += 1;
                 replaced[index].1.insert(old.get(view));
             }
@@ -30,7 +35,11 @@ impl Report {
             let olds: Vec<String> = olds.into_iter().map(|old| palette.head_text(constant(old))).collect();
             let before = if olds.len() > 3 { format!("one of {} answers", olds.len()) } else { olds.join(" / ") };
             let (when, after) = (palette.conditions_text(&patch.rule.conditions), palette.head_text(patch.rule.head));
-            self.say(format!("  when {when}{}  ({})", if patch.was.is_empty() { "" } else { ", and the answer was as below" }, count(entries, "entry")));
+            self.say(format!(
+                "  when {when}{}  ({})",
+                if patch.was.is_empty() { "" } else { ", and the answer was as below" },
+                count(entries, "entry")
+            ));
             self.say(format!("    - {before}\n    + {after}"));
             listed.push(json!({"when": when, "only_if_before": !patch.was.is_empty(), "before": before, "after": after, "entries": entries}));
         }
@@ -38,7 +47,10 @@ impl Report {
             self.say(format!("  and {} more", change.patches.len() - shown));
         }
         if self.text.contains("arrow") {
-            palette.families.iter().for_each(|(name, arrows)| self.say(format!("  ({name}: the colours {arrows:?} point W, S, E and N)")));
+            palette
+                .families
+                .iter()
+                .for_each(|(name, arrows)| self.say(format!("  ({name}: the colours {arrows:?} point W, S, E and N)")));
         }
         self.set("rules", change.patches.len());
         self.set("change", listed);
@@ -50,9 +62,21 @@ impl Report {
         let [old, new] = [old, new].map(|file| file.lines.iter().map(|line| squeezed(line) + "\n").collect::<String>());
         let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&old, &new);
         let changed = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
-        let lines: Vec<String> = changed.map(|line| format!("{} line {}: {}", line.tag(), line.old_index().or(line.new_index()).unwrap_or(0) + 1, line.value().trim_end())).collect();
+        let lines: Vec<String> = changed
+            .map(|line| {
+                format!(
+                    "{} line {}: {}",
+                    line.tag(),
+                    line.old_index().or(line.new_index()).unwrap_or(0) + 1,
+                    line.value().trim_end()
+                )
+            })
+            .collect();
         lines.iter().take(2 * MOST_SHOWN).for_each(|line| self.say(format!("  {line}")));
-        self.set("rules", ['+', '-'].map(|sign| lines.iter().filter(|line| line.starts_with(sign)).count()).iter().max());
+        self.set(
+            "rules",
+            ['+', '-'].map(|sign| lines.iter().filter(|line| line.starts_with(sign)).count()).iter().max(),
+        );
         self.set("lines", lines);
         true
     }
@@ -62,14 +86,27 @@ impl Report {
         let (mut report, top) = (Report::new(Status::Ok, ""), old.table.z_star().max(new.table.z_star()));
         let views = || View::all(top).filter(|view| view.can_occur());
         let changed = views().filter(|&view| old.table.get(view) != new.table.get(view)).count();
-        let elsewhere = |a: &Table, b: &Table| a.entries().filter(|&(view, it)| !(view.can_occur() && view.is_within(top)) && b.get(view) != Some(it)).map(|entry| entry.0).collect::<Vec<_>>();
-        let unreachable: BTreeSet<View> = [elsewhere(&old.table, &new.table), elsewhere(&new.table, &old.table)].concat().into_iter().collect();
+        let elsewhere = |a: &Table, b: &Table| {
+            a.entries()
+                .filter(|&(view, it)| !(view.can_occur() && view.is_within(top)) && b.get(view) != Some(it))
+                .map(|entry| entry.0)
+                .collect::<Vec<_>>()
+        };
+        let unreachable: BTreeSet<View> =
+            [elsewhere(&old.table, &new.table), elsewhere(&new.table, &old.table)].concat().into_iter().collect();
         if changed == 0 {
             report.say("The tables agree on every view that can occur.");
             report.set("rules", 0);
         } else {
-            report.say(format!("The tables differ in {}. From the first to the second, the first match winning:", count(changed, "entry")));
-            report.patches(&Change::between(&old.table, &new.table, views(), old.palette(), true, MOST_SHOWN, control), &old.table, &new.table);
+            report.say(format!(
+                "The tables differ in {}. From the first to the second, the first match winning:",
+                count(changed, "entry")
+            ));
+            report.patches(
+                &Change::between(&old.table, &new.table, views(), old.palette(), true, MOST_SHOWN, control),
+                &old.table,
+                &new.table,
+            );
         }
         if !unreachable.is_empty() {
             report.say(format!("They differ in {} that no robot can meet.", count(unreachable.len(), "further entry")));

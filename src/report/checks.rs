@@ -14,9 +14,15 @@ impl Report {
         let given = count(scope.mazes.len(), "given maze");
         let also = if scope.mazes.is_empty() { String::new() } else { format!(", and the {given}") };
         self.say(match evidence {
-            _ if scope.only => format!("ok, tested: Z* = {z_star}, and it passes the {given}. Only those count: nothing else was checked."),
-            Some(Evidence::Proved) => format!("ok, proved: Z* = {z_star}, and it passes every maze of the class {}{also}.", scope.class),
-            _ => format!("ok, tested: Z* = {z_star}, and it passes every maze tried in the class {}{also}.", scope.class),
+            _ if scope.only => format!(
+                "ok, tested: Z* = {z_star}, and it passes the {given}. Only those count: nothing else was checked."
+            ),
+            Some(Evidence::Proved) => {
+                format!("ok, proved: Z* = {z_star}, and it passes every maze of the class {}{also}.", scope.class)
+            }
+            _ => {
+                format!("ok, tested: Z* = {z_star}, and it passes every maze tried in the class {}{also}.", scope.class)
+            }
         });
         self.set("evidence", evidence);
     }
@@ -30,7 +36,10 @@ impl Report {
 
     fn lint(&mut self, document: &Document) {
         let lint = Lint::of(document.table());
-        self.say(format!("Of the views that could occur, reached or not, {} are undefined and {} move into a wall.", lint.undefined, lint.into_wall));
+        self.say(format!(
+            "Of the views that could occur, reached or not, {} are undefined and {} move into a wall.",
+            lint.undefined, lint.into_wall
+        ));
         self.set("static", lint);
         self.set("z_star", document.table().z_star());
     }
@@ -48,7 +57,11 @@ impl Report {
         }
         report.say(format!("Ran {} and {}.", count(verdict.mazes, "maze"), count(verdict.steps, "step")));
         if !scope.only && report.status == Status::Ok {
-            let growth = if verdict.late_views == 0 { "that number has stopped growing".into() } else { format!("that number is still growing, by {} in the last half of the search", verdict.late_views) };
+            let growth = if verdict.late_views == 0 {
+                "that number has stopped growing".into()
+            } else {
+                format!("that number is still growing, by {} in the last half of the search", verdict.late_views)
+            };
             report.say(format!("Reached {}; {growth}.", count(verdict.reached.len(), "view")));
             report.set("views", verdict.reached.len());
             report.set("views_growing", verdict.late_views > 0);
@@ -78,15 +91,28 @@ impl Report {
             (None, _) if sweep.finished => {
                 let proved = whole && sweep.covers_class();
                 report.status = Status::Ok;
-                report.say(format!("ok, {}: it passes {part}every maze of the class {} up to {height}x{width}.", if proved { "proved" } else { "tested" }, sweep.class));
+                report.say(format!(
+                    "ok, {}: it passes {part}every maze of the class {} up to {height}x{width}.",
+                    if proved { "proved" } else { "tested" },
+                    sweep.class
+                ));
                 report.set("evidence", if proved { Evidence::Proved } else { Evidence::Tested });
             }
-            (None, _) => report.say(format!("undecided: no failure so far, but {part}the mazes up to {height}x{width} are not all run.")),
+            (None, _) => report.say(format!(
+                "undecided: no failure so far, but {part}the mazes up to {height}x{width} are not all run."
+            )),
         }
-        report.say(format!("Made {} and {}; a run stands for all mazes that agree on the cells that it saw.", count(sweep.runs, "run"), count(sweep.steps, "step")));
+        report.say(format!(
+            "Made {} and {}; a run stands for all mazes that agree on the cells that it saw.",
+            count(sweep.runs, "run"),
+            count(sweep.steps, "step")
+        ));
         document.into_iter().for_each(|document| report.lint(document));
         report.set("class", sweep.class);
-        report.set("exhaustive", json!({"size": format!("{height}x{width}"), "shard": sweep.shard.to_string(), "complete": sweep.finished}));
+        report.set(
+            "exhaustive",
+            json!({"size": format!("{height}x{width}"), "shard": sweep.shard.to_string(), "complete": sweep.finished}),
+        );
         report.set("mazes", sweep.runs);
         report.set("steps", sweep.steps);
         report
@@ -97,22 +123,53 @@ impl Report {
         let mut report = Report::new(Status::Ok, "");
         let width = scores.iter().map(|score| score.0.chars().count()).fold(5, usize::max);
         if csv {
-            report.say(format!("table,z_star,{},points", Class::ALL.map(|class| format!("{class},{class}_points")).join(",")));
+            report.say(format!(
+                "table,z_star,{},points",
+                Class::ALL.map(|class| format!("{class},{class}_points")).join(",")
+            ));
         } else if scores.len() > 1 {
-            report.say(format!("{:width$}  Z*  {}total", "table", Class::ALL.map(|class| format!("{class:19}")).concat()));
+            report.say(format!(
+                "{:width$}  Z*  {}total",
+                "table",
+                Class::ALL.map(|class| format!("{class:19}")).concat()
+            ));
         }
         for (name, Score { points, z_star, subtasks, .. }) in scores {
             if csv {
                 // A spreadsheet must not take a file's name for a formula.
-                let name = format!("{}{name}", if name.len() > 1 && name.starts_with(['=', '+', '-', '@']) { "./" } else { "" });
-                let name = if name.contains([',', '"', '\n', '\r']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name };
-                report.say(format!("{name},{z_star},{}{points}", subtasks.iter().map(|subtask| format!("{},{},", subtask.outcome, subtask.points)).collect::<String>()));
+                let name = format!(
+                    "{}{name}",
+                    if name.len() > 1 && name.starts_with(['=', '+', '-', '@']) { "./" } else { "" }
+                );
+                let name = if name.contains([',', '"', '\n', '\r']) {
+                    format!("\"{}\"", name.replace('"', "\"\""))
+                } else {
+                    name
+                };
+                report.say(format!(
+                    "{name},{z_star},{}{points}",
+                    subtasks
+                        .iter()
+                        .map(|subtask| format!("{},{},", subtask.outcome, subtask.points))
+                        .collect::<String>()
+                ));
             } else if scores.len() > 1 {
-                report.say(format!("{name:width$}  {z_star:>2}  {}{points:>5}", subtasks.iter().map(|subtask| format!("{:>2} {:16}", subtask.points, subtask.outcome)).collect::<String>()));
+                report.say(format!(
+                    "{name:width$}  {z_star:>2}  {}{points:>5}",
+                    subtasks
+                        .iter()
+                        .map(|subtask| format!("{:>2} {:16}", subtask.points, subtask.outcome))
+                        .collect::<String>()
+                ));
             } else {
                 for (number, subtask) in (1..).zip(subtasks) {
-                    let evidence = subtask.evidence.map_or("", |evidence| if evidence == Evidence::Proved { "  proved" } else { "  tested" });
-                    report.say(format!("{number}  {:9} {:15} {:>3}{evidence}", subtask.class, subtask.outcome, subtask.points));
+                    let evidence = subtask
+                        .evidence
+                        .map_or("", |evidence| if evidence == Evidence::Proved { "  proved" } else { "  tested" });
+                    report.say(format!(
+                        "{number}  {:9} {:15} {:>3}{evidence}",
+                        subtask.class, subtask.outcome, subtask.points
+                    ));
                 }
                 report.say(format!("{:28} {points:>3}", format!("total, with Z* = {z_star}")));
                 report.set("points", points);
@@ -130,7 +187,9 @@ impl Report {
     /// What the checker made of a certificate.
     pub fn of_check(certificate: &Certificate, checked: &Checked) -> Report {
         let (status, text) = match checked {
-            Checked::Confirmed(cases) => (Status::Ok, format!("ok, proved in {}: {}.", count(cases, "case"), claim(certificate))),
+            Checked::Confirmed(cases) => {
+                (Status::Ok, format!("ok, proved in {}: {}.", count(cases, "case"), claim(certificate)))
+            }
             Checked::Refuted(why) => (Status::Failed, format!("failed: the certificate is wrong; {why}.")),
             Checked::Undecided => (Status::Undecided, "undecided: the check did not finish.".into()),
         };
@@ -144,6 +203,11 @@ impl Report {
 }
 
 pub fn claim(certificate: &Certificate) -> String {
-    let (subject, top) = (if certificate.is_unconditional() { "no table" } else { "no filling of the sketch" }, certificate.max_colour);
-    format!("{subject} with Z* ≤ {top} passes a set of {} in the class {}", count(certificate.mazes.len(), "maze"), certificate.class)
+    let (subject, top) =
+        (if certificate.is_unconditional() { "no table" } else { "no filling of the sketch" }, certificate.max_colour);
+    format!(
+        "{subject} with Z* ≤ {top} passes a set of {} in the class {}",
+        count(certificate.mazes.len(), "maze"),
+        certificate.class
+    )
 }

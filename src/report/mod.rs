@@ -60,6 +60,6 @@ impl Report {
 fn count(number: impl ToString, noun: &str) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let plural = noun.strip_suffix("ry").map_or(format!("{noun}s"), |stem| format!("{stem}ries"));
+    let plural = noun.strip_suffix('y').map_or(format!("{noun}s"), |stem| format!("{stem}ies"));
     format!("{} {}", groups.join(","), if digits == "1" { noun } else { &plural })
 }

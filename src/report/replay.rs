@@ -13,15 +13,20 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The page that plays each titled table on `maze`.
 pub fn replay(tables: &[(&str, &Document)], maze: &Maze, control: &Control) -> String {
     let runs: Vec<Value> = tables.iter().map(|(title, document)| record(title, document, maze, control)).collect();
-    let rows: Vec<Vec<bool>> = (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
+    let rows: Vec<Vec<bool>> =
+        (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
     // Inside a script element only `<` can end the data, so the user's text stays text.
     let data = json!({"free": rows, "runs": runs}).to_string().replace('<', "\\u003c");
-    include_str!("replay.html").replacen("/*STYLE*/", include_str!("replay.css"), 1).replacen("/*SCRIPT*/", include_str!("replay.js"), 1).replacen("/*DATA*/", &data, 1)
+    include_str!("replay.html")
+        .replacen("/*STYLE*/", include_str!("replay.css"), 1)
+        .replacen("/*SCRIPT*/", include_str!("replay.js"), 1)
+        .replacen("/*DATA*/", &data, 1)
 }
 
 fn record(title: &str, document: &Document, maze: &Maze, control: &Control) -> Value {
     let (run, steps) = reference::trace(document.table(), maze);
-    let bytes: Vec<u8> = steps.iter().filter_map(|step| step.instruction).map(|it| (it.action as u8) << 5 | it.colour).collect();
+    let bytes: Vec<u8> =
+        steps.iter().filter_map(|step| step.instruction).map(|it| (it.action as u8) << 5 | it.colour).collect();
     let (views, palette): (BTreeSet<View>, _) = (steps.iter().map(|step| step.view).collect(), document.palette());
     let rules: BTreeMap<String, String> = if document.rule_file().is_some() {
         let locator = Locator::new(document);
@@ -30,7 +35,9 @@ fn record(title: &str, document: &Document, maze: &Maze, control: &Control) -> V
         let list = recover_on(document.table(), views.iter().copied(), palette.clone(), control);
         let recovered = Document::of_file(RuleFile::of("rules", &list));
         let locator = Locator::new(&recovered);
-        let named = |&view: &View| Some((view.to_string(), format!("recovered from this run: {}", locator.rule(view)?.split_once(": ")?.1)));
+        let named = |&view: &View| {
+            Some((view.to_string(), format!("recovered from this run: {}", locator.rule(view)?.split_once(": ")?.1)))
+        };
         views.iter().filter(|_| list.rules.len() <= MOST_RULES).filter_map(named).collect()
     };
     let arrows: Vec<Option<usize>> = (0..20).map(|colour| palette.direction(colour)).collect();

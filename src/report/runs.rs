@@ -36,10 +36,18 @@ pub fn describe(view: View) -> String {
 /// The final grid, with `#` for obstacles, `.` for 0 and the robot in brackets.
 pub fn draw(run: &Run) -> String {
     let cell = |r, c, value: i8| {
-        let shown = if value > 0 { value.to_string() } else if value == 0 { ".".into() } else { "#".into() };
+        let shown = if value > 0 {
+            value.to_string()
+        } else if value == 0 {
+            ".".into()
+        } else {
+            "#".into()
+        };
         if (r, c) == run.position { format!("{:>4}", format!("[{shown}]")) } else { format!("{shown:>3} ") }
     };
-    let row = |(r, row): (usize, &Vec<i8>)| row.iter().enumerate().map(|(c, &value)| cell(r, c, value)).collect::<String>().trim_end().to_string();
+    let row = |(r, row): (usize, &Vec<i8>)| {
+        row.iter().enumerate().map(|(c, &value)| cell(r, c, value)).collect::<String>().trim_end().to_string()
+    };
     run.grid.iter().enumerate().map(row).collect::<Vec<_>>().join("\n")
 }
 
@@ -60,23 +68,34 @@ impl Report {
     /// The final grid of each run as the sample grader prints it, after each step if `trace`.
     /// With the report come a line on each outcome.
     pub fn of_runs(document: &Document, mazes: &[Maze], trace: bool) -> (Report, Vec<String>) {
-        let (mut report, locator, mut runs, mut steps) = (Report::default(), Locator::new(document), Vec::<Run>::new(), Vec::new());
+        let (mut report, locator, mut runs, mut steps) =
+            (Report::default(), Locator::new(document), Vec::<Run>::new(), Vec::new());
         for maze in mazes {
             report.text += if runs.is_empty() { "" } else { "\n" };
             let mut number = 0;
             let run = reference::watch(document.table(), maze, |step| {
                 number += 1;
                 if trace {
-                    let (answer, rule) = (step.instruction.map_or("undefined".into(), |it| it.to_string()), locator.rule(step.view));
-                    let line = format!("{number:>6}  ({},{})  {}  ->  {answer}{}", step.position.0, step.position.1, step.view, rule.map_or(String::new(), |rule| format!("    # {rule}")));
+                    let (answer, rule) =
+                        (step.instruction.map_or("undefined".into(), |it| it.to_string()), locator.rule(step.view));
+                    let line = format!(
+                        "{number:>6}  ({},{})  {}  ->  {answer}{}",
+                        step.position.0,
+                        step.position.1,
+                        step.view,
+                        rule.map_or(String::new(), |rule| format!("    # {rule}"))
+                    );
                     report.say(&line);
                     steps.push(line.trim_start().to_string());
                 }
             });
-            run.grid.iter().for_each(|row| report.say(row.iter().map(|value| format!("{value:>2}")).collect::<Vec<_>>().join(" ")));
+            run.grid.iter().for_each(|row| {
+                report.say(row.iter().map(|value| format!("{value:>2}")).collect::<Vec<_>>().join(" "))
+            });
             runs.push(run);
         }
-        let worst = runs.iter().find(|run| run.outcome > Outcome::Partial).or(runs.iter().max_by_key(|run| run.outcome));
+        let worst =
+            runs.iter().find(|run| run.outcome > Outcome::Partial).or(runs.iter().max_by_key(|run| run.outcome));
         report.status = if worst.is_some_and(|run| run.outcome == Outcome::Pass) { Status::Ok } else { Status::Failed };
         report.set("outcome", worst.map(|run| run.outcome));
         report.set("cause", worst.map(|run| run.cause));
@@ -85,9 +104,25 @@ impl Report {
         report.set("z_star", document.table().z_star());
         report.set("mazes", runs.len());
         report.set("steps", runs.iter().map(|run| u64::from(run.steps)).sum::<u64>());
-        report.set("runs", runs.iter().map(|run| json!({"outcome": run.outcome, "cause": run.cause, "steps": run.steps, "grid": run.grid})).collect::<Vec<_>>());
+        report.set(
+            "runs",
+            runs.iter()
+                .map(|run| json!({"outcome": run.outcome, "cause": run.cause, "steps": run.steps, "grid": run.grid}))
+                .collect::<Vec<_>>(),
+        );
         report.set("trace", trace.then_some(steps));
-        let place = |run: &Run| if run.outcome > Outcome::WrongPath { format!(", at ({},{}), seeing {}", run.position.0, run.position.1, describe(run.view)) } else { String::new() };
-        (report, runs.iter().map(|run| format!("{} ({}) after {}{}", run.outcome, run.cause, count(run.steps, "step"), place(run))).collect())
+        let place = |run: &Run| {
+            if run.outcome > Outcome::WrongPath {
+                format!(", at ({},{}), seeing {}", run.position.0, run.position.1, describe(run.view))
+            } else {
+                String::new()
+            }
+        };
+        (
+            report,
+            runs.iter()
+                .map(|run| format!("{} ({}) after {}{}", run.outcome, run.cause, count(run.steps, "step"), place(run)))
+                .collect(),
+        )
     }
 }

@@ -13,14 +13,24 @@ use serde_json::json;
 impl Report {
     fn effort(&mut self, effort: Effort) {
         let Effort { rounds, counterexamples, mazes, steps } = effort;
-        self.say(format!("Took {} and {}; ran {}.", count(rounds, "round"), count(counterexamples, "counterexample"), count(mazes, "maze")));
-        [("rounds", rounds as u64), ("counterexamples", counterexamples as u64), ("mazes", mazes), ("steps", steps)].into_iter().for_each(|(field, value)| self.set(field, value));
+        self.say(format!(
+            "Took {} and {}; ran {}.",
+            count(rounds, "round"),
+            count(counterexamples, "counterexample"),
+            count(mazes, "maze")
+        ));
+        [("rounds", rounds as u64), ("counterexamples", counterexamples as u64), ("mazes", mazes), ("steps", steps)]
+            .into_iter()
+            .for_each(|(field, value)| self.set(field, value));
     }
 
     fn undecided(&mut self, attempt: Option<&(Document, f64)>) {
         self.say("undecided: the search ended without an answer, which does not show that there is none.");
         if let Some((_, failing)) = attempt {
-            self.say(format!("The best attempt fails {:.1}% of the search's own mazes, and is not verified.", 100.0 * failing));
+            self.say(format!(
+                "The best attempt fails {:.1}% of the search's own mazes, and is not verified.",
+                100.0 * failing
+            ));
             self.set("failing_share", failing);
         }
     }
@@ -28,11 +38,21 @@ impl Report {
     /// Shows the first step on `maze` at which the two tables part, and the new one passing.
     fn parting(&mut self, old: &Document, new: &Document, maze: &Maze) {
         let steps = reference::trace(old.table(), maze).1;
-        if let Some((index, step)) = steps.iter().enumerate().find(|(_, step)| new.table().get(step.view) != step.instruction) {
+        if let Some((index, step)) =
+            steps.iter().enumerate().find(|(_, step)| new.table().get(step.view) != step.instruction)
+        {
             let name = |it: Option<Instruction>| it.map_or("no entry".into(), |it| format!("`{it}`"));
             let (row, column) = step.position;
-            self.say(format!("\nIt first goes wrong at step {}, at ({row},{column}), seeing {}:", index + 1, describe(step.view)));
-            self.say(format!("it has {}, and the repair has {}.", name(step.instruction), name(new.table().get(step.view))));
+            self.say(format!(
+                "\nIt first goes wrong at step {}, at ({row},{column}), seeing {}:",
+                index + 1,
+                describe(step.view)
+            ));
+            self.say(format!(
+                "it has {}, and the repair has {}.",
+                name(step.instruction),
+                name(new.table().get(step.view))
+            ));
             Locator::new(old).rule(step.view).into_iter().for_each(|rule| self.say(format!("Rule: {rule}")));
             self.set("first_wrong_step", json!({"step": index + 1, "position": step.position, "view": step.view}));
         }
@@ -51,8 +71,10 @@ impl Report {
             (_, Some(_)) if result.counterexample.is_some() && result.provenance.is_some() => {
                 report.say("impossible: that run reads only given entries, which `fill` never changes. Use `repair`.");
             }
-            (_, Some(certificate)) => report.say(format!("impossible: {}. Allow more colours, or let `repair` change more.", claim(certificate))),
-            _ if result.status == Status::Failed => report.say("failed: only a table that passes can be minimised. Repair it first, or use `repair --minimize`."),
+            (_, Some(certificate)) => report
+                .say(format!("impossible: {}. Allow more colours, or let `repair` change more.", claim(certificate))),
+            _ if result.status == Status::Failed => report
+                .say("failed: only a table that passes can be minimised. Repair it first, or use `repair --minimize`."),
             _ => report.undecided(result.attempt.as_ref()),
         }
         report.effort(result.effort);
@@ -79,15 +101,26 @@ impl Report {
                 }
             }
             if let Some(run) = result.counterexample.map(|maze| run(answer.table(), &maze)) {
-                self.say(format!("\nThe same maze now:\n{}\n{} after {}\n", draw(&run), run.outcome, count(run.steps, "step")));
+                self.say(format!(
+                    "\nThe same maze now:\n{}\n{} after {}\n",
+                    draw(&run),
+                    run.outcome,
+                    count(run.steps, "step")
+                ));
             }
             self.set("changed", all);
             self.set("changed_reached", (!scope.only).then_some(reached));
         }
-        result.notes.iter().for_each(|note| self.say(format!("{}{}", if note.starts_with(' ') { "  " } else { "" }, squeezed(note))));
+        result
+            .notes
+            .iter()
+            .for_each(|note| self.say(format!("{}{}", if note.starts_with(' ') { "  " } else { "" }, squeezed(note))));
         self.evidence(result.evidence, scope, answer.table().z_star());
         if let Some(from) = result.provenance {
-            self.say(format!("Entries: {} from the input, {} from the strategy, {} from the prior, {} from the solver.", from.input, from.strategy, from.prior, from.solver));
+            self.say(format!(
+                "Entries: {} from the input, {} from the strategy, {} from the prior, {} from the solver.",
+                from.input, from.strategy, from.prior, from.solver
+            ));
         }
         if !result.method.is_empty() {
             self.say(format!("Found by {}.", result.method));
@@ -101,22 +134,36 @@ impl Report {
     pub fn of_discoveries(status: Status, found: &[Discovery]) -> Report {
         let mut report = Report::new(status, "");
         let measures = |one: &Discovery| [u32::from(one.z_star), one.rules as u32, one.worst_steps];
-        let is_best = |one: &Discovery| !found.iter().map(measures).any(|other| other != measures(one) && other.iter().zip(measures(one)).all(|(a, b)| *a <= b));
+        let is_best = |one: &Discovery| {
+            !found
+                .iter()
+                .map(measures)
+                .any(|other| other != measures(one) && other.iter().zip(measures(one)).all(|(a, b)| *a <= b))
+        };
         if let Some(width) = found.iter().map(|one| one.name.len()).max() {
             report.say(format!("  {:width$}  Z*  rules  worst steps  evidence  found by", "strategy"));
             for one in found {
-                let (mark, evidence) = (if is_best(one) { '*' } else { ' ' }, if one.evidence == Some(Evidence::Proved) { "proved" } else { "tested" });
-                report.say(format!("{mark} {:width$}  {:>2}  {:>5}  {:>11}  {evidence:8}  {}", one.name, one.z_star, one.rules, one.worst_steps, one.method));
+                let (mark, evidence) = (
+                    if is_best(one) { '*' } else { ' ' },
+                    if one.evidence == Some(Evidence::Proved) { "proved" } else { "tested" },
+                );
+                report.say(format!(
+                    "{mark} {:width$}  {:>2}  {:>5}  {:>11}  {evidence:8}  {}",
+                    one.name, one.z_star, one.rules, one.worst_steps, one.method
+                ));
             }
             report.say("* no other is as good in colours, rules and steps, and better in one");
         }
-        found.iter().for_each(|one| one.differences.iter().for_each(|difference| report.say(format!("{} {difference}.", one.name))));
+        found.iter().for_each(|one| {
+            one.differences.iter().for_each(|difference| report.say(format!("{} {difference}.", one.name)))
+        });
         let proved = found.iter().all(|one| one.evidence == Some(Evidence::Proved));
-        report.set("evidence", (status == Status::Ok).then_some(if proved { Evidence::Proved } else { Evidence::Tested }));
+        report.set(
+            "evidence",
+            (status == Status::Ok).then_some(if proved { Evidence::Proved } else { Evidence::Tested }),
+        );
         report.set("z_star", found.iter().map(|one| one.z_star).min());
-        let row = |one: &Discovery| {
-            json!({"name": one.name, "z_star": one.z_star, "rules": one.rules, "worst_steps": one.worst_steps, "evidence": one.evidence, "method": one.method, "differences": one.differences, "best": is_best(one)})
-        };
+        let row = |one: &Discovery| json!({"name": one.name, "z_star": one.z_star, "rules": one.rules, "worst_steps": one.worst_steps, "evidence": one.evidence, "method": one.method, "differences": one.differences, "best": is_best(one)});
         report.set("strategies", found.iter().map(row).collect::<Vec<_>>());
         report
     }
@@ -125,7 +172,7 @@ impl Report {
     pub fn of_exploration(scope: &Scope, result: &Exploration) -> Report {
         let mut report = Report::of_discoveries(result.status, &result.discoveries);
         match (&result.certificate, result.status) {
-            (_, Status::Ok) => report.say(format!("ok: found {}.", count(result.discoveries.len(), "strategy").replace("gys", "gies"))),
+            (_, Status::Ok) => report.say(format!("ok: found {}.", count(result.discoveries.len(), "strategy"))),
             (Some(certificate), _) => report.say(format!("impossible: {}.", claim(certificate))),
             _ if result.discoveries.is_empty() => report.undecided(result.attempt.as_ref()),
             _ => report.say("undecided: the search ended with fewer strategies than were asked for."),

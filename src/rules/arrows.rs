@@ -14,9 +14,11 @@ const MARGIN: f64 = 0.02;
 
 pub fn find_arrows(table: &Table) -> Vec<Arrows> {
     let colours = table.z_star() as usize + 1;
-    let entries: Vec<_> = table.entries().filter(|(view, _)| view.can_occur() && view.highest() < colours as i8).collect();
+    let entries: Vec<_> =
+        table.entries().filter(|(view, _)| view.can_occur() && view.highest() < colours as i8).collect();
     let sample: Vec<_> = entries.choose_multiple(&mut Control::default().random(0), SAMPLE).copied().collect();
-    let apart: Vec<_> = (0..4).map(|side| differences(table, sample.iter().map(|entry| entry.0), side, colours)).collect();
+    let apart: Vec<_> =
+        (0..4).map(|side| differences(table, sample.iter().map(|entry| entry.0), side, colours)).collect();
     let margin = |family: &Arrows, side: usize| {
         let [odd, a, b, c] = [2, 3, 0, 1].map(|turn| family[(side + turn) % 4] as usize);
         let apart = &apart[side];
@@ -25,10 +27,15 @@ pub fn find_arrows(table: &Table) -> Vec<Arrows> {
     };
     let tuples = (0..colours.pow(4)).map(|code| [0, 1, 2, 3].map(|place| (code / colours.pow(place) % colours) as u8));
     let distinct = tuples.filter(|family: &Arrows| (0..4).all(|i| family[i] > 0 && !family[..i].contains(&family[i])));
-    let mut scored: Vec<(f64, Arrows)> = distinct.map(|family| ((0..4).map(|side| margin(&family, side)).sum::<f64>() / 4.0, family)).collect();
-    scored.retain(|(score, family)| *score > MARGIN / 4.0 && (0..4).filter(|&side| margin(family, side) > 0.0).count() >= 3);
+    let mut scored: Vec<(f64, Arrows)> =
+        distinct.map(|family| ((0..4).map(|side| margin(&family, side)).sum::<f64>() / 4.0, family)).collect();
+    scored.retain(|(score, family)| {
+        *score > MARGIN / 4.0 && (0..4).filter(|&side| margin(family, side) > 0.0).count() >= 3
+    });
     // Two families can be crossed with no loss; people number each family in one run.
-    scored.iter_mut().for_each(|(score, family)| *score *= if family.iter().all(|a| family.iter().all(|b| a.abs_diff(*b) < 4)) { 1.5 } else { 1.0 });
+    scored.iter_mut().for_each(|(score, family)| {
+        *score *= if family.iter().all(|a| family.iter().all(|b| a.abs_diff(*b) < 4)) { 1.5 } else { 1.0 }
+    });
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut families: Vec<Arrows> = Vec::new();
     for (_, family) in scored {
@@ -46,7 +53,9 @@ fn differences(table: &Table, views: impl Iterator<Item = View>, side: usize, co
     for view in views.filter(|view| view.side(side) >= 0) {
         let answers: Vec<_> = (0..colours).map(|colour| table.get(view.with(1 + side, colour as i8))).collect();
         for (row, a) in counts.iter_mut().zip(&answers) {
-            row.iter_mut().zip(&answers).for_each(|(count, b)| *count += f64::from(a.is_some() && b.is_some() && a != b));
+            row.iter_mut()
+                .zip(&answers)
+                .for_each(|(count, b)| *count += f64::from(a.is_some() && b.is_some() && a != b));
         }
         total += 1.0;
     }

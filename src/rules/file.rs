@@ -28,7 +28,9 @@ impl Piece {
     #[inline]
     pub fn effect(&self, mut scene: Scene) -> Option<u8> {
         match *self {
-            Piece::Condition(condition) => scene.check(&condition).then(|| scene.it.map_or(Piece::NO_IT, |side| side as u8)),
+            Piece::Condition(condition) => {
+                scene.check(&condition).then(|| scene.it.map_or(Piece::NO_IT, |side| side as u8))
+            }
             Piece::Paint(paint) => scene.colour(paint),
             Piece::Act(act) => scene.action(act).map(|action| action as u8),
         }
@@ -87,7 +89,8 @@ pub struct RuleFile {
 /// The spans between the commas that are outside braces.
 fn split(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
     let (mut spans, mut start, mut depth) = (Vec::new(), within.start, 0);
-    for (at, c) in text[within.clone()].char_indices().map(|(at, c)| (within.start + at, c)).chain([(within.end, ',')]) {
+    for (at, c) in text[within.clone()].char_indices().map(|(at, c)| (within.start + at, c)).chain([(within.end, ',')])
+    {
         depth += i32::from(c == '{') - i32::from(c == '}');
         if c == ',' && depth <= 0 || at == within.end {
             let piece = &text[start..at];
@@ -119,7 +122,8 @@ fn expand(text: &str, snippets: &mut dyn FnMut() -> Vec<String>) -> Parsed<(Vec<
         if texts.len() * options.len() > MOST_OPTIONS {
             return Err("one part of a rule has more than 100,000 choices".into());
         }
-        texts = texts.iter().flat_map(|text| options.iter().map(move |option| format!("{text}{before}{option}"))).collect();
+        texts =
+            texts.iter().flat_map(|text| options.iter().map(move |option| format!("{text}{before}{option}"))).collect();
     }
     Ok((texts.into_iter().map(|text| text + rest).collect(), open))
 }
@@ -140,7 +144,8 @@ impl RuleFile {
         let mut file = RuleFile { name: name.into(), lines, palette: Palette::default(), rules: Vec::new(), holes: 0 };
         for (index, line) in text.split_inclusive('\n').enumerate() {
             let code = line.split('#').next().unwrap_or_default();
-            let arrow = ["->", "→", "−>", "–>"].iter().find_map(|arrow| code.find(arrow).map(|at| at..at + arrow.len()));
+            let arrow =
+                ["->", "→", "−>", "–>"].iter().find_map(|arrow| code.find(arrow).map(|at| at..at + arrow.len()));
             let title = file.rules.is_empty() && file.palette == Palette::default() && index < 3;
             let read = match arrow {
                 _ if code.len() > 10_000 => Err("the line is longer than 10,000 bytes".into()),
@@ -171,7 +176,8 @@ impl RuleFile {
             _ => return Err("after `->` come a paint and an action, as in `paint 1, go E`, or `undefined`".into()),
         }
         let mut stated = Stated { line, locked: unlocked.is_some(), parts };
-        let binds = |part: &Part| part.options.iter().any(|option| matches!(option.1, Piece::Condition(Condition::First(..))));
+        let binds =
+            |part: &Part| part.options.iter().any(|option| matches!(option.1, Piece::Condition(Condition::First(..))));
         for index in 0..stated.parts.iter().position(binds).unwrap_or(stated.parts.len()) {
             stated.parts[index].options.retain(|option| !uses_it(option.1));
             if stated.parts[index].options.is_empty() {
@@ -186,7 +192,13 @@ impl RuleFile {
         }
     }
 
-    fn part(&mut self, code: &str, span: Range<usize>, top: u8, parse: impl Fn(&Palette, &str) -> Parsed<Piece>) -> Parsed<Part> {
+    fn part(
+        &mut self,
+        code: &str,
+        span: Range<usize>,
+        top: u8,
+        parse: impl Fn(&Palette, &str) -> Parsed<Piece>,
+    ) -> Parsed<Part> {
         let text = code[span.clone()].replace(['−', '–'], "-");
         let (texts, open) = expand(&text, &mut || Vocabulary::new(&self.palette, top).snippets(&self.palette))?;
         let (mut options, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
@@ -212,10 +224,21 @@ impl RuleFile {
         let highest = pieces.map(|option| match option.1 {
             Piece::Paint(paint) => paint.highest(),
             Piece::Condition(Condition::Own(values)) => named(values),
-            Piece::Condition(Condition::Side(_, test) | Condition::First(_, test) | Condition::Count(_, _, test)) => named(test.values),
+            Piece::Condition(Condition::Side(_, test) | Condition::First(_, test) | Condition::Count(_, _, test)) => {
+                named(test.values)
+            }
             _ => 0,
         });
         highest.fold(self.palette.highest(), u8::max)
+    }
+
+    /// The highest colour that is painted whatever the holes become.
+    pub fn painted(&self) -> u8 {
+        let fixed = self.rules.iter().flat_map(|rule| &rule.parts).filter(|part| part.hole.is_none());
+        fixed
+            .map(|part| if let Piece::Paint(paint) = part.options[0].1 { paint.highest() } else { 0 })
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn text(&self) -> String {
@@ -233,7 +256,9 @@ impl RuleFile {
                 return stated.rule(|_| 0);
             }
             let certain = stated.parts.iter().filter(|part| part.hole.is_none()).map(|part| part.options[0].1);
-            let conditions = certain.filter(|&piece| !uses_it(piece)).filter_map(|piece| if let Piece::Condition(c) = piece { Some(c) } else { None });
+            let conditions = certain
+                .filter(|&piece| !uses_it(piece))
+                .filter_map(|piece| if let Piece::Condition(c) = piece { Some(c) } else { None });
             Rule { conditions: conditions.collect(), head: None }
         };
         RuleList { palette: self.palette.clone(), rules: self.rules.iter().map(rule).collect() }
@@ -244,7 +269,9 @@ impl RuleFile {
         let mut lines = self.lines.clone();
         for stated in &self.rules {
             for part in stated.parts.iter().rev() {
-                part.hole.into_iter().for_each(|hole| lines[stated.line].replace_range(part.span.clone(), &part.options[choices[hole]].0));
+                part.hole.into_iter().for_each(|hole| {
+                    lines[stated.line].replace_range(part.span.clone(), &part.options[choices[hole]].0)
+                });
             }
             // A filling that never sets `it` makes a rule that never matches.
             if !stated.rule(|hole| choices[hole]).is_bound() {
@@ -260,8 +287,12 @@ impl RuleFile {
         let ending = if self.lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
         let mut lines = self.lines.clone();
         lines.last_mut().filter(|line| !line.ends_with('\n')).into_iter().for_each(|line| line.push_str(ending));
-        let restate = |index: usize, rule: &Rule| self.restate(&self.rules[index], &lines[self.rules[index].line], rule);
-        let texts: Vec<String> = rules.iter().map(|(old, rule)| old.map_or_else(|| self.palette.rule_text(rule) + ending, |index| restate(index, rule))).collect();
+        let restate =
+            |index: usize, rule: &Rule| self.restate(&self.rules[index], &lines[self.rules[index].line], rule);
+        let texts: Vec<String> = rules
+            .iter()
+            .map(|(old, rule)| old.map_or_else(|| self.palette.rule_text(rule) + ending, |index| restate(index, rule)))
+            .collect();
         // The kept rules take the kept rules' lines, in their new order; new ones go before the next kept.
         let mut slots: Vec<usize> = rules.iter().filter_map(|rule| Some(self.rules[rule.0?].line)).collect();
         slots.sort_unstable_by(|a, b| b.cmp(a));
@@ -274,7 +305,10 @@ impl RuleFile {
         }
         // A rule that moved up may now come before a name that it uses.
         RuleFile::parse(&self.name, &lines.concat()).unwrap_or_else(|_| {
-            RuleFile::of(&self.name, &RuleList { palette: self.palette.clone(), rules: rules.iter().map(|rule| rule.1.clone()).collect() })
+            RuleFile::of(
+                &self.name,
+                &RuleList { palette: self.palette.clone(), rules: rules.iter().map(|rule| rule.1.clone()).collect() },
+            )
         })
     }
 
@@ -294,8 +328,14 @@ impl RuleFile {
             }
         }
         if old.conditions != rule.conditions {
-            let written = |condition| old.conditions.iter().position(|old| old == condition).map(|at| line[conditions[at].span.clone()].to_string());
-            let texts: Vec<String> = rule.conditions.iter().map(|c| written(c).unwrap_or_else(|| self.palette.condition_text(c))).collect();
+            let written = |condition| {
+                old.conditions
+                    .iter()
+                    .position(|old| old == condition)
+                    .map(|at| line[conditions[at].span.clone()].to_string())
+            };
+            let texts: Vec<String> =
+                rule.conditions.iter().map(|c| written(c).unwrap_or_else(|| self.palette.condition_text(c))).collect();
             line.replace_range(whole(conditions), &if texts.is_empty() { "any".into() } else { texts.join(", ") });
         }
         line
@@ -324,5 +364,7 @@ fn uses_it(piece: Piece) -> bool {
 fn is_title(code: &str) -> bool {
     let words = ["colour", "color", "set", "arrows", "paint", "keep", "go", "stay", "stop", "is"];
     let numbers = code.split_whitespace().filter(|word| word.parse::<i32>().is_ok()).count();
-    !code.contains(['=', '>', '|', '?']) && numbers < 3 && !code.split([' ', '\t', ',']).any(|word| words.contains(&word.trim()))
+    !code.contains(['=', '>', '|', '?'])
+        && numbers < 3
+        && !code.split([' ', '\t', ',']).any(|word| words.contains(&word.trim()))
 }

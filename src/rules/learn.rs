@@ -72,7 +72,14 @@ pub struct Learner<'a> {
 impl<'a> Learner<'a> {
     pub fn new(palette: &'a Palette, top: u8, random: Random) -> Learner<'a> {
         let vocabulary = Vocabulary::new(palette, top);
-        Learner { palette, conditions: vocabulary.conditions(), vocabulary, colours: FREE & up_to(top), asks_was: false, random }
+        Learner {
+            palette,
+            conditions: vocabulary.conditions(),
+            vocabulary,
+            colours: FREE & up_to(top),
+            asks_was: false,
+            random,
+        }
     }
 
     /// Patches that settle every needed case, the first match winning. Past `most` of them, or
@@ -84,7 +91,11 @@ impl<'a> Learner<'a> {
             let left = cases.iter().filter(|case| case.needed && case.now != case.was).count();
             unsettled.push(left);
             // If the last 30 rules set a pace that cannot finish in time, the rest is noise.
-            let hopeless = unsettled.iter().rev().nth(30).is_some_and(|before| (before - left) * (most - patches.len()) < 30 * left);
+            let hopeless = unsettled
+                .iter()
+                .rev()
+                .nth(30)
+                .is_some_and(|before| (before - left) * (most - patches.len()) < 30 * left);
             if left == 0 {
                 break;
             } else if patches.len() == most || hopeless || control.stopped() {
@@ -105,7 +116,13 @@ impl<'a> Learner<'a> {
     fn shorten(&self, condition: &mut Condition) {
         if let Condition::Own(values) = condition {
             let (inside, outside) = (*values & self.colours, !*values & self.colours);
-            *values = if inside.count_ones() <= outside.count_ones() + 1 || self.palette.arrows().any(|arrows| arrow_values(arrows) == inside) { inside } else { FREE & !outside };
+            *values = if inside.count_ones() <= outside.count_ones() + 1
+                || self.palette.arrows().any(|arrows| arrow_values(arrows) == inside)
+            {
+                inside
+            } else {
+                FREE & !outside
+            };
         }
     }
 
@@ -128,14 +145,21 @@ impl<'a> Learner<'a> {
 
     fn next(&mut self, cases: &[Case]) -> Patch {
         let (needed, others): (Vec<Case>, Vec<Case>) = cases.iter().partition(|case| case.needed);
-        let mut sample: Vec<Case> = [&needed, &others].iter().flat_map(|part| part.choose_multiple(&mut self.random, SAMPLE)).copied().collect();
+        let mut sample: Vec<Case> = [&needed, &others]
+            .iter()
+            .flat_map(|part| part.choose_multiple(&mut self.random, SAMPLE))
+            .copied()
+            .collect();
         let seeds: Vec<Case> = sample.iter().take(SEEDS.min(needed.len())).copied().collect();
         let mut stems: Vec<Stem> = seeds.iter().flat_map(|seed| self.stems(seed)).collect();
         stems.sort_unstable();
         stems.dedup();
         for _ in 0..40 {
             let Some(patch) = self.best(&sample, &seeds, &mut stems) else { break };
-            let wrong: Vec<&Case> = cases.iter().filter(|case| patch.apply(case.view, case.was, self.palette).is_some_and(|answer| answer != case.now)).collect();
+            let wrong: Vec<&Case> = cases
+                .iter()
+                .filter(|case| patch.apply(case.view, case.was, self.palette).is_some_and(|answer| answer != case.now))
+                .collect();
             if wrong.is_empty() {
                 return patch;
             }
@@ -148,7 +172,9 @@ impl<'a> Learner<'a> {
     fn stems(&self, seed: &Case) -> Vec<Stem> {
         let Some(now) = seed.now else { return vec![(None, None)] };
         let turning = self.vocabulary.orders.iter().copied().filter(|order| matches!(order[0], Way::Own(_)));
-        let firsts = compass_orders().chain(turning).flat_map(|order| self.vocabulary.targets().map(move |test| Some((order, test))));
+        let firsts = compass_orders()
+            .chain(turning)
+            .flat_map(|order| self.vocabulary.targets().map(move |test| Some((order, test))));
         let mut stems = Vec::new();
         for first in [None].into_iter().chain(firsts) {
             let mut scene = Scene::new(seed.view, self.palette);
@@ -167,7 +193,8 @@ impl<'a> Learner<'a> {
             Literal::Holds(condition) => Scene::new(case.view, self.palette).check(&condition),
             Literal::Was(was) => case.was == was,
         };
-        let literals: Vec<(Literal, Bits)> = literals.into_iter().map(|literal| (literal, bits(sample, |case| holds(literal, case)))).collect();
+        let literals: Vec<(Literal, Bits)> =
+            literals.into_iter().map(|literal| (literal, bits(sample, |case| holds(literal, case)))).collect();
         let mut judged: Vec<(u32, Stem, Bits, Bits)> = Vec::new();
         for &stem in stems.iter() {
             let rule = assemble(stem, &[]).rule;
@@ -193,7 +220,9 @@ impl<'a> Learner<'a> {
         *stems = found.iter().take(24).map(|entry| entry.1).collect();
         stems.dedup();
         let widened = found.into_iter().take(3).map(|entry| self.widen(entry.2, sample));
-        widened.min_by_key(|(settled, patch)| (std::cmp::Reverse(*settled), patch.rule.conditions.len())).map(|entry| entry.1)
+        widened
+            .min_by_key(|(settled, patch)| (std::cmp::Reverse(*settled), patch.rule.conditions.len()))
+            .map(|entry| entry.1)
     }
 
     /// Adds values to the patch's sets while that settles more of `sample` and none wrongly.
@@ -210,7 +239,11 @@ impl<'a> Learner<'a> {
                 let mut wider = patch.clone();
                 match &mut wider.rule.conditions[index] {
                     Condition::Own(values) => *values |= more.values & FREE,
-                    Condition::Side(_, test) | Condition::First(_, test) | Condition::Count(_, _, test) if !test.negated => *test = test.or(more),
+                    Condition::Side(_, test) | Condition::First(_, test) | Condition::Count(_, _, test)
+                        if !test.negated =>
+                    {
+                        *test = test.or(more)
+                    }
                     _ => continue,
                 }
                 if let Some(count) = settled(&wider).filter(|&count| count > best) {
@@ -224,8 +257,16 @@ impl<'a> Learner<'a> {
 
 /// Adds literals by information gain until no wrong case is left, then drops the needless ones.
 /// Gives up once fewer than `bar` right cases are left.
-fn grow(right: &Bits, wrong: &Bits, literals: &[(Literal, Bits)], bar: u32, caution: f64) -> Option<(u32, Vec<Literal>)> {
-    let narrowed = |set: &Bits, chosen: &[usize]| -> Bits { (0..set.len()).map(|w| chosen.iter().fold(set[w], |word, &i| word & literals[i].1[w])).collect() };
+fn grow(
+    right: &Bits,
+    wrong: &Bits,
+    literals: &[(Literal, Bits)],
+    bar: u32,
+    caution: f64,
+) -> Option<(u32, Vec<Literal>)> {
+    let narrowed = |set: &Bits, chosen: &[usize]| -> Bits {
+        (0..set.len()).map(|w| chosen.iter().fold(set[w], |word, &i| word & literals[i].1[w])).collect()
+    };
     let mut chosen: Vec<usize> = Vec::new();
     loop {
         let (good, bad) = (narrowed(right, &chosen), narrowed(wrong, &chosen));
@@ -271,7 +312,9 @@ fn join(old: &mut Condition, new: Condition) -> bool {
     use super::rule::Amount::None as No;
     match (old, new) {
         (Condition::Own(values), Condition::Own(others)) => *values &= others,
-        (Condition::Side(way, test), Condition::Side(same, other)) if *way == same && test.negated && other.negated => *test = test.or(other),
+        (Condition::Side(way, test), Condition::Side(same, other)) if *way == same && test.negated && other.negated => {
+            *test = test.or(other)
+        }
         (Condition::Count(No, _, test), Condition::Count(No, _, other)) => *test = test.or(other),
         _ => return false,
     }

@@ -76,7 +76,9 @@ impl Palette {
 
     pub fn name_of(&self, value: i8) -> String {
         let named = self.named().find(|set| set.1 == only(value)).map(|set| set.0.to_string());
-        let pointing = |(name, arrows): &(String, Arrows)| Some(format!("{name}.{}", SIDE_NAMES[arrows.iter().position(|&c| c as i8 == value)?]));
+        let pointing = |(name, arrows): &(String, Arrows)| {
+            Some(format!("{name}.{}", SIDE_NAMES[arrows.iter().position(|&c| c as i8 == value)?]))
+        };
         named.or_else(|| self.families.iter().find_map(pointing)).unwrap_or_else(|| value.to_string())
     }
 }

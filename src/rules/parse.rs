@@ -41,7 +41,8 @@ fn ways(words: &[&str]) -> Parsed<Vec<Way>> {
 fn number(word: &str) -> Option<Parsed<i8>> {
     let digits = word.strip_prefix('-').unwrap_or(word);
     let in_range = word.parse().ok().filter(|value| (EDGE..=MAX_COLOUR as i8).contains(value));
-    (!digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit())).then(|| in_range.ok_or_else(|| format!("{} is out of range: cells read -2 to 19", quote(word))))
+    (!digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()))
+        .then(|| in_range.ok_or_else(|| format!("{} is out of range: cells read -2 to 19", quote(word))))
 }
 
 /// The text after `keyword`, if it starts with that word in any case.
@@ -59,7 +60,9 @@ impl Palette {
             let values = (low?..=high?).fold(0, |values, value| values | only(value));
             return if values == 0 { Err(format!("the range {} is empty", quote(word))) } else { Ok(Test::of(values)) };
         }
-        if let Some((arrows, suffix)) = word.split_once('.').and_then(|(name, suffix)| Some((self.family(name)?, suffix))) {
+        if let Some((arrows, suffix)) =
+            word.split_once('.').and_then(|(name, suffix)| Some((self.family(name)?, suffix)))
+        {
             return match (suffix, way(suffix)) {
                 ("in", _) => Ok(Test { inward: arrow_values(arrows), ..Test::default() }),
                 ("out", _) => Ok(Test { outward: arrow_values(arrows), ..Test::default() }),
@@ -106,7 +109,9 @@ impl Palette {
             };
         };
         let set = text.split_whitespace().skip(verb + 1).collect::<Vec<_>>().join(" ");
-        let amount = |word: &str| Amount::ALL.into_iter().find(|amount| amount.word() == word).or((word == "no").then_some(Amount::None));
+        let amount = |word: &str| {
+            Amount::ALL.into_iter().find(|amount| amount.word() == word).or((word == "no").then_some(Amount::None))
+        };
         match words[..verb] {
             ["own"] => Ok(Condition::Own(self.values(&set)? & FREE)),
             ["first", ref listed @ ..] => Ok(Condition::First(order(&ways(listed)?), self.test(&set)?)),
@@ -117,7 +122,11 @@ impl Palette {
             [word, "of", letters] => {
                 let amount = amount(word).ok_or("before `of` comes none, some, one, at-most-one or many")?;
                 let sides = letters.chars().try_fold(0, |sides, letter| Some(sides | 1 << side(letter)?));
-                Ok(Condition::Count(amount, sides.ok_or("after `of` come compass letters, as in SE")?, self.test(&set)?))
+                Ok(Condition::Count(
+                    amount,
+                    sides.ok_or("after `of` come compass letters, as in SE")?,
+                    self.test(&set)?,
+                ))
             }
             _ => Err(format!("{} is not a condition; is a comma missing?", quote(text.trim()))),
         }
@@ -140,9 +149,13 @@ impl Palette {
         let expected = "expected a rule (`CONDITIONS -> PAINT, ACTION`) or a declaration (`colour`, `set` or `arrows`, a name, `=` and a value)";
         let (left, value) = text.split_once('=').ok_or(expected)?;
         let [keyword, name] = left.split_whitespace().collect::<Vec<_>>()[..] else { return Err(expected.into()) };
-        let well_formed = name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let well_formed =
+            name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
         if !well_formed || RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(name)) {
-            return Err(format!("{} cannot be a name: use letters, digits, `-` and `_`, and no word of the language", quote(name)));
+            return Err(format!(
+                "{} cannot be a name: use letters, digits, `-` and `_`, and no word of the language",
+                quote(name)
+            ));
         }
         if self.named().any(|set| set.0 == name) {
             return Err(format!("{} is declared twice", quote(name)));
@@ -154,9 +167,16 @@ impl Palette {
             "colour" | "color" => self.names.push((name.into(), only(self.colour(value.trim())? as i8))),
             "set" => self.names.push((name.into(), self.values(value.trim())?)),
             "arrows" => {
-                let colours = value.replace(',', " ").split_whitespace().map(|word| self.colour(word)).collect::<Parsed<Vec<u8>>>()?;
-                let arrows: [u8; 4] = colours.try_into().map_err(|_| "arrows are four colours, pointing W, S, E and N")?;
-                if arrow_values(arrows).count_ones() < 4 || arrows.iter().any(|&colour| self.direction(colour as i8).is_some()) {
+                let colours = value
+                    .replace(',', " ")
+                    .split_whitespace()
+                    .map(|word| self.colour(word))
+                    .collect::<Parsed<Vec<u8>>>()?;
+                let arrows: [u8; 4] =
+                    colours.try_into().map_err(|_| "arrows are four colours, pointing W, S, E and N")?;
+                if arrow_values(arrows).count_ones() < 4
+                    || arrows.iter().any(|&colour| self.direction(colour as i8).is_some())
+                {
                     return Err("a colour can point in only one direction".into());
                 }
                 self.add_arrows(name.into(), arrows);
@@ -168,7 +188,12 @@ impl Palette {
 
     /// The highest colour that has a name of its own or is an arrow.
     pub fn highest(&self) -> u8 {
-        let colours = self.names.iter().map(|set| set.1).filter(|values| values.count_ones() == 1).chain(self.arrows().map(arrow_values));
+        let colours = self
+            .names
+            .iter()
+            .map(|set| set.1)
+            .filter(|values| values.count_ones() == 1)
+            .chain(self.arrows().map(arrow_values));
         members(colours.fold(up_to(0), |all, values| all | values)).last().unwrap_or(0) as u8
     }
 }
@@ -177,6 +202,8 @@ pub fn act(text: &str) -> Parsed<Act> {
     match after(text, "go").unwrap_or(text.trim()).to_ascii_lowercase().as_str() {
         "stay" | "h" => Ok(Act::Stay),
         "stop" | "t" => Ok(Act::Stop),
-        word => way(word).map(Act::Go).map_err(|_| format!("{} is not an action: expected stay, stop, or go and a way", quote(text.trim()))),
+        word => way(word)
+            .map(Act::Go)
+            .map_err(|_| format!("{} is not an action: expected stay, stop, or go and a way", quote(text.trim()))),
     }
 }

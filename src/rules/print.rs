@@ -37,7 +37,11 @@ pub fn order_text(order: Order) -> String {
 impl Palette {
     fn words(&self, mut values: Values) -> Vec<String> {
         let mut words = Vec::new();
-        while let Some((name, set)) = self.named().filter(|set| set.1.count_ones() > 1 && set.1 & !values == 0).max_by_key(|set| set.1.count_ones()) {
+        while let Some((name, set)) = self
+            .named()
+            .filter(|set| set.1.count_ones() > 1 && set.1 & !values == 0)
+            .max_by_key(|set| set.1.count_ones())
+        {
             words.push(name.to_string());
             values &= !set;
         }
@@ -56,7 +60,11 @@ impl Palette {
         let mut words = self.words(test.values);
         for (name, arrows) in &self.families {
             let suffixes = [("in", test.inward), ("out", test.outward)].into_iter();
-            words.extend(suffixes.filter(|suffix| suffix.1 & arrow_values(*arrows) != 0).map(|suffix| format!("{name}.{}", suffix.0)));
+            words.extend(
+                suffixes
+                    .filter(|suffix| suffix.1 & arrow_values(*arrows) != 0)
+                    .map(|suffix| format!("{name}.{}", suffix.0)),
+            );
         }
         if words.is_empty() {
             return self.test_text(Test { values: ANY, ..test.not() });
@@ -67,7 +75,9 @@ impl Palette {
     pub fn condition_text(&self, condition: &Condition) -> String {
         match *condition {
             Condition::Own(values) if values & FREE == FREE => "any".into(),
-            Condition::Own(values) if values & only(MAX_COLOUR as i8) != 0 && values.count_ones() > 1 => format!("own is {}", self.test_text(Test::of(FREE & !values).not())),
+            Condition::Own(values) if values & only(MAX_COLOUR as i8) != 0 && values.count_ones() > 1 => {
+                format!("own is {}", self.test_text(Test::of(FREE & !values).not()))
+            }
             Condition::Own(values) => format!("own is {}", self.test_text(Test::of(values))),
             Condition::Start(wanted) => if wanted { "start" } else { "not start" }.into(),
             Condition::Goal(wanted) => if wanted { "goal" } else { "not goal" }.into(),
@@ -75,7 +85,8 @@ impl Palette {
             Condition::First(order, test) => format!("first {} is {}", order_text(order), self.test_text(test)),
             Condition::Count(amount, 15, test) => format!("{} is {}", amount.word(), self.test_text(test)),
             Condition::Count(amount, sides, test) => {
-                let letters: String = (0..4).filter(|side| sides >> side & 1 == 1).map(|side| SIDE_NAMES[side]).collect();
+                let letters: String =
+                    (0..4).filter(|side| sides >> side & 1 == 1).map(|side| SIDE_NAMES[side]).collect();
                 format!("{} of {letters} is {}", amount.word(), self.test_text(test))
             }
         }
@@ -122,8 +133,12 @@ impl fmt::Display for RuleList {
         if self.palette != Palette::default() {
             writeln!(f, "{}", self.palette)?;
         }
-        let conditions: Vec<String> = self.rules.iter().map(|rule| self.palette.conditions_text(&rule.conditions)).collect();
+        let conditions: Vec<String> =
+            self.rules.iter().map(|rule| self.palette.conditions_text(&rule.conditions)).collect();
         let width = conditions.iter().map(String::len).filter(|&width| width <= 72).max().unwrap_or(0);
-        conditions.iter().zip(&self.rules).try_for_each(|(text, rule)| writeln!(f, "{text:width$} -> {}", self.palette.head_text(rule.head)))
+        conditions
+            .iter()
+            .zip(&self.rules)
+            .try_for_each(|(text, rule)| writeln!(f, "{text:width$} -> {}", self.palette.head_text(rule.head)))
     }
 }

@@ -39,7 +39,15 @@ pub struct Change {
 impl Change {
     /// Exact on `views`. With `asks_was`, patches may name the answer that they replace. Past
     /// `most` rules, the entries that are left are listed.
-    pub fn between(old: &Table, new: &Table, views: impl Iterator<Item = View>, palette: Palette, asks_was: bool, most: usize, control: &Control) -> Change {
+    pub fn between(
+        old: &Table,
+        new: &Table,
+        views: impl Iterator<Item = View>,
+        palette: Palette,
+        asks_was: bool,
+        most: usize,
+        control: &Control,
+    ) -> Change {
         let case = |view| Case { view, now: new.get(view), was: old.get(view), needed: new.get(view) != old.get(view) };
         let mut learner = Learner::new(&palette, old.z_star().max(new.z_star()), control.random(2));
         learner.asks_was = asks_was;
@@ -48,8 +56,12 @@ impl Change {
         let unchanged: FxHashSet<View> = cases.iter().filter(|case| !case.needed).map(|case| case.view).collect();
         let values = EDGE..=old.z_star().max(new.z_star()) as i8;
         let may_change = |other: View| other.can_occur() && !unchanged.contains(&other);
-        let beside = |view: View| (0..5).any(|place| values.clone().any(|value| value != view.0[place] && may_change(view.with(place, value))));
-        let (single, rest): (Vec<Case>, Vec<Case>) = cases.into_iter().partition(|case| case.needed && !beside(case.view));
+        let beside = |view: View| {
+            (0..5)
+                .any(|place| values.clone().any(|value| value != view.0[place] && may_change(view.with(place, value))))
+        };
+        let (single, rest): (Vec<Case>, Vec<Case>) =
+            cases.into_iter().partition(|case| case.needed && !beside(case.view));
         let single = single.into_iter().map(|case| Patch { rule: Rule::entry(case.view, case.now), was: Vec::new() });
         Change { patches: single.chain(learner.cover(&rest, most, control)).collect(), palette }
     }

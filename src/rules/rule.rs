@@ -25,7 +25,12 @@ impl Test {
     }
 
     pub fn or(self, other: Test) -> Test {
-        Test { values: self.values | other.values, inward: self.inward | other.inward, outward: self.outward | other.outward, ..self }
+        Test {
+            values: self.values | other.values,
+            inward: self.inward | other.inward,
+            outward: self.outward | other.outward,
+            ..self
+        }
     }
 
     /// The values that pass on `side`.
@@ -168,8 +173,14 @@ impl<'a> Scene<'a> {
     /// A bit for each side that passes `test`.
     #[inline(always)]
     fn passing(&self, test: Test) -> u8 {
-        let sides = |listed: [Values; 4]| (0..4).fold(0, |sides, side| sides | u8::from(listed[side] & self.seen[side] != 0) << side);
-        if test.inward | test.outward == 0 { sides([test.values; 4]) ^ (15 * u8::from(test.negated)) } else { sides([0, 1, 2, 3].map(|side| test.on(side, self.palette))) }
+        let sides = |listed: [Values; 4]| {
+            (0..4).fold(0, |sides, side| sides | u8::from(listed[side] & self.seen[side] != 0) << side)
+        };
+        if test.inward | test.outward == 0 {
+            sides([test.values; 4]) ^ (15 * u8::from(test.negated))
+        } else {
+            sides([0, 1, 2, 3].map(|side| test.on(side, self.palette)))
+        }
     }
 
     #[inline(always)]
@@ -182,7 +193,11 @@ impl<'a> Scene<'a> {
             Condition::Count(amount, sides, test) => amount.fits(self.passing(test) & sides),
             Condition::First(order, test) => {
                 let passing = self.passing(test);
-                self.it = if passing == 0 { None } else { order.iter().find_map(|&way| self.side(way).filter(|&side| passing >> side & 1 == 1)) };
+                self.it = if passing == 0 {
+                    None
+                } else {
+                    order.iter().find_map(|&way| self.side(way).filter(|&side| passing >> side & 1 == 1))
+                };
                 self.it.is_some()
             }
         }
@@ -215,7 +230,10 @@ impl Rule {
     /// The rule that matches `view` alone.
     pub fn entry(view: View, instruction: Option<Instruction>) -> Rule {
         let sides = (0..4).map(|side| Condition::Side(Way::Fixed(side), Test::of(only(view.side(side as usize)))));
-        Rule { conditions: [Condition::Own(only(view.own()))].into_iter().chain(sides).collect(), head: constant(instruction) }
+        Rule {
+            conditions: [Condition::Own(only(view.own()))].into_iter().chain(sides).collect(),
+            head: constant(instruction),
+        }
     }
 
     /// `None` if the rule does not match; otherwise its answer, which may be "undefined".
@@ -281,14 +299,22 @@ impl RuleList {
             for condition in &rule.conditions {
                 match *condition {
                     Condition::Own(values) => allowed[0] &= values,
-                    Condition::Side(Way::Fixed(side), test) => allowed[1 + side as usize] &= test.on(side as usize, &self.palette),
+                    Condition::Side(Way::Fixed(side), test) => {
+                        allowed[1 + side as usize] &= test.on(side as usize, &self.palette)
+                    }
                     _ => {}
                 }
             }
             let [owns, ws, ss, es, ns] = allowed.map(|values| members(values).collect::<Vec<i8>>());
-            for (&own, &w, &s) in owns.iter().flat_map(|own| ws.iter().map(move |w| (own, w))).flat_map(|(own, w)| ss.iter().map(move |s| (own, w, s))) {
+            for (&own, &w, &s) in owns
+                .iter()
+                .flat_map(|own| ws.iter().map(move |w| (own, w)))
+                .flat_map(|(own, w)| ss.iter().map(move |s| (own, w, s)))
+            {
                 for view in es.iter().flat_map(|&e| ns.iter().map(move |&n| View([own, w, s, e, n]))) {
-                    if let Some(answer) = (!answered[space.index(view)]).then(|| rule.apply(view, &self.palette)).flatten() {
+                    if let Some(answer) =
+                        (!answered[space.index(view)]).then(|| rule.apply(view, &self.palette)).flatten()
+                    {
                         answered[space.index(view)] = true;
                         table.set(view, answer);
                     }

@@ -60,14 +60,20 @@ fn errors_point_at_the_line_and_say_why() {
 
 #[test]
 fn filling_and_revising_touch_only_what_changes() {
-    let file = RuleFile::parse("t", "colour ink = 1\r\n# why\r\nown is ?{0, ink},  start  ->  paint ?, stop  # end\r\n").unwrap();
+    let file =
+        RuleFile::parse("t", "colour ink = 1\r\n# why\r\nown is ?{0, ink},  start  ->  paint ?, stop  # end\r\n")
+            .unwrap();
     assert_eq!(file.holes, 2);
     let filled = file.filled(&[1, 2]);
     assert_eq!(filled.text(), "colour ink = 1\r\n# why\r\nown is ink,  start  ->  paint ink, stop  # end\r\n");
     let mut rule = filled.list().rules[0].clone();
     rule.head = Some((Paint::Colour(1), Act::Stay));
-    let revised = filled.revised(&[(None, Rule { conditions: vec![Condition::Goal(true)], head: None }), (Some(0), rule)]);
-    assert_eq!(revised.text(), "colour ink = 1\r\n# why\r\ngoal -> undefined\r\nown is ink,  start  ->  paint ink, stay  # end\r\n");
+    let revised =
+        filled.revised(&[(None, Rule { conditions: vec![Condition::Goal(true)], head: None }), (Some(0), rule)]);
+    assert_eq!(
+        revised.text(),
+        "colour ink = 1\r\n# why\r\ngoal -> undefined\r\nown is ink,  start  ->  paint ink, stay  # end\r\n"
+    );
 }
 
 #[test]

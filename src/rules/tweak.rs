@@ -13,6 +13,8 @@ use rand::seq::IndexedRandom;
 pub enum Tweak {
     Replace(usize, Rule),
     Delete(usize),
+    /// Puts a new rule before that one, or last if there is none.
+    Insert(usize, Rule),
     /// Puts the first rule where the second is.
     Move(usize, usize),
 }
@@ -22,13 +24,19 @@ impl Tweak {
     pub fn apply<'a>(rules: &[Rule], tweaks: impl IntoIterator<Item = &'a Tweak>) -> Vec<(Option<usize>, Rule)> {
         let mut rules: Vec<_> = rules.iter().cloned().enumerate().map(|(place, rule)| (Some(place), rule)).collect();
         for tweak in tweaks {
-            let (Tweak::Replace(subject, _) | Tweak::Delete(subject) | Tweak::Move(subject, _)) = *tweak;
-            let Some(at) = rules.iter().position(|rule| rule.0 == Some(subject)) else { continue };
+            let (Tweak::Replace(subject, _)
+            | Tweak::Delete(subject)
+            | Tweak::Insert(subject, _)
+            | Tweak::Move(subject, _)) = *tweak;
+            let at = rules.iter().position(|rule| rule.0 == Some(subject)).unwrap_or(rules.len());
             match tweak {
+                Tweak::Insert(_, rule) => rules.insert(at, (None, rule.clone())),
+                _ if at == rules.len() => {}
                 Tweak::Replace(_, rule) => rules[at].1 = rule.clone(),
                 Tweak::Delete(_) => drop(rules.remove(at)),
                 Tweak::Move(_, to) => {
-                    let (to, rule) = (rules.iter().position(|rule| rule.0 == Some(*to)).unwrap_or(at), rules.remove(at));
+                    let (to, rule) =
+                        (rules.iter().position(|rule| rule.0 == Some(*to)).unwrap_or(at), rules.remove(at));
                     rules.insert(to, rule);
                 }
             }
@@ -40,20 +48,47 @@ impl Tweak {
 impl Vocabulary {
     /// The conditions that differ from `condition` in one word.
     pub fn variants(&self, condition: Condition) -> Vec<Condition> {
-        let toggled = |test: Test, by: Test| Test { values: test.values ^ by.values, inward: test.inward ^ by.inward, outward: test.outward ^ by.outward, ..test };
-        let tests = |test: Test| self.tests.iter().flat_map(move |&other| [Test { negated: test.negated, ..other }, toggled(test, other)]).chain([test.not()]);
+        let toggled = |test: Test, by: Test| Test {
+            values: test.values ^ by.values,
+            inward: test.inward ^ by.inward,
+            outward: test.outward ^ by.outward,
+            ..test
+        };
+        let tests = |test: Test| {
+            self.tests
+                .iter()
+                .flat_map(move |&other| [Test { negated: test.negated, ..other }, toggled(test, other)])
+                .chain([test.not()])
+        };
         match condition {
-            Condition::Own(values) => self.owns.iter().flat_map(|&own| [own, values ^ own]).filter(|&own| own & FREE != 0).map(Condition::Own).collect(),
+            Condition::Own(values) => self
+                .owns
+                .iter()
+                .flat_map(|&own| [own, values ^ own])
+                .filter(|&own| own & FREE != 0)
+                .map(Condition::Own)
+                .collect(),
             Condition::Start(wanted) => vec![Condition::Start(!wanted), Condition::Goal(wanted)],
             Condition::Goal(wanted) => vec![Condition::Goal(!wanted), Condition::Start(wanted)],
-            Condition::Side(way, test) => tests(test).map(|test| Condition::Side(way, test)).chain(self.ways.iter().map(|&way| Condition::Side(way, test))).collect(),
+            Condition::Side(way, test) => tests(test)
+                .map(|test| Condition::Side(way, test))
+                .chain(self.ways.iter().map(|&way| Condition::Side(way, test)))
+                .collect(),
             Condition::First(order, test) => {
-                let orders = self.orders.iter().copied().chain(compass_orders().skip(1).filter(|_| order[2] != order[3]));
-                tests(test).map(|test| Condition::First(order, test)).chain(orders.map(|order| Condition::First(order, test))).collect()
+                let orders =
+                    self.orders.iter().copied().chain(compass_orders().skip(1).filter(|_| order[2] != order[3]));
+                tests(test)
+                    .map(|test| Condition::First(order, test))
+                    .chain(orders.map(|order| Condition::First(order, test)))
+                    .collect()
             }
             Condition::Count(amount, sides, test) => {
-                let others = Amount::ALL.map(|amount| (amount, sides)).into_iter().chain(SIDES.map(|sides| (amount, sides)));
-                tests(test).map(|test| Condition::Count(amount, sides, test)).chain(others.map(|(amount, sides)| Condition::Count(amount, sides, test))).collect()
+                let others =
+                    Amount::ALL.map(|amount| (amount, sides)).into_iter().chain(SIDES.map(|sides| (amount, sides)));
+                tests(test)
+                    .map(|test| Condition::Count(amount, sides, test))
+                    .chain(others.map(|(amount, sides)| Condition::Count(amount, sides, test)))
+                    .collect()
             }
         }
     }
@@ -61,7 +96,9 @@ impl Vocabulary {
     /// The rules that differ from `rule` in its paint, in its action, or in one of its conditions,
     /// which may also go or be one of `more`.
     pub fn neighbours(&self, rule: &Rule, more: &[Condition]) -> Vec<Rule> {
-        let heads = rule.head.into_iter().flat_map(|(paint, act)| self.paints.iter().map(move |&paint| (paint, act)).chain(self.acts.iter().map(move |&act| (paint, act))));
+        let heads = rule.head.into_iter().flat_map(|(paint, act)| {
+            self.paints.iter().map(move |&paint| (paint, act)).chain(self.acts.iter().map(move |&act| (paint, act)))
+        });
         let mut all: Vec<Rule> = heads.map(|head| Rule { head: Some(head), ..rule.clone() }).collect();
         let mut splice = |range: std::ops::Range<usize>, new: Option<Condition>| {
             let mut other = rule.clone();
@@ -69,9 +106,16 @@ impl Vocabulary {
             all.push(other);
         };
         for (at, &condition) in rule.conditions.iter().enumerate() {
-            [None].into_iter().chain(self.variants(condition).into_iter().map(Some)).for_each(|new| splice(at..at + 1, new));
+            [None]
+                .into_iter()
+                .chain(self.variants(condition).into_iter().map(Some))
+                .for_each(|new| splice(at..at + 1, new));
         }
-        let before_first = rule.conditions.iter().position(|condition| matches!(condition, Condition::First(..))).unwrap_or(rule.conditions.len());
+        let before_first = rule
+            .conditions
+            .iter()
+            .position(|condition| matches!(condition, Condition::First(..)))
+            .unwrap_or(rule.conditions.len());
         more.iter().for_each(|&condition| splice(before_first..before_first, Some(condition)));
         all.retain(|other| other.is_bound() && other != rule);
         all
@@ -92,12 +136,17 @@ impl Vocabulary {
             0 => Condition::Start(random.random()),
             1 | 2 => Condition::Goal(random.random()),
             3 if self.ways.contains(&Way::Own(0)) => Condition::Side(Way::Own(0), self.random_test(random)),
-            _ => Condition::Count(Amount::ALL[random.random_range(0..5)], SIDES[random.random_range(0..5) % 4 % 3], self.random_test(random)),
+            _ => Condition::Count(
+                Amount::ALL[random.random_range(0..5)],
+                SIDES[random.random_range(0..5) % 4 % 3],
+                self.random_test(random),
+            ),
         }
     }
 
     pub fn random_rule(&self, random: &mut Random) -> Rule {
-        let owns = (0..[1, 1, 1, 2, 0][random.random_range(0..5)]).fold(0, |owns, _| owns | self.owns.choose(random).unwrap_or(&only(0)));
+        let owns = (0..[1, 1, 1, 2, 0][random.random_range(0..5)])
+            .fold(0, |owns, _| owns | self.owns.choose(random).unwrap_or(&only(0)));
         let mut conditions: Vec<Condition> = (owns != 0).then_some(Condition::Own(owns)).into_iter().collect();
         conditions.extend((0..[0, 0, 1, 1, 2][random.random_range(0..5)]).map(|_| self.random_condition(random)));
         let act = match random.random_range(0..12) {
@@ -126,9 +175,15 @@ impl Vocabulary {
                 new.head = Some((paint, act));
             }
             (3, _, Some(_)) => drop(new.conditions.remove(at)),
-            (4..=7, _, Some(&condition)) => new.conditions[at] = *self.variants(condition).choose(random).unwrap_or(&condition),
-            (8, ..) if !matches!(rule.conditions.first(), Some(Condition::Own(_))) => new.conditions.insert(0, Condition::Own(*self.owns.choose(random).unwrap_or(&FREE))),
-            _ if rule.conditions.len() < 4 => new.conditions.insert(rule.conditions.len().saturating_sub(1), self.random_condition(random)),
+            (4..=7, _, Some(&condition)) => {
+                new.conditions[at] = *self.variants(condition).choose(random).unwrap_or(&condition)
+            }
+            (8, ..) if !matches!(rule.conditions.first(), Some(Condition::Own(_))) => {
+                new.conditions.insert(0, Condition::Own(*self.owns.choose(random).unwrap_or(&FREE)))
+            }
+            _ if rule.conditions.len() < 4 => {
+                new.conditions.insert(rule.conditions.len().saturating_sub(1), self.random_condition(random))
+            }
             _ => {}
         }
         if new.is_bound() { new } else { rule.clone() }
@@ -140,10 +195,12 @@ impl Vocabulary {
         let (at, gap) = (random.random_range(0..rules.len().max(1)), random.random_range(0..=rules.len()));
         match (random.random_range(0..16), views.choose(random)) {
             (0..=3, Some(&view)) => {
-                let answering = rules.iter().position(|rule| rule.apply(view, palette).is_some()).unwrap_or(rules.len());
+                let answering =
+                    rules.iter().position(|rule| rule.apply(view, palette).is_some()).unwrap_or(rules.len());
                 let fits = |rule: &Rule| rule.apply(view, palette).flatten().is_some_and(|it| it.is_sensible(view));
                 let rule = (0..40).map(|_| self.random_rule(random)).find(fits);
-                rule.into_iter().for_each(|rule| rules.insert(if gap % 2 == 0 { answering } else { gap.min(answering) }, rule));
+                rule.into_iter()
+                    .for_each(|rule| rules.insert(if gap % 2 == 0 { answering } else { gap.min(answering) }, rule));
             }
             (kind, _) if kind <= 4 || rules.is_empty() => rules.insert(gap, self.random_rule(random)),
             (5 | 6, _) => drop(rules.remove(at)),

@@ -29,11 +29,17 @@ impl Vocabulary {
     pub fn new(palette: &Palette, top: u8) -> Vocabulary {
         let families: Vec<_> = palette.arrows().filter(|arrows| arrows.iter().all(|&colour| colour <= top)).collect();
         let wholes = families.iter().map(|&arrows| arrow_values(arrows));
-        let mut tests: Vec<Test> = members(up_to(top)).map(only).chain([FREE]).chain(wholes.clone()).map(Test::of).collect();
-        tests.extend(wholes.clone().flat_map(|all| [Test { inward: all, ..Test::default() }, Test { outward: all, ..Test::default() }]));
+        let mut tests: Vec<Test> =
+            members(up_to(top)).map(only).chain([FREE]).chain(wholes.clone()).map(Test::of).collect();
+        tests.extend(
+            wholes
+                .clone()
+                .flat_map(|all| [Test { inward: all, ..Test::default() }, Test { outward: all, ..Test::default() }]),
+        );
         let mut ways: Vec<Way> = (0..4).map(Way::It).chain(WSEN).collect();
         let fixed: [&[u8]; 6] = [&[0, 1, 2, 3], &[3, 2, 1, 0], &[1, 2], &[2, 1], &[0, 3], &[3, 0]];
-        let mut orders: Vec<Order> = fixed.iter().map(|sides| order(&sides.iter().map(|&side| Way::Fixed(side)).collect::<Vec<_>>())).collect();
+        let mut orders: Vec<Order> =
+            fixed.iter().map(|sides| order(&sides.iter().map(|&side| Way::Fixed(side)).collect::<Vec<_>>())).collect();
         if !families.is_empty() {
             ways.extend((0..4).map(Way::Own));
             orders.extend([[1, 2, 3, 0], [3, 2, 1, 0]].map(|turns| turns.map(Way::Own)));
@@ -60,13 +66,21 @@ impl Vocabulary {
     pub fn heads<'a>(&'a self, scene: Scene<'a>, instruction: Instruction) -> impl Iterator<Item = (Paint, Act)> + 'a {
         let paints = self.paints.iter().filter(move |&&paint| scene.colour(paint) == Some(instruction.colour));
         let acts = self.acts.iter().filter(move |&&act| scene.action(act) == Some(instruction.action));
-        let uses_it = |head: &(Paint, Act)| matches!(head, (_, Act::Go(Way::It(0))) | (Paint::Arrow(_, Way::It(0 | 2)), Act::Stay | Act::Go(Way::Own(0))));
-        paints.flat_map(move |&paint| acts.clone().map(move |&act| (paint, act))).filter(move |head| scene.it.is_none() || uses_it(head))
+        let uses_it = |head: &(Paint, Act)| {
+            matches!(
+                head,
+                (_, Act::Go(Way::It(0))) | (Paint::Arrow(_, Way::It(0 | 2)), Act::Stay | Act::Go(Way::Own(0)))
+            )
+        };
+        paints
+            .flat_map(move |&paint| acts.clone().map(move |&act| (paint, act)))
+            .filter(move |head| scene.it.is_none() || uses_it(head))
     }
 
     /// Every condition on one thing that neither sets nor uses `it`.
     pub fn conditions(&self) -> Vec<Condition> {
-        let mut all: Vec<Condition> = self.owns.iter().flat_map(|&values| [values, FREE & !values].map(Condition::Own)).collect();
+        let mut all: Vec<Condition> =
+            self.owns.iter().flat_map(|&values| [values, FREE & !values].map(Condition::Own)).collect();
         all.extend([true, false].into_iter().flat_map(|wanted| [Condition::Start(wanted), Condition::Goal(wanted)]));
         for &test in &self.tests {
             all.extend(Amount::ALL.map(|amount| Condition::Count(amount, 15, test)));
@@ -87,7 +101,9 @@ impl Vocabulary {
         texts.extend(self.tests.iter().flat_map(|&test| [test, test.not()]).map(|test| palette.test_text(test)));
         texts.extend(palette.names.iter().map(|set| set.0.clone()));
         texts.extend(self.conditions().iter().map(|condition| palette.condition_text(condition)));
-        texts.extend(self.orders.iter().flat_map(|&order| self.tests.iter().map(move |&test| palette.condition_text(&Condition::First(order, test)))));
+        texts.extend(self.orders.iter().flat_map(|&order| {
+            self.tests.iter().map(move |&test| palette.condition_text(&Condition::First(order, test)))
+        }));
         texts
     }
 }

@@ -60,7 +60,11 @@ impl Program<'_> {
                     *state += ((STEP_LIMIT - (*state >> 8)) / period * period) << 8;
                 }
                 while outcome.is_none() && (*state >> 8) + BURST >= STEP_LIMIT {
-                    outcome = if *state >> 8 == STEP_LIMIT { Some(Outcome::TooManySteps) } else { self.slow_step(maze, board, state) };
+                    outcome = if *state >> 8 == STEP_LIMIT {
+                        Some(Outcome::TooManySteps)
+                    } else {
+                        self.slow_step(maze, board, state)
+                    };
                 }
                 if let Some(outcome) = outcome {
                     feed.done(maze, Ending { outcome, steps: *state >> 8 }, board);
@@ -70,7 +74,13 @@ impl Program<'_> {
         }
     }
 
-    fn unstall<const R: usize>(&mut self, maze: &Maze, board: &mut Board, state: &mut u32, feed: &mut dyn Feed) -> Option<Outcome> {
+    fn unstall<const R: usize>(
+        &mut self,
+        maze: &Maze,
+        board: &mut Board,
+        state: &mut u32,
+        feed: &mut dyn Feed,
+    ) -> Option<Outcome> {
         let (index, view) = (board.index::<R>(*state as u8), board.view(*state as u8));
         if !feed.read(index, maze) {
             self.operations[index] = operation(view, self.table.get(view));

@@ -23,7 +23,14 @@ impl Runner {
     /// A runner for tables that write colours up to `top`.
     pub fn new(top: u8) -> Runner {
         let space = Space::holding(top);
-        Runner { space, memo: vec![0; space.size()], stamp: STAMP_UNIT, finder: LoopFinder::NEW, board: Board::EMPTY, work: 0 }
+        Runner {
+            space,
+            memo: vec![0; space.size()],
+            stamp: STAMP_UNIT,
+            finder: LoopFinder::NEW,
+            board: Board::EMPTY,
+            work: 0,
+        }
     }
 
     /// Drops the remembered answers. Must be called whenever the table changes.
@@ -41,14 +48,26 @@ impl Runner {
     }
 
     /// Runs for at most `limit` steps, and shows `visit` the robot's cell before each.
-    pub fn walk(&mut self, maze: &Maze, limit: u32, mut answer: impl FnMut(View) -> Option<Instruction>, mut visit: impl FnMut(u8)) -> Ending {
+    pub fn walk(
+        &mut self,
+        maze: &Maze,
+        limit: u32,
+        mut answer: impl FnMut(View) -> Option<Instruction>,
+        mut visit: impl FnMut(u8),
+    ) -> Ending {
         let ending = by_radix!(self.space, self.steps(maze, limit, &mut answer, &mut visit));
         self.work += u64::from(ending.steps) + 30;
         ending
     }
 
     #[inline(always)]
-    fn steps<const R: usize>(&mut self, maze: &Maze, limit: u32, answer: &mut impl FnMut(View) -> Option<Instruction>, visit: &mut impl FnMut(u8)) -> Ending {
+    fn steps<const R: usize>(
+        &mut self,
+        maze: &Maze,
+        limit: u32,
+        answer: &mut impl FnMut(View) -> Option<Instruction>,
+        visit: &mut impl FnMut(u8),
+    ) -> Ending {
         self.board = Board::new(maze);
         self.finder.reset();
         let (board, memo, stamp) = (&mut self.board, &mut self.memo[..], self.stamp);

@@ -20,7 +20,11 @@ pub struct Demand {
 }
 
 /// The edits, by number, for which their costs plus the weights of the unmet demands are least.
-pub fn cheapest(costs: &BTreeMap<usize, u32>, demands: &BTreeMap<Demand, u32>, control: &Control) -> Option<Vec<usize>> {
+pub fn cheapest(
+    costs: &BTreeMap<usize, u32>,
+    demands: &BTreeMap<Demand, u32>,
+    control: &Control,
+) -> Option<Vec<usize>> {
     let mut solver = Solver::optimising(control);
     let on: BTreeMap<usize, Literal> = costs.keys().map(|&edit| (edit, solver.variable())).collect();
     costs.iter().for_each(|(edit, &cost)| solver.charge(on[edit], cost));
@@ -28,10 +32,16 @@ pub fn cheapest(costs: &BTreeMap<usize, u32>, demands: &BTreeMap<Demand, u32>, c
     for (demand, &weight) in demands {
         let unmet = solver.variable();
         solver.charge(unmet, weight);
-        let witnesses: Vec<Literal> = demand.witnesses.iter().map(|edits| *together.entry(edits).or_insert_with(|| solver.all(edits.iter().map(|edit| on[edit])))).collect();
+        let witnesses: Vec<Literal> = demand
+            .witnesses
+            .iter()
+            .map(|edits| *together.entry(edits).or_insert_with(|| solver.all(edits.iter().map(|edit| on[edit]))))
+            .collect();
         solver.clause(witnesses.into_iter().chain([unmet]));
         for run in &demand.failures {
-            solver.clause(run.used.iter().map(|edit| !on[edit]).chain(run.missed.iter().map(|edit| on[edit])).chain([unmet]));
+            solver.clause(
+                run.used.iter().map(|edit| !on[edit]).chain(run.missed.iter().map(|edit| on[edit])).chain([unmet]),
+            );
         }
     }
     let Answer::Model(model) = solver.solve(&[], 3000) else { return None };

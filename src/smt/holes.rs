@@ -13,7 +13,10 @@ pub struct Choices<'a> {
 
 impl<'a> Choices<'a> {
     pub fn new(solver: &mut Solver, sketch: &'a RuleFile, top: u8) -> Choices<'a> {
-        let options = sketch.hole_parts().map(|part| solver.choice(part.options.len(), |i| part.options[i].1.fits(top))).collect();
+        let options = sketch
+            .hole_parts()
+            .map(|part| solver.choice(part.options.len(), |i| part.options[i].1.fits(top)))
+            .collect();
         Choices { sketch, options }
     }
 
@@ -25,14 +28,20 @@ impl<'a> Choices<'a> {
     fn effects(&self, solver: &mut Solver, part: &Part, scene: Scene) -> Vec<(u8, Literal)> {
         let mut groups: BTreeMap<Option<u8>, Vec<Literal>> = BTreeMap::new();
         for (i, (_, piece)) in part.options.iter().enumerate() {
-            groups.entry(piece.effect(scene)).or_default().push(part.hole.map_or(Literal::TRUE, |hole| self.options[hole][i]));
+            groups
+                .entry(piece.effect(scene))
+                .or_default()
+                .push(part.hole.map_or(Literal::TRUE, |hole| self.options[hole][i]));
         }
         if groups.len() == 1 {
             return groups.into_keys().flatten().map(|effect| (effect, Literal::TRUE)).collect();
         }
         // Exactly one option holds, so one long clause for each effect ties them together.
         let which = solver.choice(groups.len(), |_| true);
-        groups.values().zip(&which).for_each(|(options, &literal)| solver.clause(options.iter().copied().chain([!literal])));
+        groups
+            .values()
+            .zip(&which)
+            .for_each(|(options, &literal)| solver.clause(options.iter().copied().chain([!literal])));
         groups.into_keys().zip(which).filter_map(|(effect, literal)| Some((effect?, literal))).collect()
     }
 
@@ -47,17 +56,27 @@ impl<'a> Choices<'a> {
             for part in &rule.parts {
                 let mut next: BTreeMap<u8, Vec<Literal>> = BTreeMap::new();
                 for (&it, &so_far) in alive.iter().filter(|way| *way.1 != Literal::FALSE) {
-                    for (effect, literal) in self.effects(solver, part, Scene::new(view, &self.sketch.palette).with_it(it)) {
+                    for (effect, literal) in
+                        self.effects(solver, part, Scene::new(view, &self.sketch.palette).with_it(it))
+                    {
                         let is_condition = matches!(part.options[0].1, Piece::Condition(_));
-                        next.entry(if is_condition { effect } else { it }).or_default().push(solver.all([so_far, literal]));
+                        next.entry(if is_condition { effect } else { it })
+                            .or_default()
+                            .push(solver.all([so_far, literal]));
                         head.extend((!is_condition).then_some((part, it, effect, literal)));
                     }
                 }
                 alive = next.into_iter().map(|(it, ways)| (it, solver.any(ways))).collect();
             }
             for (part, it, effect, literal) in head {
-                let list = if matches!(part.options[0].1, Piece::Paint(_)) { colours.get_mut(effect as usize) } else { actions.get_mut(effect as usize) };
-                list.into_iter().for_each(|list| list.push(solver.all([alive.get(&it).copied().unwrap_or(Literal::FALSE), literal])));
+                let list = if matches!(part.options[0].1, Piece::Paint(_)) {
+                    colours.get_mut(effect as usize)
+                } else {
+                    actions.get_mut(effect as usize)
+                };
+                list.into_iter().for_each(|list| {
+                    list.push(solver.all([alive.get(&it).copied().unwrap_or(Literal::FALSE), literal]))
+                });
             }
             let matched = solver.any(alive.into_values());
             unanswered = solver.all([unanswered, !matched]);

@@ -66,7 +66,9 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// A solver that is quick to ask again after more clauses.
     pub fn new(control: &'a Control) -> Solver<'a> {
-        Solver::with(control, "(set-logic QF_FD)\n", || Engine::Incremental(z3::Solver::new_for_logic("QF_FD").expect("Z3 knows QF_FD")))
+        Solver::with(control, "(set-logic QF_FD)\n", || {
+            Engine::Incremental(z3::Solver::new_for_logic("QF_FD").expect("Z3 knows QF_FD"))
+        })
     }
 
     /// A solver that minimises what [`Solver::charge`] adds up.
@@ -130,7 +132,9 @@ impl<'a> Solver<'a> {
     /// `count` literals, of which exactly one holds; those not `allowed` are false.
     pub fn choice(&mut self, count: usize, allowed: impl Fn(usize) -> bool) -> Vec<Literal> {
         let forced = (0..count).filter(|&i| allowed(i)).count() == 1;
-        let literals: Vec<Literal> = (0..count).map(|i| if forced || !allowed(i) { Literal::constant(allowed(i)) } else { self.variable() }).collect();
+        let literals: Vec<Literal> = (0..count)
+            .map(|i| if forced || !allowed(i) { Literal::constant(allowed(i)) } else { self.variable() })
+            .collect();
         self.clause(literals.iter().copied());
         self.at_most_one(&literals);
         literals
@@ -189,12 +193,18 @@ impl<'a> Solver<'a> {
         match (result, &self.engine) {
             _ if self.control.stopped() => Answer::Unknown,
             (SatResult::Unknown, _) => Answer::Unknown,
-            (SatResult::Sat, Engine::Incremental(solver)) => solver.get_model().map_or(Answer::Unknown, |model| Answer::Model(Model(model))),
-            (SatResult::Sat, Engine::Optimising(solver)) => solver.get_model().map_or(Answer::Unknown, |model| Answer::Model(Model(model))),
+            (SatResult::Sat, Engine::Incremental(solver)) => {
+                solver.get_model().map_or(Answer::Unknown, |model| Answer::Model(Model(model)))
+            }
+            (SatResult::Sat, Engine::Optimising(solver)) => {
+                solver.get_model().map_or(Answer::Unknown, |model| Answer::Model(Model(model)))
+            }
             (SatResult::Unsat, Engine::Optimising(_)) => Answer::Conflict(assumptions.to_vec()),
             (SatResult::Unsat, Engine::Incremental(solver)) => {
                 let core = solver.get_unsat_core();
-                Answer::Conflict(assumptions.iter().copied().filter(|&literal| core.contains(self.term(literal))).collect())
+                Answer::Conflict(
+                    assumptions.iter().copied().filter(|&literal| core.contains(self.term(literal))).collect(),
+                )
             }
         }
     }
@@ -220,7 +230,12 @@ impl<'a> Solver<'a> {
     }
 
     pub fn holds(&self, model: &Model, literal: Literal) -> bool {
-        let variable = literal.0 < 2 || model.0.get_const_interp(self.term(Literal(literal.0 & !1))).and_then(|value| value.as_bool()).unwrap_or(false);
+        let variable = literal.0 < 2
+            || model
+                .0
+                .get_const_interp(self.term(Literal(literal.0 & !1)))
+                .and_then(|value| value.as_bool())
+                .unwrap_or(false);
         variable != (literal.0 % 2 == 1)
     }
 
@@ -232,7 +247,9 @@ impl<'a> Solver<'a> {
 
 impl Drop for Solver<'_> {
     fn drop(&mut self) {
-        if let Some((script, Ok(mut transcript))) = self.script.take().zip(self.control.transcript.as_ref().map(|shared| shared.lock())) {
+        if let Some((script, Ok(mut transcript))) =
+            self.script.take().zip(self.control.transcript.as_ref().map(|shared| shared.lock()))
+        {
             *transcript += &(script + "(reset)\n");
         }
     }

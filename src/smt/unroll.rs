@@ -13,20 +13,35 @@ pub struct Slot {
 }
 
 /// Requires that the table whose entries `slot` gives passes `maze` within `steps`.
-pub fn unroll(solver: &mut Solver, maze: &Maze, top: u8, steps: usize, slot: &mut dyn FnMut(&mut Solver, View) -> Slot) {
+pub fn unroll(
+    solver: &mut Solver,
+    maze: &Maze,
+    top: u8,
+    steps: usize,
+    slot: &mut dyn FnMut(&mut Solver, View) -> Slot,
+) {
     let (palette, blank) = (top as usize + 1, Board::new(maze));
     let cells: Vec<usize> = maze.free().component(0).iter().collect();
-    let mut colour: BTreeMap<usize, Vec<Literal>> = cells.iter().map(|&cell| (cell, (0..palette).map(|c| Literal::constant(c == 0)).collect())).collect();
+    let mut colour: BTreeMap<usize, Vec<Literal>> =
+        cells.iter().map(|&cell| (cell, (0..palette).map(|c| Literal::constant(c == 0)).collect())).collect();
     let mut at = BTreeMap::from([(0usize, Literal::TRUE)]);
     for step in 0..steps {
-        let (paint, act) = (solver.choice(palette, |_| true), solver.choice(6, |a| step + 1 < steps || Action::ALL[a] == Action::Stop));
+        let (paint, act) = (
+            solver.choice(palette, |_| true),
+            solver.choice(6, |a| step + 1 < steps || Action::ALL[a] == Action::Stop),
+        );
         let mut seeing: BTreeMap<View, Literal> = BTreeMap::new();
         for (&cell, &here) in &at {
             let mut views = vec![(blank.view(cell as u8), vec![here])];
             for (place, offset) in [0].into_iter().chain(OFFSETS).enumerate() {
                 let Some(shades) = colour.get(&cell.wrapping_add_signed(offset)) else { continue };
                 let shades = || shades.iter().enumerate().filter(|shade| *shade.1 != Literal::FALSE);
-                views = views.iter().flat_map(|(view, why)| shades().map(move |(c, &shade)| (view.with(place, c as i8), [why, &[shade][..]].concat()))).collect();
+                views = views
+                    .iter()
+                    .flat_map(|(view, why)| {
+                        shades().map(move |(c, &shade)| (view.with(place, c as i8), [why, &[shade][..]].concat()))
+                    })
+                    .collect();
             }
             for (view, why) in views {
                 let seen = *seeing.entry(view).or_insert_with(|| solver.variable());
@@ -42,11 +57,15 @@ pub fn unroll(solver: &mut Solver, maze: &Maze, top: u8, steps: usize, slot: &mu
         for (&cell, &here) in &at {
             let next: Vec<Literal> = (0..palette).map(|_| solver.variable()).collect();
             for ((&new, &old), &painted) in next.iter().zip(&colour[&cell]).zip(&paint) {
-                [[!here, !painted, new], [!here, painted, !new], [here, !old, new], [here, old, !new]].into_iter().for_each(|clause| solver.clause(clause));
+                [[!here, !painted, new], [!here, painted, !new], [here, !old, new], [here, old, !new]]
+                    .into_iter()
+                    .for_each(|clause| solver.clause(clause));
             }
             colour.insert(cell, next);
             for (action, &taken) in Action::ALL.iter().zip(&act).filter(|pair| *pair.0 != Action::Stop) {
-                match Some(cell.wrapping_add_signed(action.side().map_or(0, |side| OFFSETS[side]))).filter(|target| colour.contains_key(target)) {
+                match Some(cell.wrapping_add_signed(action.side().map_or(0, |side| OFFSETS[side])))
+                    .filter(|target| colour.contains_key(target))
+                {
                     Some(target) => arrivals.entry(target).or_default().push(solver.all([here, taken])),
                     None => solver.clause([!here, !taken]),
                 }
@@ -67,7 +86,9 @@ fn require_path(solver: &mut Solver, maze: &Maze, colour: &BTreeMap<usize, Vec<L
         solver.clause(ones);
         for cell in layer.iter() {
             solver.clause([colour[&cell][0], one(cell)]);
-            solver.clause((Cells::one(cell).grown() & previous).iter().map(one).chain([!one(cell), Literal::constant(cell == 0)]));
+            solver.clause(
+                (Cells::one(cell).grown() & previous).iter().map(one).chain([!one(cell), Literal::constant(cell == 0)]),
+            );
         }
         (previous, useful) = (layer, useful | layer);
     }

@@ -71,7 +71,11 @@ impl Certificate {
     /// Reads a certificate.
     pub fn load(path: &Path) -> Result<Certificate> {
         let claim: Certificate = fetch(path, "certificate")?;
-        if claim.max_colour > MAX_COLOUR { Err(Error::file(name(path), "this certificate is damaged: its colours go above 19")) } else { Ok(claim) }
+        if claim.max_colour > MAX_COLOUR {
+            Err(Error::file(name(path), "this certificate is damaged: its colours go above 19"))
+        } else {
+            Ok(claim)
+        }
     }
 
     /// Writes the certificate.
@@ -88,7 +92,10 @@ impl Certificate {
     pub fn check(&self, control: &Control) -> Result<Checked> {
         let (entries, rules) = match &self.sketch {
             Sketch::Entries(text) => (tbl::parse("the certificate's sketch", text)?, None),
-            Sketch::Rules(text) => (Default::default(), Some(RuleFile::parse("the certificate's sketch", text)?.with_colours(self.max_colour)?)),
+            Sketch::Rules(text) => (
+                Default::default(),
+                Some(RuleFile::parse("the certificate's sketch", text)?.with_colours(self.max_colour)?),
+            ),
         };
         if let Some(stray) = self.mazes.iter().position(|maze| !self.class.contains(maze)) {
             return Ok(Checked::Refuted(format!("maze {} is not in the class {}", stray + 1, self.class)));
@@ -134,7 +141,10 @@ impl Checker<'_> {
     fn run(&self, maze: &Maze, read: &mut BTreeSet<Unknown>) -> std::result::Result<bool, Cases> {
         let (mut robot, mut earlier) = (Robot::new(maze), Robot::new(maze));
         for step in 1..=STEP_LIMIT {
-            let Some(instruction) = self.answer(robot.view(), read)?.filter(|it| it.colour <= self.claim.max_colour) else { break };
+            let Some(instruction) = self.answer(robot.view(), read)?.filter(|it| it.colour <= self.claim.max_colour)
+            else {
+                break;
+            };
             match robot.follow(instruction) {
                 Some((outcome, _)) => return Ok(outcome == Outcome::Pass),
                 None if robot == earlier => break,
@@ -146,30 +156,54 @@ impl Checker<'_> {
     }
 
     /// The one effect that all candidates left for `unknown` have, or the cases to tell apart.
-    fn settle<E: Ord>(&self, unknown: Unknown, all: Vec<usize>, effect: impl Fn(usize) -> E, read: &mut BTreeSet<Unknown>) -> std::result::Result<E, Cases> {
+    fn settle<E: Ord>(
+        &self,
+        unknown: Unknown,
+        all: Vec<usize>,
+        effect: impl Fn(usize) -> E,
+        read: &mut BTreeSet<Unknown>,
+    ) -> std::result::Result<E, Cases> {
         let mut groups: BTreeMap<E, Vec<usize>> = BTreeMap::new();
-        self.narrowed.get(&unknown).unwrap_or(&all).iter().for_each(|&candidate| groups.entry(effect(candidate)).or_default().push(candidate));
+        self.narrowed
+            .get(&unknown)
+            .unwrap_or(&all)
+            .iter()
+            .for_each(|&candidate| groups.entry(effect(candidate)).or_default().push(candidate));
         read.extend(self.narrowed.contains_key(&unknown).then_some(unknown));
-        if groups.len() == 1 { Ok(groups.into_keys().next().expect("one group")) } else { Err((unknown, groups.into_values().collect())) }
+        if groups.len() == 1 {
+            Ok(groups.into_keys().next().expect("one group"))
+        } else {
+            Err((unknown, groups.into_values().collect()))
+        }
     }
 
     fn answer(&self, view: View, read: &mut BTreeSet<Unknown>) -> std::result::Result<Option<Instruction>, Cases> {
         let Some(file) = &self.rules else {
             let instruction = |code: usize| Instruction { colour: (code / 6) as u8, action: Action::ALL[code % 6] };
-            let allowed = (0..6 * (self.claim.max_colour as usize + 1)).filter(|&code| self.entries.1.get(&view).is_none_or(|hole| hole.allows(instruction(code))));
-            return self.entries.0.get(view).map_or_else(|| self.settle(Unknown::Entry(view), allowed.collect(), instruction, read), Ok).map(Some);
+            let allowed = (0..6 * (self.claim.max_colour as usize + 1))
+                .filter(|&code| self.entries.1.get(&view).is_none_or(|hole| hole.allows(instruction(code))));
+            return self
+                .entries
+                .0
+                .get(view)
+                .map_or_else(|| self.settle(Unknown::Entry(view), allowed.collect(), instruction, read), Ok)
+                .map(Some);
         };
         'rules: for rule in &file.rules {
             let (mut scene, mut colour) = (Scene::new(view, &file.palette), 0);
             for part in &rule.parts {
                 let effect_of = |option: usize| part.options[option].1.effect(scene);
                 let all = (0..part.options.len()).filter(|&option| part.options[option].1.fits(self.claim.max_colour));
-                let effect = part.hole.map_or(Ok(effect_of(0)), |hole| self.settle(Unknown::Hole(hole), all.collect(), effect_of, read))?;
+                let effect = part.hole.map_or(Ok(effect_of(0)), |hole| {
+                    self.settle(Unknown::Hole(hole), all.collect(), effect_of, read)
+                })?;
                 match (part.options[0].1, effect) {
                     (_, None) => continue 'rules,
                     (Piece::Condition(_), Some(it)) => scene = scene.with_it(it),
                     (Piece::Paint(_), Some(painted)) => colour = painted,
-                    (Piece::Act(_), Some(action)) => return Ok(Some(Instruction { colour, action: Action::ALL[action as usize] })),
+                    (Piece::Act(_), Some(action)) => {
+                        return Ok(Some(Instruction { colour, action: Action::ALL[action as usize] }));
+                    }
                 }
             }
             break;

@@ -36,10 +36,15 @@ impl Checkpoint {
 
     /// The saved state, if resuming. `task` must describe the same work as when it was saved.
     pub(crate) fn load<T: serde::de::DeserializeOwned>(&self, task: &str) -> Result<Option<T>> {
-        let Some(saved) = self.resume.then(|| fetch::<Saved<Value>>(&self.path, "checkpoint")).transpose()? else { return Ok(None) };
+        let Some(saved) = self.resume.then(|| fetch::<Saved<Value>>(&self.path, "checkpoint")).transpose()? else {
+            return Ok(None);
+        };
         let fail = |cause| Error::file(self.path.display(), cause);
         if saved.task != task {
-            return Err(fail(format!("this checkpoint is of another search ({}), not of this one ({task})", saved.task)));
+            return Err(fail(format!(
+                "this checkpoint is of another search ({}), not of this one ({task})",
+                saved.task
+            )));
         }
         serde_json::from_value(saved.state).map_err(|error| fail(format!("this checkpoint is damaged: {error}")))
     }
@@ -64,7 +69,10 @@ pub struct Journal {
 impl Journal {
     pub fn open(checkpoint: Option<&Checkpoint>, task: String) -> Result<Journal> {
         let saved: Option<Journal> = checkpoint.map(|checkpoint| checkpoint.load(&task)).transpose()?.flatten();
-        Ok(Journal { file: checkpoint.map(|checkpoint| (checkpoint.clone(), task, Instant::now())), ..saved.unwrap_or_default() })
+        Ok(Journal {
+            file: checkpoint.map(|checkpoint| (checkpoint.clone(), task, Instant::now())),
+            ..saved.unwrap_or_default()
+        })
     }
 
     pub fn counterexamples(&self) -> &[Maze] {
@@ -81,7 +89,10 @@ impl Journal {
         let known = Verdict { counterexamples: self.counterexamples.clone(), ..Verdict::default() };
         proposers.iter_mut().for_each(|proposer| proposer.learn(&known));
         if self.proposers.0 == phase {
-            proposers.iter_mut().zip(std::mem::take(&mut self.proposers.1)).for_each(|(proposer, saved)| proposer.restore(saved));
+            proposers
+                .iter_mut()
+                .zip(std::mem::take(&mut self.proposers.1))
+                .for_each(|(proposer, saved)| proposer.restore(saved));
         }
     }
 
@@ -93,7 +104,10 @@ impl Journal {
 
     /// Writes the checkpoint if it is due, or `now`.
     pub fn save(&mut self, phase: &str, proposers: &[&mut dyn Proposer], now: bool) -> Result<()> {
-        let Some((checkpoint, task, _)) = self.file.clone().filter(|file| now || file.2.elapsed() >= file.0.interval) else { return Ok(()) };
+        let Some((checkpoint, task, _)) = self.file.clone().filter(|file| now || file.2.elapsed() >= file.0.interval)
+        else {
+            return Ok(());
+        };
         self.proposers = (phase.into(), proposers.iter().map(|proposer| proposer.save()).collect());
         let written = checkpoint.write(&task, self);
         (self.proposers, self.file) = (Default::default(), Some((checkpoint, task, Instant::now())));

@@ -24,7 +24,10 @@ pub fn each_plausible(seen: impl Iterator<Item = [u8; 5]>, mut visit: impl FnMut
     }
     let mut stack: Vec<([u8; 5], usize)> = owns.iter().map(|own| ([own as u8; 5], 1)).collect();
     while let Some((mut tuple, place)) = stack.pop() {
-        for value in (0..place).fold(Cells([u64::MAX; 4]), |values, earlier| values & with[place][earlier][tuple[earlier] as usize]).iter() {
+        for value in (0..place)
+            .fold(Cells([u64::MAX; 4]), |values, earlier| values & with[place][earlier][tuple[earlier] as usize])
+            .iter()
+        {
             tuple[place] = value as u8;
             if place == 4 { visit(tuple) } else { stack.push((tuple, place + 1)) }
         }
@@ -34,7 +37,9 @@ pub fn each_plausible(seen: impl Iterator<Item = [u8; 5]>, mut visit: impl FnMut
 /// The views that [`each_plausible`] makes of `seen`.
 pub fn plausible(seen: impl Iterator<Item = View>) -> FxHashSet<View> {
     let mut views = FxHashSet::default();
-    each_plausible(seen.map(|view| view.0.map(|value| (value + 2) as u8)), |tuple| _ = views.insert(View(tuple.map(|digit| digit as i8 - 2))));
+    each_plausible(seen.map(|view| view.0.map(|value| (value + 2) as u8)), |tuple| {
+        _ = views.insert(View(tuple.map(|digit| digit as i8 - 2)))
+    });
     views
 }
 
@@ -67,8 +72,22 @@ pub struct Distiller<'a> {
 }
 
 impl<'a> Distiller<'a> {
-    pub fn new(model: &'a Table, base: Option<&'a Table>, verdict: &Verdict, palette: Palette, control: &'a Control) -> Distiller<'a> {
-        Distiller { model, base, palette, matter: verdict.reached.keys().copied().collect(), control, change: Change::default(), list: RuleList::default() }
+    pub fn new(
+        model: &'a Table,
+        base: Option<&'a Table>,
+        verdict: &Verdict,
+        palette: Palette,
+        control: &'a Control,
+    ) -> Distiller<'a> {
+        Distiller {
+            model,
+            base,
+            palette,
+            matter: verdict.reached.keys().copied().collect(),
+            control,
+            change: Change::default(),
+            list: RuleList::default(),
+        }
     }
 }
 

@@ -40,9 +40,21 @@ pub struct Drift<'a> {
 
 impl<'a> Drift<'a> {
     pub fn new(anchor: RuleList, top: u8, aim: Aim, mazes: Vec<Maze>, stream: u64, control: &'a Control) -> Drift<'a> {
-        let wanderer = |job| Wanderer { rules: anchor.rules.clone(), mazes: mazes.clone(), runner: Runner::new(top), random: control.random(0xd7 << 56 | stream << 16 | job) };
+        let wanderer = |job| Wanderer {
+            rules: anchor.rules.clone(),
+            mazes: mazes.clone(),
+            runner: Runner::new(top),
+            random: control.random(0xd7 << 56 | stream << 16 | job),
+        };
         let wanderers = (0..control.jobs as u64).map(wanderer).collect();
-        Drift { vocabulary: Vocabulary::new(&anchor.palette, top), proposed: anchor.clone(), anchor, aim, control, wanderers }
+        Drift {
+            vocabulary: Vocabulary::new(&anchor.palette, top),
+            proposed: anchor.clone(),
+            anchor,
+            aim,
+            control,
+            wanderers,
+        }
     }
 
     /// Makes the last proposal the list to improve on.
@@ -57,7 +69,10 @@ impl<'a> Drift<'a> {
         let size = rules.iter().map(|rule| rule.conditions.len()).sum();
         match &self.aim {
             Aim::Rules => (rules.len() as u32, size),
-            Aim::Steps(maze) => (Some(runner.run(maze, answer)).filter(|ending| ending.passed()).map_or(u32::MAX, |ending| ending.steps), rules.len()),
+            Aim::Steps(maze) => (
+                Some(runner.run(maze, answer)).filter(|ending| ending.passed()).map_or(u32::MAX, |ending| ending.steps),
+                rules.len(),
+            ),
             Aim::Novelty(walks, deeply) => (u32::from(!walks.is_new(runner, answer, *deeply)), rules.len()),
         }
     }
@@ -103,14 +118,25 @@ impl<'a> Drift<'a> {
                 Aim::Rules => leeway && next.0 <= best.0.0 + 1,
                 _ => next.0 <= merit.0 && (leeway || next.0 < merit.0) && next.1 <= self.anchor.rules.len() + 4,
             };
-            if let Some((read, fired)) = (next <= merit || grows).then(|| self.passes(wanderer, &rules, usize::MAX)).flatten() {
+            if let Some((read, fired)) =
+                (next <= merit || grows).then(|| self.passes(wanderer, &rules, usize::MAX)).flatten()
+            {
                 // A last rule without conditions stays, so that every view is defined.
-                wanderer.rules = rules.into_iter().zip(fired).filter(|(rule, fired)| *fired || rule.conditions.is_empty() && !matches!(self.aim, Aim::Rules)).map(|rule| rule.0).collect();
+                wanderer.rules = rules
+                    .into_iter()
+                    .zip(fired)
+                    .filter(|(rule, fired)| *fired || rule.conditions.is_empty() && !matches!(self.aim, Aim::Rules))
+                    .map(|rule| rule.0)
+                    .collect();
                 (views, merit) = (read, self.merit(&wanderer.rules, &mut wanderer.runner));
                 best = best.min((merit, wanderer.rules.clone()));
             }
         }
-        wanderer.rules = if merit.0 > best.0.0 || best.0.0 < self.merit_of_anchor(&mut wanderer.runner).0 { best.1 } else { std::mem::take(&mut wanderer.rules) };
+        wanderer.rules = if merit.0 > best.0.0 || best.0.0 < self.merit_of_anchor(&mut wanderer.runner).0 {
+            best.1
+        } else {
+            std::mem::take(&mut wanderer.rules)
+        };
         best.0
     }
 
@@ -127,12 +153,16 @@ impl Proposer for Drift<'_> {
         let bar = self.merit_of_anchor(&mut wanderers[0].runner).0;
         self.wanderers = wanderers;
         let bar = if matches!(self.aim, Aim::Steps(_)) { bar - bar / 100 } else { bar };
-        let Some(best) = (0..merits.len()).min_by_key(|&i| merits[i]).filter(|&i| merits[i].0 < bar) else { return Proposal::Working };
+        let Some(best) = (0..merits.len()).min_by_key(|&i| merits[i]).filter(|&i| merits[i].0 < bar) else {
+            return Proposal::Working;
+        };
         self.proposed.rules = self.wanderers[best].rules.clone();
         Proposal::Table(self.proposed.table())
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.wanderers.iter_mut().for_each(|wanderer| drop(wanderer.mazes.splice(0..0, verdict.counterexamples.iter().copied())));
+        self.wanderers
+            .iter_mut()
+            .for_each(|wanderer| drop(wanderer.mazes.splice(0..0, verdict.counterexamples.iter().copied())));
     }
 }

@@ -83,10 +83,24 @@ struct Explorer<'a> {
 /// The request's strategy may be a sketch with holes, or a table that falls short. The highest
 /// colour defaults to the strategy's; with none, the search starts at 1 and rises. Each shard
 /// searches from other seeds.
-pub fn explore(request: &Request, count: usize, shard: Shard, control: &Control, keep: &mut dyn FnMut(&Discovery) -> Result<()>) -> Result<Exploration> {
+pub fn explore(
+    request: &Request,
+    count: usize,
+    shard: Shard,
+    control: &Control,
+    keep: &mut dyn FnMut(&Discovery) -> Result<()>,
+) -> Result<Exploration> {
     let search = request.begin(&format!("explore {shard}"), None, control)?;
     let saved: Vec<Discovery> = serde_json::from_value(search.journal.gains.clone()).unwrap_or_default();
-    let mut explorer = Explorer { search, request, count, shard, walks: Walks::new(&request.scope, &mut control.random(0x3a1c)), found: Vec::new(), keep };
+    let mut explorer = Explorer {
+        search,
+        request,
+        count,
+        shard,
+        walks: Walks::new(&request.scope, &mut control.random(0x3a1c)),
+        found: Vec::new(),
+        keep,
+    };
     for discovery in saved {
         explorer.walks.add(&discovery.name, discovery.document()?.table());
         (explorer.keep)(&discovery)?;
@@ -94,14 +108,26 @@ pub fn explore(request: &Request, count: usize, shard: Shard, control: &Control,
     }
     let (known, mut certificate) = (request.max_colour.or(request.strategy.as_ref().map(Document::mentioned)), None);
     for top in known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped()) {
-        certificate = explorer.at(top, if known.is_some() { usize::MAX } else { ROUNDS_A_COLOUR / 2 * top as usize })?.filter(|_| known.is_some());
+        certificate = explorer
+            .at(top, if known.is_some() { usize::MAX } else { ROUNDS_A_COLOUR / 2 * top as usize })?
+            .filter(|_| known.is_some());
         if explorer.found.len() >= count {
             break;
         }
     }
     let Explorer { search, found, .. } = explorer;
-    let status = if found.len() >= count { Status::Ok } else if certificate.is_some() { Status::Impossible } else { Status::Undecided };
-    let attempt = search.attempt.clone().filter(|_| found.is_empty() && certificate.is_none()).map(|(table, failing)| (table.into(), failing));
+    let status = if found.len() >= count {
+        Status::Ok
+    } else if certificate.is_some() {
+        Status::Impossible
+    } else {
+        Status::Undecided
+    };
+    let attempt = search
+        .attempt
+        .clone()
+        .filter(|_| found.is_empty() && certificate.is_none())
+        .map(|(table, failing)| (table.into(), failing));
     Ok(Exploration { status, discoveries: found, certificate, attempt, effort: search.effort() })
 }
 
@@ -129,9 +155,23 @@ impl Explorer<'_> {
 
     fn add(&mut self, file: &RuleFile, verdict: &Verdict, method: &str) -> Result<()> {
         let (table, number) = (file.list().table(), self.found.len() + 1);
-        let name = if self.shard.count > 1 { format!("shard-{}-strategy-{number}", self.shard.index) } else { format!("strategy-{number}") };
-        let (differences, worst_steps) = (self.walks.add(&name, &table), verdict.longest.map_or(0, |longest| longest.0));
-        let discovery = Discovery { name, text: file.text(), z_star: table.z_star(), rules: file.rules.len(), worst_steps, evidence: verdict.evidence, method: method.into(), differences };
+        let name = if self.shard.count > 1 {
+            format!("shard-{}-strategy-{number}", self.shard.index)
+        } else {
+            format!("strategy-{number}")
+        };
+        let (differences, worst_steps) =
+            (self.walks.add(&name, &table), verdict.longest.map_or(0, |longest| longest.0));
+        let discovery = Discovery {
+            name,
+            text: file.text(),
+            z_star: table.z_star(),
+            rules: file.rules.len(),
+            worst_steps,
+            evidence: verdict.evidence,
+            method: method.into(),
+            differences,
+        };
         (self.keep)(&discovery)?;
         self.found.push(discovery);
         self.search.journal.remember(|| serde_json::json!(self.found))
@@ -142,7 +182,9 @@ impl Explorer<'_> {
         let mut ancestor = None;
         match self.request.strategy.as_ref() {
             Some(sketch) if sketch.holes() > 0 => {
-                let file = sketch.rule_file().ok_or_else(|| Error::Usage("to explore, a sketch must be a .rules file; use `fill` for a .tbl with holes".into()))?;
+                let file = sketch.rule_file().ok_or_else(|| {
+                    Error::Usage("to explore, a sketch must be a .rules file; use `fill` for a .tbl with holes".into())
+                })?;
                 return self.fill(&file.with_colours(top)?, &problem);
             }
             Some(strategy) if strategy.table.z_star() <= top => {
@@ -168,15 +210,22 @@ impl Explorer<'_> {
 
     fn fill(&mut self, sketch: &RuleFile, problem: &Problem) -> Result<Option<Certificate>> {
         let control = self.search.control;
-        if sketch.list().top() > problem.top {
-            return Err(Error::Usage(format!("the sketch already paints colour {}; raise the highest colour", sketch.list().top())));
+        if sketch.painted() > problem.top {
+            return Err(Error::Usage(format!(
+                "the sketch already paints colour {}; raise the highest colour",
+                sketch.painted()
+            )));
         }
         let mut sketcher = Sketcher::new(sketch, problem.top, self.request.training(120, control), control);
         while self.wants_more() {
             let walks = self.walks.clone();
-            self.search.wanted = Some(Box::new(move |table| walks.is_new(&mut Runner::new(table.z_star()), |view| table.get(view), false)));
+            self.search.wanted = Some(Box::new(move |table| {
+                walks.is_new(&mut Runner::new(table.z_star()), |view| table.get(view), false)
+            }));
             match self.search.solve("filling holes", &mut [&mut sketcher], usize::MAX)? {
-                End::Found(_, _, verdict) => self.add(&sketch.filled(&sketcher.chosen), &verdict, "Z3 on run clauses")?,
+                End::Found(_, _, verdict) => {
+                    self.add(&sketch.filled(&sketcher.chosen), &verdict, "Z3 on run clauses")?
+                }
                 End::Refuted(mazes) => return Ok(Some(self.request.certificate(problem, Some(sketch.text()), mazes))),
                 End::Undecided => break,
             }
@@ -189,7 +238,14 @@ impl Explorer<'_> {
         let control = self.search.control;
         let mut mazes = self.request.training(200, control);
         mazes.extend(verdict.reached.values().step_by(8).collect::<std::collections::BTreeSet<_>>());
-        let mut drift = Drift::new(list, top, Aim::Rules, mazes, self.shard.index as u64 + self.search.journal.rounds as u64 * 100_000, control);
+        let mut drift = Drift::new(
+            list,
+            top,
+            Aim::Rules,
+            mazes,
+            self.shard.index as u64 + self.search.journal.rounds as u64 * 100_000,
+            control,
+        );
         while self.wants_more() {
             let mut end = End::Undecided;
             for (deeply, rounds) in [(true, CHOOSY_ROUNDS), (false, rounds)] {
@@ -209,17 +265,30 @@ impl Explorer<'_> {
         let (control, top, mazes) = (self.search.control, problem.top, self.request.training(400, self.search.control));
         let solvable = top == 1 && self.shard.index == 1 && problem.given.is_empty();
         let sketches: Vec<RuleFile> = (2..=8).filter(|_| solvable).map(|rules| blank_sketch(rules, top)).collect();
-        let depths = [2, 4, 6].into_iter().flat_map(|pace| sketches.iter().map(move |sketch| Depth { sketch: Some(sketch), pace })).collect();
+        let depths = [2, 4, 6]
+            .into_iter()
+            .flat_map(|pace| sketches.iter().map(move |sketch| Depth { sketch: Some(sketch), pace }))
+            .collect();
         let mut unroller = Unroller::new(problem, depths, mazes.clone(), control);
-        let mut evolution = Evolution::new(problem, ancestor, mazes, self.request.needs_patience(), self.shard.index as u64, control);
+        let mut evolution =
+            Evolution::new(problem, ancestor, mazes, self.request.needs_patience(), self.shard.index as u64, control);
         let mut repeats = 0;
         while self.wants_more() {
             let proposers: &mut [&mut dyn Proposer] = &mut [&mut unroller, &mut evolution];
-            let End::Found(finder, table, verdict) = self.search.solve(&format!("searching with Z* = {top}"), proposers, rounds)? else { break };
+            let End::Found(finder, table, verdict) =
+                self.search.solve(&format!("searching with Z* = {top}"), proposers, rounds)?
+            else {
+                break;
+            };
             let (list, method) = match &unroller.filled {
                 Some(file) if finder == 0 => (file.list(), "Z3 on unrolled runs"),
-                _ if !problem.given.is_empty() => (crate::rules::recover(&table, control), "evolution over the given table"),
-                _ => (evolution.proposed.clone(), if evolution.finished_by_solver { "evolution, finished by Z3" } else { "evolution" }),
+                _ if !problem.given.is_empty() => {
+                    (crate::rules::recover(&table, control), "evolution over the given table")
+                }
+                _ => (
+                    evolution.proposed.clone(),
+                    if evolution.finished_by_solver { "evolution, finished by Z3" } else { "evolution" },
+                ),
             };
             repeats += 1;
             if self.is_new(&table, repeats < 3) {

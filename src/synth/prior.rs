@@ -37,28 +37,52 @@ type Scores = [[f32; 21]; 6];
 
 impl Prior {
     /// Trains for up to `passes` over the examples; fewer if there are many.
-    pub fn train(mut examples: Vec<Example>, passes: usize, top: u8, palette: &Palette, advice: Advice, random: &mut Random) -> Prior {
-        let family = |colour: u8| palette.arrows().zip(0..).find(|(arrows, _)| arrows.contains(&colour) && arrows.iter().all(|&c| c <= top));
-        let arrows = (0..=top).map(|colour| family(colour).map(|(arrows, number)| (number, arrows, palette.direction(colour as i8).unwrap_or(0)))).collect();
-        let mut prior = Prior { top, palette: palette.clone(), arrows, advice, rows: FxHashMap::default(), weights: Vec::new() };
-        examples.retain(|(view, it, _)| view.can_occur() && view.highest() <= top as i8 && it.colour <= top && it.is_sensible(*view));
+    pub fn train(
+        mut examples: Vec<Example>,
+        passes: usize,
+        top: u8,
+        palette: &Palette,
+        advice: Advice,
+        random: &mut Random,
+    ) -> Prior {
+        let family = |colour: u8| {
+            palette.arrows().zip(0..).find(|(arrows, _)| arrows.contains(&colour) && arrows.iter().all(|&c| c <= top))
+        };
+        let arrows = (0..=top)
+            .map(|colour| {
+                family(colour).map(|(arrows, number)| (number, arrows, palette.direction(colour as i8).unwrap_or(0)))
+            })
+            .collect();
+        let mut prior =
+            Prior { top, palette: palette.clone(), arrows, advice, rows: FxHashMap::default(), weights: Vec::new() };
+        examples.retain(|(view, it, _)| {
+            view.can_occur() && view.highest() <= top as i8 && it.colour <= top && it.is_sensible(*view)
+        });
         let (width, mut squares, mut keys) = (prior.width(), Vec::new(), Vec::new());
         for _ in 0..(TRAINING / examples.len().max(1)).clamp(2, passes) {
             examples.shuffle(random);
             for &(view, it, weight) in &examples {
                 let mut errors = prior.chances(view);
                 errors[it.action as usize][it.colour as usize] -= 1.0;
-                for action in Action::ALL.into_iter().filter(|&action| errors[action as usize].iter().any(|error| error.abs() > 0.004)) {
+                for action in Action::ALL
+                    .into_iter()
+                    .filter(|&action| errors[action as usize].iter().any(|error| error.abs() > 0.004))
+                {
                     for turned in prior.frames() {
                         let mut gradient = [0.0; 21];
-                        (0..=top).for_each(|colour| gradient[prior.column(colour, action, turned)] = errors[action as usize][colour as usize] * weight);
+                        (0..=top).for_each(|colour| {
+                            gradient[prior.column(colour, action, turned)] =
+                                errors[action as usize][colour as usize] * weight
+                        });
                         gradient[width - 1] = errors[action as usize][view.own() as usize] * weight;
                         prior.features(view, action, turned, &mut keys);
                         for &key in &keys {
                             let row = *prior.rows.entry(key).or_insert(prior.weights.len());
                             prior.weights.resize(prior.weights.len().max(row + width), 0.0);
                             squares.resize(prior.weights.len(), 0.15f32);
-                            for ((weight, square), slope) in prior.weights[row..row + width].iter_mut().zip(&mut squares[row..]).zip(gradient) {
+                            for ((weight, square), slope) in
+                                prior.weights[row..row + width].iter_mut().zip(&mut squares[row..]).zip(gradient)
+                            {
                                 *square += slope * slope;
                                 *weight -= RATE * slope / square.sqrt();
                             }
@@ -93,16 +117,26 @@ impl Prior {
         let arrow = |value: i8| self.arrows.get(value as usize).copied().flatten().filter(|_| turned);
         // An arrow is known by whether it points in, out or across.
         let codes: [u64; 4] = std::array::from_fn(|side| {
-            arrow(view.side(side)).map_or((view.side(side).max(-1) + 1) as u64, |(family, _, direction)| 24 + 3 * family + [0, 1, 2, 1][(direction + 4 - side) % 4])
+            arrow(view.side(side)).map_or((view.side(side).max(-1) + 1) as u64, |(family, _, direction)| {
+                24 + 3 * family + [0, 1, 2, 1][(direction + 4 - side) % 4]
+            })
         });
         let (side, ahead) = (action.side(), arrow(view.own()).map(|arrow| arrow.2));
         let own = arrow(view.own()).map_or(view.own() as u64, |arrow| 24 + arrow.0);
         let turn = side.zip(ahead).map_or(4, |(side, ahead)| (side + 4 - ahead) as u64 % 4);
         let (kind, target) = (side.map_or(action as u64, |_| 1), side.map_or(63, |side| codes[side]));
-        let (some, many) = codes.iter().filter(|&&code| code > 0).fold((0u64, 0u64), |(some, many), code| (some | 1 << code, many | some & 1 << code));
-        let (corner, facing) = (u64::from(view.is_start()) + 2 * u64::from(view.is_goal()), ahead.map_or(63, |ahead| codes[ahead]));
+        let (some, many) = codes
+            .iter()
+            .filter(|&&code| code > 0)
+            .fold((0u64, 0u64), |(some, many), code| (some | 1 << code, many | some & 1 << code));
+        let (corner, facing) =
+            (u64::from(view.is_start()) + 2 * u64::from(view.is_goal()), ahead.map_or(63, |ahead| codes[ahead]));
         keys.clear();
-        let mut add = |parts: &[u64]| keys.push(parts.iter().fold(kind * 2 + u64::from(turned) + 1, |key, &part| (key.rotate_left(23) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1)));
+        let mut add = |parts: &[u64]| {
+            keys.push(parts.iter().fold(kind * 2 + u64::from(turned) + 1, |key, &part| {
+                (key.rotate_left(23) ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1)
+            }))
+        };
         add(&[0, own, turn]);
         add(&[1, target, turn]);
         add(&[2, own, target, turn]);
@@ -124,7 +158,15 @@ impl Prior {
             add(&[14, target, codes[other], place]);
             if let Some((side, ahead)) = side.zip(ahead) {
                 let rank = |side: usize| [(side + 3 - ahead) % 4, (ahead + 3 - side) % 4];
-                add(&[15, own, target, codes[other], u64::from(rank(other)[0] < rank(side)[0]), u64::from(rank(other)[1] < rank(side)[1]), facing]);
+                add(&[
+                    15,
+                    own,
+                    target,
+                    codes[other],
+                    u64::from(rank(other)[0] < rank(side)[0]),
+                    u64::from(rank(other)[1] < rank(side)[1]),
+                    facing,
+                ]);
             }
         }
     }
@@ -134,7 +176,9 @@ impl Prior {
         let (mut scores, mut keys, width) = ([[f32::NEG_INFINITY; 21]; 6], Vec::with_capacity(24), self.width());
         for action in Action::ALL.into_iter().filter(|action| action.fits(view)) {
             let line = &mut scores[action as usize];
-            (0..=self.top).filter(|&colour| Instruction { colour, action }.is_sensible(view)).for_each(|colour| line[colour as usize] = 0.0);
+            (0..=self.top)
+                .filter(|&colour| Instruction { colour, action }.is_sensible(view))
+                .for_each(|colour| line[colour as usize] = 0.0);
             for turned in self.frames() {
                 self.features(view, action, turned, &mut keys);
                 let mut sums = [0.0; 21];
@@ -151,8 +195,16 @@ impl Prior {
         let width = width - 1;
         let best = scores.iter().flat_map(|line| &line[..width]).fold(-1e30f32, |best, &score| best.max(score));
         let (mut chances, mut total) = ([[0.0; 21]; 6], 1e-30);
-        for (chance, &score) in chances.iter_mut().zip(&scores).flat_map(|(chances, scores)| chances.iter_mut().zip(&scores[..width])) {
-            *chance = if score > best - 16.0 { (score - best).exp() } else if score.is_finite() { 1e-7 / (best - score - 15.0) } else { 0.0 };
+        for (chance, &score) in
+            chances.iter_mut().zip(&scores).flat_map(|(chances, scores)| chances.iter_mut().zip(&scores[..width]))
+        {
+            *chance = if score > best - 16.0 {
+                (score - best).exp()
+            } else if score.is_finite() {
+                1e-7 / (best - score - 15.0)
+            } else {
+                0.0
+            };
             total += *chance;
         }
         chances.iter_mut().for_each(|line| line[..width].iter_mut().for_each(|chance| *chance /= total));
@@ -162,7 +214,9 @@ impl Prior {
     /// The sensible instructions for `view` with their costs, −ln p, the likeliest first.
     pub fn ranked(&self, view: View) -> Vec<(f32, Instruction)> {
         let chances = self.chances(view);
-        let mut ranked: Vec<_> = Instruction::sensible(view, self.top).map(|it| (-chances[it.action as usize][it.colour as usize].ln(), it)).collect();
+        let mut ranked: Vec<_> = Instruction::sensible(view, self.top)
+            .map(|it| (-chances[it.action as usize][it.colour as usize].ln(), it))
+            .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked
     }
@@ -171,17 +225,22 @@ impl Prior {
     pub fn guess(&self, view: View, allowed: impl Fn(Instruction) -> bool) -> Option<Instruction> {
         let chances = self.chances(view);
         let chance = |it: &Instruction| chances[it.action as usize][it.colour as usize];
-        let all = Action::ALL.into_iter().rev().flat_map(|action| (0..=self.top).rev().map(move |colour| Instruction { colour, action }));
+        let all = Action::ALL
+            .into_iter()
+            .rev()
+            .flat_map(|action| (0..=self.top).rev().map(move |colour| Instruction { colour, action }));
         all.filter(|&it| allowed(it)).max_by(|a, b| chance(a).total_cmp(&chance(b)))
     }
 
     /// Gives every view that can occur and that `table` lacks its likeliest `allowed` instruction.
     pub fn complete(&self, table: &mut Table, allowed: impl Fn(View, Instruction) -> bool + Sync, control: &Control) {
-        let missing: Vec<View> = View::all(self.top).filter(|&view| view.can_occur() && table.get(view).is_none()).collect();
+        let missing: Vec<View> =
+            View::all(self.top).filter(|&view| view.can_occur() && table.get(view).is_none()).collect();
         let guess = |&view: &View| (view, self.guess(view, |it| allowed(view, it)));
-        let guesses = Control::map(&mut vec![(); control.jobs], &missing.chunks(1024).collect::<Vec<_>>(), |(), views| {
-            views.iter().take(if control.stopped() { 0 } else { usize::MAX }).map(guess).collect::<Vec<_>>()
-        });
+        let guesses =
+            Control::map(&mut vec![(); control.jobs], &missing.chunks(1024).collect::<Vec<_>>(), |(), views| {
+                views.iter().take(if control.stopped() { 0 } else { usize::MAX }).map(guess).collect::<Vec<_>>()
+            });
         guesses.into_iter().flatten().for_each(|(view, it)| table.set(view, it));
     }
 }

@@ -18,7 +18,14 @@ struct Prover<'a> {
 
 /// Some of `mazes` that no filling passes together, if `budget` of work suffices to show it.
 pub fn refute(problem: &Problem, mazes: &[Maze], budget: u64) -> Option<Vec<Maze>> {
-    let mut prover = Prover { problem, mazes, runner: Runner::new(problem.top), budget, chosen: FxHashMap::default(), needed: BTreeSet::new() };
+    let mut prover = Prover {
+        problem,
+        mazes,
+        runner: Runner::new(problem.top),
+        budget,
+        chosen: FxHashMap::default(),
+        needed: BTreeSet::new(),
+    };
     prover.blame(0)?;
     Some(prover.needed.iter().map(|&index| mazes[index]).collect())
 }

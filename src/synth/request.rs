@@ -31,22 +31,37 @@ pub struct Request {
 
 impl Request {
     /// Begins or resumes the search called `command` on `input`.
-    pub(crate) fn begin<'a>(&'a self, command: &str, input: Option<&Document>, control: &'a Control) -> Result<Search<'a>> {
+    pub(crate) fn begin<'a>(
+        &'a self,
+        command: &str,
+        input: Option<&Document>,
+        control: &'a Control,
+    ) -> Result<Search<'a>> {
         if self.max_colour.is_some_and(|top| top > MAX_COLOUR) {
             return Err(Error::Usage("colours go up to 19".into()));
         } else if self.scope.only && self.scope.mazes.is_empty() {
             return Err(Error::Usage("no mazes are given, so there is nothing to pass".into()));
         }
-        let name = |document: Option<&Document>| document.map_or("none".into(), |document| format!("{}+{}", document.table().fingerprint(), document.holes()));
+        let name = |document: Option<&Document>| {
+            document
+                .map_or("none".into(), |document| format!("{}+{}", document.table().fingerprint(), document.holes()))
+        };
         let (scope, colours) = (&self.scope, self.max_colour.map_or("default".into(), |top| top.to_string()));
         let only = if scope.only { "only " } else { "" };
-        let task = format!("{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}", name(input), scope.class, scope.mazes.len(), name(self.strategy.as_ref()));
+        let task = format!(
+            "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
+            name(input),
+            scope.class,
+            scope.mazes.len(),
+            name(self.strategy.as_ref())
+        );
         Ok(Search::new(scope, Journal::open(self.checkpoint.as_ref(), task)?, control))
     }
 
     /// Mazes to begin a search with, the least bulky first.
     pub(crate) fn training(&self, count: usize, control: &Control) -> Vec<Maze> {
-        let mut mazes = if self.scope.only { Vec::new() } else { training(self.scope.class, count, &mut control.random(0x7a11)) };
+        let mut mazes =
+            if self.scope.only { Vec::new() } else { training(self.scope.class, count, &mut control.random(0x7a11)) };
         mazes.extend(self.scope.mazes.iter().take(count));
         mazes.sort_by_key(Maze::bulk);
         mazes
@@ -58,7 +73,8 @@ impl Request {
     }
 
     pub(crate) fn certificate(&self, problem: &Problem, rules: Option<String>, mazes: Vec<Maze>) -> Certificate {
-        let class = if mazes.iter().all(|maze| self.scope.class.contains(maze)) { self.scope.class } else { Class::General };
+        let class =
+            if mazes.iter().all(|maze| self.scope.class.contains(maze)) { self.scope.class } else { Class::General };
         let sketch = rules.map_or_else(|| Sketch::Entries(tbl::print(&problem.frozen, &problem.holes)), Sketch::Rules);
         Certificate { class, max_colour: problem.top, sketch, mazes }
     }
@@ -138,7 +154,13 @@ pub struct Synthesis {
 
 impl Synthesis {
     pub(crate) fn found(answer: Document, verdict: &Verdict, method: &'static str) -> Synthesis {
-        Synthesis { status: Status::Ok, answer: Some(answer), evidence: verdict.evidence, method, ..Synthesis::default() }
+        Synthesis {
+            status: Status::Ok,
+            answer: Some(answer),
+            evidence: verdict.evidence,
+            method,
+            ..Synthesis::default()
+        }
     }
 
     pub(crate) fn impossible(certificate: Certificate) -> Synthesis {
@@ -147,7 +169,11 @@ impl Synthesis {
 
     /// Adds what `search` spent, and its best attempt if there is no answer.
     pub(crate) fn after(self, search: &Search) -> Synthesis {
-        let attempt = search.attempt.clone().filter(|_| self.status == Status::Undecided).map(|(table, failing): (Table, f64)| (table.into(), failing));
+        let attempt = search
+            .attempt
+            .clone()
+            .filter(|_| self.status == Status::Undecided)
+            .map(|(table, failing): (Table, f64)| (table.into(), failing));
         Synthesis { effort: search.effort(), attempt, ..self }
     }
 }

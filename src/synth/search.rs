@@ -82,6 +82,8 @@ pub enum End {
     Undecided,
 }
 
+type Filter = Box<dyn Fn(&Table) -> bool>;
+
 /// What the turns of one command share.
 pub struct Search<'a> {
     pub scope: &'a Scope,
@@ -93,12 +95,20 @@ pub struct Search<'a> {
     /// The work that a table must survive.
     pub work: u64,
     /// Proposals that this turns down are not even checked.
-    pub wanted: Option<Box<dyn Fn(&Table) -> bool>>,
+    pub wanted: Option<Filter>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(scope: &'a Scope, journal: Journal, control: &'a Control) -> Search<'a> {
-        Search { scope, control, oracle: Oracle::new(scope, control), journal, attempt: None, work: THOROUGH, wanted: None }
+        Search {
+            scope,
+            control,
+            oracle: Oracle::new(scope, control),
+            journal,
+            attempt: None,
+            work: THOROUGH,
+            wanted: None,
+        }
     }
 
     /// Lets `proposers` take turns, for at most `rounds`, until one's table survives the oracle.
@@ -112,7 +122,9 @@ impl<'a> Search<'a> {
             self.record(phase, proposers, turn)?;
             match proposal {
                 Proposal::Working => turns.push_back(turn),
-                Proposal::Table(table) if self.wanted.as_ref().is_some_and(|wanted| !wanted(&table)) => turns.push_back(turn),
+                Proposal::Table(table) if self.wanted.as_ref().is_some_and(|wanted| !wanted(&table)) => {
+                    turns.push_back(turn)
+                }
                 Proposal::Exhausted => {}
                 Proposal::Refuted(mazes) => return Ok(End::Refuted(mazes)),
                 Proposal::Table(table) => {
@@ -150,11 +162,21 @@ impl<'a> Search<'a> {
     }
 
     pub fn effort(&self) -> Effort {
-        Effort { rounds: self.journal.rounds, counterexamples: self.journal.counterexamples().len(), mazes: self.oracle.mazes, steps: self.oracle.steps }
+        Effort {
+            rounds: self.journal.rounds,
+            counterexamples: self.journal.counterexamples().len(),
+            mazes: self.oracle.mazes,
+            steps: self.oracle.steps,
+        }
     }
 
     pub fn announce(&self, phase: &str, failing: Option<f64>) {
-        let progress = Progress { phase: phase.into(), round: self.journal.rounds, counterexamples: self.journal.counterexamples().len(), failing };
+        let progress = Progress {
+            phase: phase.into(),
+            round: self.journal.rounds,
+            counterexamples: self.journal.counterexamples().len(),
+            failing,
+        };
         self.control.listener.iter().for_each(|listener| listener(&progress));
     }
 }

@@ -46,9 +46,25 @@ impl<'a> Sketcher<'a> {
     pub fn new(sketch: &'a RuleFile, top: u8, mazes: Vec<Maze>, control: &'a Control) -> Sketcher<'a> {
         let mut solver = Solver::new(control);
         let choices = Choices::new(&mut solver, sketch, top);
-        let whole: Cube = sketch.hole_parts().map(|part| (0..part.options.len()).filter(|&i| part.options[i].1.fits(top)).collect()).collect();
+        let whole: Cube = sketch
+            .hole_parts()
+            .map(|part| (0..part.options.len()).filter(|&i| part.options[i].1.fits(top)).collect())
+            .collect();
         let (frontier, runner) = (vec![(Literal::TRUE, whole.clone())], Runner::new(top));
-        Sketcher { sketch, control, solver, choices, runner, mazes, whole, frontier, promising: Vec::new(), chosen: Vec::new(), standing: false, moved_on: false }
+        Sketcher {
+            sketch,
+            control,
+            solver,
+            choices,
+            runner,
+            mazes,
+            whole,
+            frontier,
+            promising: Vec::new(),
+            chosen: Vec::new(),
+            standing: false,
+            moved_on: false,
+        }
     }
 
     /// Whether everything in `cube` passes `maze`, or the hole on which that depends.
@@ -68,15 +84,25 @@ impl<'a> Sketcher<'a> {
         loop {
             match self.run(cube, maze) {
                 Ok(passed) => return passed,
-                Err((hole, groups)) => cube[hole] = groups.into_iter().find(|group| group.contains(&self.chosen[hole])).expect("the cube holds the choice"),
+                Err((hole, groups)) => {
+                    cube[hole] = groups
+                        .into_iter()
+                        .find(|group| group.contains(&self.chosen[hole]))
+                        .expect("the cube holds the choice")
+                }
             }
         }
     }
 
     /// For each hole that `cube` narrows, the literals of its options inside the cube or outside it.
     fn narrowed(&self, cube: &Cube, inside: bool) -> Vec<Vec<Literal>> {
-        let holes = cube.iter().zip(&self.whole).zip(&self.choices.options).filter(|((open, all), _)| open.len() < all.len());
-        holes.map(|((open, all), literals)| all.iter().filter(|i| open.binary_search(i).is_ok() == inside).map(|&i| literals[i]).collect()).collect()
+        let holes =
+            cube.iter().zip(&self.whole).zip(&self.choices.options).filter(|((open, all), _)| open.len() < all.len());
+        holes
+            .map(|((open, all), literals)| {
+                all.iter().filter(|i| open.binary_search(i).is_ok() == inside).map(|&i| literals[i]).collect()
+            })
+            .collect()
     }
 
     fn forbid(&mut self, cube: &Cube) {
@@ -87,20 +113,26 @@ impl<'a> Sketcher<'a> {
     fn explore(&mut self, leaf: usize) {
         let (literal, cube) = self.frontier.swap_remove(leaf);
         let (mut stack, mut passing, until) = (vec![(cube, 0)], Vec::new(), self.runner.work + BUDGET);
-        while let Some((cube, maze)) = stack.pop_if(|_| self.runner.work < until && passing.len() < 2 && !self.control.stopped()) {
+        while let Some((cube, maze)) =
+            stack.pop_if(|_| self.runner.work < until && passing.len() < 2 && !self.control.stopped())
+        {
             match (maze < self.mazes.len()).then(|| self.run(&cube, maze)) {
                 None => passing.push(cube),
                 Some(Ok(passed)) => stack.extend(passed.then_some((cube, maze + 1))),
                 Some(Err((hole, mut groups))) => {
                     groups.sort_by_key(|group| group.contains(&self.chosen[hole]));
-                    stack.extend(groups.into_iter().map(|group| ([&cube[..hole], &[group], &cube[hole + 1..]].concat(), maze)));
+                    stack.extend(
+                        groups.into_iter().map(|group| ([&cube[..hole], &[group], &cube[hole + 1..]].concat(), maze)),
+                    );
                 }
             }
         }
         let (first, passed) = (self.frontier.len(), passing.len());
         for cube in passing.into_iter().chain(stack.into_iter().map(|entry| entry.0)) {
             let inside = self.solver.variable();
-            self.narrowed(&cube, true).into_iter().for_each(|options| self.solver.clause(options.into_iter().chain([!inside])));
+            self.narrowed(&cube, true)
+                .into_iter()
+                .for_each(|options| self.solver.clause(options.into_iter().chain([!inside])));
             self.frontier.push((inside, cube));
         }
         self.solver.clause(self.frontier[first..].iter().map(|leaf| leaf.0).chain([!literal]));
@@ -119,7 +151,9 @@ impl Proposer for Sketcher<'_> {
         let hint: Vec<Literal> = self.promising.pop().into_iter().collect();
         let model = match self.solver.solve(&hint, 50_000) {
             Answer::Model(model) => model,
-            Answer::Conflict(_) if hint.is_empty() => return if self.moved_on { Proposal::Exhausted } else { Proposal::Refuted(self.mazes.clone()) },
+            Answer::Conflict(_) if hint.is_empty() => {
+                return if self.moved_on { Proposal::Exhausted } else { Proposal::Refuted(self.mazes.clone()) };
+            }
             _ => return Proposal::Working,
         };
         self.chosen = self.choices.chosen(&self.solver, &model);
@@ -148,8 +182,15 @@ impl Proposer for Sketcher<'_> {
 /// What every choice in `cube` answers on `view`, or the first hole on which they differ.
 fn answer(sketch: &RuleFile, cube: &Cube, view: View) -> Result<Option<Instruction>, Split> {
     let scene = Scene::new(view, &sketch.palette);
-    let rules_out = |piece: &Piece| matches!(piece, Piece::Condition(c) if !matches!(c, Condition::Side(Way::It(_), _) | Condition::First(..))) && piece.effect(scene).is_none();
-    'rules: for rule in sketch.rules.iter().filter(|rule| !rule.parts.iter().any(|part| part.hole.is_none() && rules_out(&part.options[0].1))) {
+    let rules_out = |piece: &Piece| {
+        matches!(piece, Piece::Condition(c) if !matches!(c, Condition::Side(Way::It(_), _) | Condition::First(..)))
+            && piece.effect(scene).is_none()
+    };
+    'rules: for rule in sketch
+        .rules
+        .iter()
+        .filter(|rule| !rule.parts.iter().any(|part| part.hole.is_none() && rules_out(&part.options[0].1)))
+    {
         let (mut scene, mut colour) = (scene, 0);
         for part in &rule.parts {
             let open: &[usize] = part.hole.map_or(&[0], |hole| &cube[hole]);

@@ -50,9 +50,23 @@ pub struct Unroller<'a> {
 }
 
 impl<'a> Unroller<'a> {
-    pub fn new(problem: &'a Problem, mut depths: Vec<Depth<'a>>, mazes: Vec<Maze>, control: &'a Control) -> Unroller<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        mut depths: Vec<Depth<'a>>,
+        mazes: Vec<Maze>,
+        control: &'a Control,
+    ) -> Unroller<'a> {
         depths.reverse();
-        Unroller { problem, control, depths, query: None, mazes, runner: Runner::new(problem.top), standing: false, filled: None }
+        Unroller {
+            problem,
+            control,
+            depths,
+            query: None,
+            mazes,
+            runner: Runner::new(problem.top),
+            standing: false,
+            filled: None,
+        }
     }
 
     /// The depths for one sketch, or for a table.
@@ -66,7 +80,10 @@ impl<'a> Unroller<'a> {
         }
         let mut table = self.problem.given.clone();
         for (&view, slot) in &query.slots {
-            let (colour, action) = (query.solver.chosen(model, &slot.colours) as u8, Action::ALL[query.solver.chosen(model, &slot.actions)]);
+            let (colour, action) = (
+                query.solver.chosen(model, &slot.colours) as u8,
+                Action::ALL[query.solver.chosen(model, &slot.actions)],
+            );
             table.set(view, Some(Instruction { colour, action }));
         }
         table
@@ -76,18 +93,27 @@ impl<'a> Unroller<'a> {
         let (Query { solver, depth, choices, slots, kept, .. }, problem) = (query, self.problem);
         let mut entry = |solver: &mut Solver, view: View| {
             let fixed = problem.constraint(view);
-            let colours = solver.choice(problem.top as usize + 1, |colour| fixed.colour.is_none_or(|fixed| fixed as usize == colour));
-            let actions = solver.choice(6, |action| fixed.action.map_or(Action::ALL[action].fits(view), |fixed| fixed as usize == action));
-            let given = problem.given.get(view).map(|it| solver.all([colours[it.colour as usize], actions[it.action as usize]]));
+            let colours = solver
+                .choice(problem.top as usize + 1, |colour| fixed.colour.is_none_or(|fixed| fixed as usize == colour));
+            let actions = solver.choice(6, |action| {
+                fixed.action.map_or(Action::ALL[action].fits(view), |fixed| fixed as usize == action)
+            });
+            let given = problem
+                .given
+                .get(view)
+                .map(|it| solver.all([colours[it.colour as usize], actions[it.action as usize]]));
             kept.extend(given.filter(|&literal| literal != Literal::TRUE && literal != Literal::FALSE));
             Slot { colours, actions }
         };
         let steps = maze.free().component(0).count() * depth.pace / 2;
         unroll(solver, maze, problem.top, steps, &mut |solver, view| {
-            slots.entry(view).or_insert_with(|| match choices {
-                Some(choices) => choices.slot(solver, view, problem.top),
-                None => entry(solver, view),
-            }).clone()
+            slots
+                .entry(view)
+                .or_insert_with(|| match choices {
+                    Some(choices) => choices.slot(solver, view, problem.top),
+                    None => entry(solver, view),
+                })
+                .clone()
         });
     }
 }
@@ -133,10 +159,23 @@ impl Proposer for Unroller<'_> {
 
 /// A sketch of `rules` rules that says nothing: each moves under any condition, and the last stops.
 pub fn blank_sketch(rules: usize, top: u8) -> RuleFile {
-    let (palette, colours) = (Palette::default(), (0..=top).map(|colour| colour.to_string()).collect::<Vec<_>>().join(", "));
-    let counts = (0..=top as i8).flat_map(|colour| [Amount::None, Amount::Some].map(|amount| [15, 6, 9].map(|sides| Condition::Count(amount, sides, Test::of(only(colour))))));
-    let conditions: Vec<String> = [Condition::Goal(false), Condition::Start(false)].into_iter().chain(counts.flatten()).map(|c| palette.condition_text(&c)).collect();
+    let (palette, colours) =
+        (Palette::default(), (0..=top).map(|colour| colour.to_string()).collect::<Vec<_>>().join(", "));
+    let counts = (0..=top as i8).flat_map(|colour| {
+        [Amount::None, Amount::Some]
+            .map(|amount| [15, 6, 9].map(|sides| Condition::Count(amount, sides, Test::of(only(colour)))))
+    });
+    let conditions: Vec<String> = [Condition::Goal(false), Condition::Start(false)]
+        .into_iter()
+        .chain(counts.flatten())
+        .map(|c| palette.condition_text(&c))
+        .collect();
     let orders: Vec<String> = Vocabulary::new(&palette, top).orders.into_iter().map(crate::rules::order_text).collect();
-    let rule = format!("?{{any, {colours}}}, ?{{any, {}}}, first ?{{{}}} is ?{{{colours}}} -> ?{{keep, {colours}}}, ?{{go it, stop}}\n", conditions.join(", "), orders.join(", "));
-    RuleFile::parse("sketch", &format!("{}any -> ?{{keep, {colours}}}, stop\n", rule.repeat(rules - 1))).expect("the blank sketch parses")
+    let rule = format!(
+        "?{{any, {colours}}}, ?{{any, {}}}, first ?{{{}}} is ?{{{colours}}} -> ?{{keep, {colours}}}, ?{{go it, stop}}\n",
+        conditions.join(", "),
+        orders.join(", ")
+    );
+    RuleFile::parse("sketch", &format!("{}any -> ?{{keep, {colours}}}, stop\n", rule.repeat(rules - 1)))
+        .expect("the blank sketch parses")
 }

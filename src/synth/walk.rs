@@ -34,9 +34,16 @@ impl Walks {
     }
 
     /// Whether the walk differs from each known one; `deeply`, on some corridor.
-    pub fn is_new(&self, runner: &mut Runner, mut answer: impl FnMut(View) -> Option<Instruction>, deeply: bool) -> bool {
+    pub fn is_new(
+        &self,
+        runner: &mut Runner,
+        mut answer: impl FnMut(View) -> Option<Instruction>,
+        deeply: bool,
+    ) -> bool {
         let mut alike: Vec<&Vec<Walk>> = self.known.iter().map(|known| &known.1).collect();
-        for (index, maze) in self.mazes.iter().enumerate().take(if deeply && self.corridors > 0 { self.corridors } else { usize::MAX }) {
+        for (index, maze) in
+            self.mazes.iter().enumerate().take(if deeply && self.corridors > 0 { self.corridors } else { usize::MAX })
+        {
             let cells = walk(runner, maze, &mut answer);
             alike.retain(|walks| walks[index] == cells);
             if alike.is_empty() {
@@ -53,11 +60,17 @@ impl Walks {
         let differences = self.known.iter().filter_map(|(other, theirs)| {
             let index = (0..walks.len()).find(|&index| walks[index] != theirs[index])?;
             let shared = walks[index].iter().zip(&theirs[index]).take_while(|(a, b)| a == b).count();
-            let next = |cells: &Walk| cells.get(shared).map_or("stops".into(), |cell| format!("goes to ({},{})", cell / 16, cell % 16));
+            let next = |cells: &Walk| {
+                cells.get(shared).map_or("stops".into(), |cell| format!("goes to ({},{})", cell / 16, cell % 16))
+            };
             let moves = |walks: &[Walk]| walks.iter().map(|cells| cells.len() - 1).sum::<usize>();
             Some(format!(
                 "{} {other}: on the maze {}, after {} moves it {} where {other} {}; {} moves against {} on {} mazes",
-                if index < self.corridors { "differs even without a fork from" } else { "differs, perhaps only in the order of directions, from" },
+                if index < self.corridors {
+                    "differs even without a fork from"
+                } else {
+                    "differs, perhaps only in the order of directions, from"
+                },
                 String::from(self.mazes[index]),
                 shared - 1,
                 next(&walks[index]),

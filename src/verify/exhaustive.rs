@@ -48,7 +48,17 @@ struct Node {
 impl Sweep {
     /// A sweep that has not begun.
     pub fn new(table: &Table, class: Class, size: (usize, usize), shard: Shard) -> Sweep {
-        Sweep { class, size, shard, fingerprint: table.fingerprint(), finished: false, counterexample: None, runs: 0, steps: 0, tasks_done: 0 }
+        Sweep {
+            class,
+            size,
+            shard,
+            fingerprint: table.fingerprint(),
+            finished: false,
+            counterexample: None,
+            runs: 0,
+            steps: 0,
+            tasks_done: 0,
+        }
     }
 
     /// Whether the size takes in every maze of the class.
@@ -60,16 +70,32 @@ impl Sweep {
     /// each state from which it could be continued, and says whether to go on.
     pub fn advance(&mut self, table: &Table, control: &Control, mut save: impl FnMut(&Sweep) -> bool) {
         let program = Program::new(table);
-        let walker = || Walker { program: &program, class: self.class, control, runs: 0, steps: 0, failure: None, tasks: Vec::new() };
+        let walker = || Walker {
+            program: &program,
+            class: self.class,
+            control,
+            runs: 0,
+            steps: 0,
+            failure: None,
+            tasks: Vec::new(),
+        };
         let mut splitter = walker();
         let mut sizes: Vec<_> = (2..=self.size.0).flat_map(|h| (2..=self.size.1).map(move |w| (h, w))).collect();
         sizes.sort_by_key(|(h, w)| h * w);
-        for maze in sizes.into_iter().filter(|size| size.0 == 2 || self.class != Class::TwoRow).filter_map(|(h, w)| Maze::new(h, w, |_, _| true)) {
-            
-            let undecided = if self.class == Class::Open { Cells::default() } else { maze.free().with(0, false).with(maze.goal(), false) };
+        for maze in sizes
+            .into_iter()
+            .filter(|size| size.0 == 2 || self.class != Class::TwoRow)
+            .filter_map(|(h, w)| Maze::new(h, w, |_, _| true))
+        {
+            let undecided = if self.class == Class::Open {
+                Cells::default()
+            } else {
+                maze.free().with(0, false).with(maze.goal(), false)
+            };
             splitter.explore(Node { maze, board: Board::new(&maze), undecided, state: 0 }, TASK_DEPTH);
         }
-        let tasks: Vec<Node> = splitter.tasks.iter().skip(self.shard.index - 1).step_by(self.shard.count).copied().collect();
+        let tasks: Vec<Node> =
+            splitter.tasks.iter().skip(self.shard.index - 1).step_by(self.shard.count).copied().collect();
         let mut walkers: Vec<Walker> = (0..control.jobs).map(|_| walker()).collect();
         let mut failure = splitter.failure;
         if self.tasks_done == 0 {
@@ -91,7 +117,8 @@ impl Sweep {
             }
         }
         let mut runner = Runner::new(table.z_star());
-        self.counterexample = failure.map(|maze| shrink(&maze, self.class, |maze| !runner.run(maze, |view| table.get(view)).passed()));
+        self.counterexample =
+            failure.map(|maze| shrink(&maze, self.class, |maze| !runner.run(maze, |view| table.get(view)).passed()));
         self.finished = failure.is_none() && self.tasks_done >= tasks.len() && !control.stopped();
     }
 }
@@ -131,7 +158,10 @@ impl Walker<'_> {
                 let next = self.program.step::<R>(&mut node.board, state);
                 if next == state {
                     node.state = state;
-                    break 'run self.program.slow_step(&node.maze, &mut node.board, &mut node.state).unwrap_or(Outcome::Undefined);
+                    break 'run self
+                        .program
+                        .slow_step(&node.maze, &mut node.board, &mut node.state)
+                        .unwrap_or(Outcome::Undefined);
                 }
                 state = next;
             }
@@ -191,6 +221,8 @@ impl Walker<'_> {
             return None;
         }
         let Some(cell) = undecided.iter().next() else { return Some(maze) };
-        [false, true].into_iter().find_map(|free| self.tree(maze.with_free(maze.free().with(cell, free))?, undecided.with(cell, false)))
+        [false, true]
+            .into_iter()
+            .find_map(|free| self.tree(maze.with_free(maze.free().with(cell, free))?, undecided.with(cell, false)))
     }
 }

@@ -25,7 +25,8 @@ pub struct Tally {
 
 impl Tally {
     pub fn add(&mut self, other: Tally) {
-        (self.mazes, self.steps, self.work) = (self.mazes + other.mazes, self.steps + other.steps, self.work + other.work);
+        (self.mazes, self.steps, self.work) =
+            (self.mazes + other.mazes, self.steps + other.steps, self.work + other.work);
         (self.worst, self.longest) = (self.worst.max(other.worst), self.longest.max(other.longest));
         self.failures.extend(other.failures);
     }
@@ -69,8 +70,23 @@ pub struct Coverage<'a> {
 }
 
 impl<'a> Coverage<'a> {
-    pub fn new(class: Class, slow_share: u32, space: Space, random: Random, suspect: &'a (dyn Fn(View) -> bool + Sync)) -> Coverage<'a> {
-        Coverage { class, slow_share, space, random, suspect, places: FxHashMap::default(), sightings: Vec::new(), rare: Vec::new() }
+    pub fn new(
+        class: Class,
+        slow_share: u32,
+        space: Space,
+        random: Random,
+        suspect: &'a (dyn Fn(View) -> bool + Sync),
+    ) -> Coverage<'a> {
+        Coverage {
+            class,
+            slow_share,
+            space,
+            random,
+            suspect,
+            places: FxHashMap::default(),
+            sightings: Vec::new(),
+            rare: Vec::new(),
+        }
     }
 
     /// Each view, the first maze that read it, and the work done by then.
@@ -88,8 +104,13 @@ impl<'a> Coverage<'a> {
             return mutate(&longest, self.class, &mut self.random);
         }
         while kind >= 7 && tally.mazes > 200 && !self.rare.is_empty() {
-            let need = |place: &usize| self.sightings[self.rare[*place]].score + self.sightings[self.rare[*place]].tries;
-            let place = [(); 2].map(|()| self.random.random_range(0..self.rare.len())).into_iter().min_by_key(need).unwrap_or(0);
+            let need =
+                |place: &usize| self.sightings[self.rare[*place]].score + self.sightings[self.rare[*place]].tries;
+            let place = [(); 2]
+                .map(|()| self.random.random_range(0..self.rare.len()))
+                .into_iter()
+                .min_by_key(need)
+                .unwrap_or(0);
             if self.is_rare(&self.sightings[self.rare[place]]) {
                 let seen = &mut self.sightings[self.rare[place]];
                 seen.tries += 1;
@@ -97,7 +118,8 @@ impl<'a> Coverage<'a> {
             }
             self.rare.swap_remove(place);
         }
-        let parent = (kind >= 12 && !self.sightings.is_empty()).then(|| self.random.random_range(self.sightings.len() / 2..self.sightings.len()));
+        let parent = (kind >= 12 && !self.sightings.is_empty())
+            .then(|| self.random.random_range(self.sightings.len() / 2..self.sightings.len()));
         match parent {
             Some(parent) => mutate(&self.sightings[parent].latest, self.class, &mut self.random),
             None => generate_up_to(self.class, [15, 15, 15, 10, 7][kind % 5], &mut self.random),
@@ -107,7 +129,14 @@ impl<'a> Coverage<'a> {
     fn read(&mut self, index: usize, maze: &Maze, work: u64) -> bool {
         let place = *self.places.entry(index).or_insert_with(|| {
             self.rare.push(self.sightings.len());
-            self.sightings.push(Sighting { view: self.space.view(index), first: *maze, found_at: work, latest: *maze, score: 0, tries: 0 });
+            self.sightings.push(Sighting {
+                view: self.space.view(index),
+                first: *maze,
+                found_at: work,
+                latest: *maze,
+                score: 0,
+                tries: 0,
+            });
             self.sightings.len() - 1
         });
         let seen = &mut self.sightings[place];
@@ -142,7 +171,8 @@ impl Feed for Hunt<'_, '_> {
     fn done(&mut self, maze: &Maze, ending: Ending, _: &Board) {
         let tally = &mut self.tally;
         let taken = if ending.outcome == Outcome::TooManySteps { 3000 } else { ending.steps };
-        (tally.mazes, tally.steps, tally.work) = (tally.mazes + 1, tally.steps + u64::from(ending.steps), tally.work + u64::from(taken) + 1500);
+        (tally.mazes, tally.steps, tally.work) =
+            (tally.mazes + 1, tally.steps + u64::from(ending.steps), tally.work + u64::from(taken) + 1500);
         tally.worst = tally.worst.max(Some(ending.outcome));
         if ending.outcome > self.quota.tolerated || ending.steps > self.quota.steps {
             tally.failures.push(*maze);

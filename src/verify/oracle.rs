@@ -115,7 +115,14 @@ impl<'a> Oracle<'a> {
                 let mut share = list.map(|list| list.chunks(16).skip(*job).step_by(jobs).flatten().copied());
                 let list = share.as_mut().map(|share| share as &mut dyn Iterator<Item = Maze>);
                 let tally = Tally { longest: total.longest, ..Tally::default() };
-                let mut hunt = Hunt { list, coverage: (!scope.only).then_some(coverage), quota, control: self.control, tally, clock: total.work / jobs as u64 };
+                let mut hunt = Hunt {
+                    list,
+                    coverage: (!scope.only).then_some(coverage),
+                    quota,
+                    control: self.control,
+                    tally,
+                    clock: total.work / jobs as u64,
+                };
                 program.run_all(&mut hunt);
                 hunt.tally
             });
@@ -137,11 +144,18 @@ impl<'a> Oracle<'a> {
 
         let mut reached = BTreeMap::new();
         for (view, maze, found_at) in hunters.iter().flat_map(|hunter| hunter.2.reached()) {
-            reached.entry(view).and_modify(|old: &mut (u64, Maze)| *old = (*old).min((found_at, maze))).or_insert((found_at, maze));
+            reached
+                .entry(view)
+                .and_modify(|old: &mut (u64, Maze)| *old = (*old).min((found_at, maze)))
+                .or_insert((found_at, maze));
         }
         (self.mazes, self.steps) = (self.mazes + total.mazes, self.steps + total.steps);
         let evidence = if whole.is_some() { Evidence::Proved } else { Evidence::Tested };
-        let shown = if listed { Some(evidence) } else { whole.and(Some(Evidence::Tested)).filter(|_| total.mazes as usize >= lists[0].len() + lists[1].len()) };
+        let shown = if listed {
+            Some(evidence)
+        } else {
+            whole.and(Some(Evidence::Tested)).filter(|_| total.mazes as usize >= lists[0].len() + lists[1].len())
+        };
         Verdict {
             evidence: shown.filter(|_| total.failures.is_empty()),
             complete: listed && (!unlisted || total.work >= work),
@@ -156,10 +170,19 @@ impl<'a> Oracle<'a> {
     }
 
     fn shrunk(&self, table: &Table, failures: &[Maze]) -> Vec<Maze> {
-        let mut runners: Vec<Runner> = (0..self.control.jobs.min(failures.len())).map(|_| Runner::new(table.z_star())).collect();
+        let mut runners: Vec<Runner> =
+            (0..self.control.jobs.min(failures.len())).map(|_| Runner::new(table.z_star())).collect();
         let mut shrunk = Control::map(&mut runners, failures, |runner, maze| {
-            let fails = |maze: &Maze| !self.control.stopped() && runner.walk(maze, self.quota.steps, |view| table.get(view), |_| ()).outcome > self.quota.tolerated;
-            if self.scope.only || !self.scope.class.contains(maze) { *maze } else { shrink(maze, self.scope.class, fails) }
+            let fails = |maze: &Maze| {
+                !self.control.stopped()
+                    && runner.walk(maze, self.quota.steps, |view| table.get(view), |_| ()).outcome
+                        > self.quota.tolerated
+            };
+            if self.scope.only || !self.scope.class.contains(maze) {
+                *maze
+            } else {
+                shrink(maze, self.scope.class, fails)
+            }
         });
         shrunk.sort_by_key(|maze| (maze.bulk(), *maze));
         shrunk.dedup();
@@ -170,9 +193,17 @@ impl<'a> Oracle<'a> {
     /// Returns the first that fails.
     pub fn confirm(&self, table: &Table, mazes: &[Maze]) -> Option<Maze> {
         let mut random = self.random(0xffff);
-        let mut all: Vec<Maze> = mazes.choose_multiple(&mut random, 1000).chain(self.scope.mazes.choose_multiple(&mut random, 1000)).copied().collect();
-        all.extend((0..if self.scope.only { 0 } else { 200 }).map(|_| generate_up_to(self.scope.class, 15, &mut random)));
-        let passed = Control::map(&mut vec![(); self.control.jobs], &all, |(), maze| reference::run(table, maze).outcome <= self.quota.tolerated);
+        let mut all: Vec<Maze> = mazes
+            .choose_multiple(&mut random, 1000)
+            .chain(self.scope.mazes.choose_multiple(&mut random, 1000))
+            .copied()
+            .collect();
+        all.extend(
+            (0..if self.scope.only { 0 } else { 200 }).map(|_| generate_up_to(self.scope.class, 15, &mut random)),
+        );
+        let passed = Control::map(&mut vec![(); self.control.jobs], &all, |(), maze| {
+            reference::run(table, maze).outcome <= self.quota.tolerated
+        });
         all.into_iter().zip(passed).find(|run| !run.1).map(|run| run.0)
     }
 }

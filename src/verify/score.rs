@@ -38,7 +38,8 @@ pub struct Score {
 
 pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
     let z = u32::from(z_star);
-    let by_colours = |listed: [u32; 5], base: u32| listed.get(z.saturating_sub(6) as usize).copied().unwrap_or(base + 19 - z);
+    let by_colours =
+        |listed: [u32; 5], base: u32| listed.get(z.saturating_sub(6) as usize).copied().unwrap_or(base + 19 - z);
     match (class, outcome) {
         (Class::General, Outcome::Pass) => by_colours([46, 42, 38, 34, 31], 20),
         (Class::General, Outcome::Partial) => by_colours([36, 32, 29, 26, 23], 12),
@@ -58,14 +59,37 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
         let mut oracle = Oracle::new(&scope, control);
         (oracle.quota.tolerated, oracle.quota.failures) = (Outcome::Partial, 1);
         oracle.slow_share *= u32::from(thorough);
-        let verdict = oracle.check(table, THOROUGH / if thorough { 1 } else if class == Class::General { 4 } else { 60 }, &|_| false);
-        let mut outcome = verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
+        let verdict = oracle.check(
+            table,
+            THOROUGH
+                / if thorough {
+                    1
+                } else if class == Class::General {
+                    4
+                } else {
+                    60
+                },
+            &|_| false,
+        );
+        let mut outcome =
+            verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
         // Every maze counts for `general`, and every open one for `monotone`.
-        let inside = score.subtasks.iter().filter(|other| class == Class::General || class == Class::Monotone && other.class == Class::Open);
-        outcome = inside.map(|other| other.outcome).fold(outcome, |worst, other| if worst > Outcome::Partial { worst } else { worst.max(other) });
+        let inside = score
+            .subtasks
+            .iter()
+            .filter(|other| class == Class::General || class == Class::Monotone && other.class == Class::Open);
+        outcome = inside
+            .map(|other| other.outcome)
+            .fold(outcome, |worst, other| if worst > Outcome::Partial { worst } else { worst.max(other) });
         let earned = points(class, outcome, score.z_star);
-        score.subtasks.push(Subtask { class, outcome, evidence: verdict.evidence.filter(|_| earned > 0), points: earned });
-        (score.points, score.mazes, score.steps) = (score.points + earned, score.mazes + verdict.mazes, score.steps + verdict.steps);
+        score.subtasks.push(Subtask {
+            class,
+            outcome,
+            evidence: verdict.evidence.filter(|_| earned > 0),
+            points: earned,
+        });
+        (score.points, score.mazes, score.steps) =
+            (score.points + earned, score.mazes + verdict.mazes, score.steps + verdict.steps);
     }
     Some(score)
 }

@@ -29,7 +29,11 @@ fn the_lazy_sweep_agrees_with_running_every_maze() {
             let passes = mazes.iter().all(|maze| runner.run(maze, |view| table.get(view)).passed());
             let sweep = sweep(&table, class, (3, 4), Shard::default());
             assert_eq!(sweep.finished, passes);
-            assert!(sweep.counterexample.is_none_or(|maze| class.contains(&maze) && run(&table, &maze).outcome != Outcome::Pass));
+            assert!(
+                sweep
+                    .counterexample
+                    .is_none_or(|maze| class.contains(&maze) && run(&table, &maze).outcome != Outcome::Pass)
+            );
             outcomes[usize::from(passes)] += 1;
         }
     }
@@ -56,7 +60,8 @@ fn shards_share_out_the_runs_exactly() {
 fn a_fault_in_a_rarely_read_entry_is_found() {
     let (control, scope) = (Control { jobs: 1, ..Control::default() }, Scope::default());
     let mut table = rotor();
-    let reached = Oracle::new(&scope, &Control { seed: 9, ..control.clone() }).check(&table, 100_000_000, &|_| false).reached;
+    let reached =
+        Oracle::new(&scope, &Control { seed: 9, ..control.clone() }).check(&table, 100_000_000, &|_| false).reached;
     let common = Oracle::new(&scope, &control).check(&table, 30_000_000, &|_| false).reached;
     table.set(*reached.keys().find(|view| !common.contains_key(view)).unwrap(), None);
     assert_eq!(run(&table, &verify(&table, &scope, false, &control).counterexamples[0]).outcome, Outcome::Undefined);
@@ -65,8 +70,12 @@ fn a_fault_in_a_rarely_read_entry_is_found() {
 
 #[test]
 fn only_a_listed_class_is_proved() {
-    let evidence = |class: Class| Oracle::new(&class.into(), &Control::default()).check(&rotor(), 1, &|_| false).evidence;
-    assert_eq!(Class::ALL.map(evidence), [Evidence::Proved, Evidence::Proved, Evidence::Tested, Evidence::Tested, Evidence::Tested].map(Some));
+    let evidence =
+        |class: Class| Oracle::new(&class.into(), &Control::default()).check(&rotor(), 1, &|_| false).evidence;
+    assert_eq!(
+        Class::ALL.map(evidence),
+        [Evidence::Proved, Evidence::Proved, Evidence::Tested, Evidence::Tested, Evidence::Tested].map(Some)
+    );
 }
 
 #[test]

@@ -61,8 +61,17 @@ fn bad_input_exits_2_with_its_place_and_writes_nothing() {
     assert_has(&desk.run(2, "fill rotor -o out.tbl --max-colour 3").err, "already writes colour 5");
     assert_has(&desk.run(2, "verify missing.tbl").err, "missing.tbl: No such file");
     assert_has(&desk.run(2, "convert rotor -o out.txt").err, "ends in .tbl, .rules or .cpp");
-    assert_has(&desk.shell("gzip < bad.tbl | head -c 20 > cut.tbl.gz; pulisynth verify cut.tbl.gz").err, "cannot unpack");
-    for usage in ["verify rotor --only", "verify rotor --timeout -1", "maze --size 1x5", "maze --class two-row --size 3x3", "verify rotor --jobs 0"] {
+    assert_has(
+        &desk.shell("gzip < bad.tbl | head -c 20 > cut.tbl.gz; pulisynth verify cut.tbl.gz").err,
+        "cannot unpack",
+    );
+    for usage in [
+        "verify rotor --only",
+        "verify rotor --timeout -1",
+        "maze --size 1x5",
+        "maze --class two-row --size 3x3",
+        "verify rotor --jobs 0",
+    ] {
         desk.run(2, usage);
     }
     assert_eq!(desk.read("out.tbl"), "precious");
@@ -79,8 +88,12 @@ fn a_closed_pipe_is_no_error_and_a_pipe_gets_no_progress() {
 fn every_command_has_an_example_and_a_completion() {
     let desk = Desk::new();
     let completions = desk.run(0, "completions bash").out;
-    for command in "run verify score fill repair minimize explore convert diff maze check merge route clean".split(' ') {
-        assert_has(desk.run(0, &format!("{command} --help")).out.split_once("Example").unwrap().1, &format!("pulisynth {command}"));
+    for command in "run verify score fill repair minimize explore convert diff maze check merge route clean".split(' ')
+    {
+        assert_has(
+            desk.run(0, &format!("{command} --help")).out.split_once("Example").unwrap().1,
+            &format!("pulisynth {command}"),
+        );
         assert_has(&completions, command);
     }
 }

@@ -9,7 +9,17 @@ fn program(body: &str) -> String {
 fn written_submissions_compile_to_the_same_table() {
     let desk = Desk::new();
     let mut random = StdRng::seed_from_u64(1);
-    let noise = |n: u32| format!("{} {} {} {} 0 {} {}\n", n % 4, n / 4 % 6, n / 24 % 6, n / 144, random.random_range(0..8), ["H", "W", "S", "E", "N", "T"][random.random_range(0..6)]);
+    let noise = |n: u32| {
+        format!(
+            "{} {} {} {} 0 {} {}\n",
+            n % 4,
+            n / 4 % 6,
+            n / 24 % 6,
+            n / 144,
+            random.random_range(0..8),
+            ["H", "W", "S", "E", "N", "T"][random.random_range(0..6)]
+        )
+    };
     desk.write("noise.tbl", &(0..1100).map(noise).collect::<String>());
     desk.write("odd.rules", "arrows a = 5 3 4 2\nfirst left S is not a.out|wall, it.back is 0..1 -> a.it.left, go it\nat-most-one of WN is a.in -> a.back, go right\n");
     for table in ["bfs", "odd.rules", "noise.tbl"] {
@@ -26,7 +36,10 @@ fn a_repair_keeps_the_contestants_source_and_can_be_patched_again() {
     desk.write("robot.cpp", &source);
     desk.run(0, "repair robot.cpp -o fixed.cpp");
     assert_has(&desk.read("fixed.cpp"), &source);
-    desk.write("again.cpp", &desk.read("fixed.cpp").replace("if (goal) return {1, 'T'};", "if (goal) return {0, 'T'};"));
+    desk.write(
+        "again.cpp",
+        &desk.read("fixed.cpp").replace("if (goal) return {1, 'T'};", "if (goal) return {0, 'T'};"),
+    );
     desk.run(0, "repair again.cpp -o twice.cpp --class two-row");
     desk.run(0, "verify twice.cpp --class two-row");
 }
@@ -35,7 +48,10 @@ fn a_repair_keeps_the_contestants_source_and_can_be_patched_again() {
 fn submissions_may_print_declare_the_api_and_set_unreachable_views() {
     let desk = Desk::new();
     let body = "puts(\"0 0 0 0 0 9 T\"); auto [z, a] = std::pair(1, 'E');\nset_instruction({-1, 0, 0, 0, 0}, z, a);";
-    desk.write("-odd name;.cpp", &format!("#include <utility>\nvoid set_instruction(std::vector<int>, int, char);\n{}", program(body)));
+    desk.write(
+        "-odd name;.cpp",
+        &format!("#include <utility>\nvoid set_instruction(std::vector<int>, int, char);\n{}", program(body)),
+    );
     assert_eq!(desk.run(0, "convert './-odd name;.cpp' -o -").out, "-1 0 0 0 0 1 E\n");
 }
 
@@ -47,8 +63,14 @@ fn each_way_for_a_submission_to_go_wrong_has_its_own_message() {
         ("*(volatile int *)0 = 1;", "segmentation fault"),
         ("exit(0);", "before `program_pulibot` returned"),
         ("for (;;) printf(\"%9999d\", 1);", "endless loop"),
-        ("set_instruction({0, 0, 0, 0}, 1, 'E');", "bad.cpp:4: protocol violation: set_instruction got a view of 4 values"),
-        ("set_instruction({0, 0, 0, 0, 0}, 1, 'E');\nset_instruction({0, 0, 0, 0, 0}, 2, 'W');", "`0 0 0 0 0` is set twice: to `1 E` on line 4, then to `2 W` on line 5"),
+        (
+            "set_instruction({0, 0, 0, 0}, 1, 'E');",
+            "bad.cpp:4: protocol violation: set_instruction got a view of 4 values",
+        ),
+        (
+            "set_instruction({0, 0, 0, 0, 0}, 1, 'E');\nset_instruction({0, 0, 0, 0, 0}, 2, 'W');",
+            "`0 0 0 0 0` is set twice: to `1 E` on line 4, then to `2 W` on line 5",
+        ),
     ] {
         desk.write("bad.cpp", &program(body));
         assert_has(&desk.run(2, "verify bad.cpp").err, message);

@@ -25,7 +25,10 @@ struct Ran {
 impl Desk {
     fn new() -> Desk {
         let desk = Desk(tempfile::tempdir().unwrap());
-        assert_eq!(desk.shell(&format!("cp -r '{ROOT}/specs' '{ROOT}/scripts' '{ROOT}/results' . && : > empty.tbl")).code, 0);
+        assert_eq!(
+            desk.shell(&format!("cp -r '{ROOT}/specs' '{ROOT}/scripts' '{ROOT}/results' . && : > empty.tbl")).code,
+            0
+        );
         desk
     }
 

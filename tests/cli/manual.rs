@@ -10,9 +10,15 @@ fn the_walk_through_is_true() {
     assert!(steps.len() > 8);
     for (index, step) in steps.iter().enumerate().filter(|step| !step.1.starts_with("echo $?")) {
         let ran = desk.shell(step.lines().next().unwrap());
-        let code = steps.get(index + 1).and_then(|next| next.strip_prefix("echo $?")).map_or(0, |code| code.trim().parse().unwrap());
+        let code = steps
+            .get(index + 1)
+            .and_then(|next| next.strip_prefix("echo $?"))
+            .map_or(0, |code| code.trim().parse().unwrap());
         assert_eq!(ran.code, code, "{step}\n{}{}", ran.out, ran.err);
-        step.lines().skip(1).filter(|line| *line != "…").for_each(|line| assert_has(&(ran.out.clone() + &ran.err), line));
+        step.lines()
+            .skip(1)
+            .filter(|line| *line != "…")
+            .for_each(|line| assert_has(&(ran.out.clone() + &ran.err), line));
     }
 }
 
@@ -20,12 +26,21 @@ fn the_walk_through_is_true() {
 fn every_record_holds_and_is_in_the_table_of_bounds() {
     let desk = Desk::new();
     let bounds = desk.read("results/README.md");
-    for file in std::fs::read_dir(desk.path("results")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+    for file in
+        std::fs::read_dir(desk.path("results")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap())
+    {
         match file.split_once('.').unwrap() {
             (class, "rules") => {
                 let report = desk.json(0, &format!("verify results/{file} --class {class}"));
                 let rules = desk.read(&format!("results/{file}")).lines().filter(|line| line.contains("->")).count();
-                assert_has(&bounds, &format!("| [`{class}`]({file}) | 1 | {} | {rules} | {} |", report["z_star"], report["evidence"].as_str().unwrap()));
+                assert_has(
+                    &bounds,
+                    &format!(
+                        "| [`{class}`]({file}) | 1 | {} | {rules} | {} |",
+                        report["z_star"],
+                        report["evidence"].as_str().unwrap()
+                    ),
+                );
             }
             (_, "certificate.json") => _ = desk.run(0, &format!("check results/{file}")),
             _ => assert_eq!(file, "README.md"),

@@ -22,7 +22,13 @@ fn the_replay_works_in_chromium_and_keeps_the_users_text_as_text() {
     desk.write("page.html", &(desk.read("page.html") + DRIVER));
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
     let page = desk.shell(&format!("chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --dump-dom \"file://$PWD/page.html\"")).out;
-    let states = ["1 of 500,000 steps 1...1...", "1 of 500,000 steps 1...1...", "500,000 of 500,000 steps 1...11.1", "500,000 of 500,000 steps 1...11.1", "0 of 500,000 steps ........"];
+    let states = [
+        "1 of 500,000 steps 1...1...",
+        "1 of 500,000 steps 1...1...",
+        "500,000 of 500,000 steps 1...11.1",
+        "500,000 of 500,000 steps 1...11.1",
+        "0 of 500,000 steps ........",
+    ];
     assert_has(&page, &format!("<title>{} / 250,001 of 500,000 steps 1...11.1 / Pause</title>", states.join(" / ")));
     assert_has(&page, "<h2>Before: &lt;b&gt;.rules</h2>");
     assert_has(&page, "The runs part at step 2.");
@@ -38,13 +44,29 @@ fn other_solvers_read_our_queries_and_agree_on_the_step_bound() {
     desk.write("m.txt", "2 3\n0 0 1\n1 0 0\n");
     desk.write("holes.tbl", "0 -2 -1 0 -2 ? E\n0 1 0 -1 -2 1 ?\n0 -1 -2 0 1 1 E\n0 1 -2 -2 -1 1 T\n");
     let needed = desk.json(0, "run rotor m.txt")["steps"].as_u64().unwrap();
-    desk.write("rotor.rules", &desk.read("specs/rotor.rules").replace("-> paint path, stop", "-> paint ?{blank, path}, stop"));
-    for (table, steps) in [("empty.tbl", 4), ("holes.tbl", 4), ("specs/two-row-sketch.rules", 4), ("rotor.rules", needed)] {
+    desk.write(
+        "rotor.rules",
+        &desk.read("specs/rotor.rules").replace("-> paint path, stop", "-> paint ?{blank, path}, stop"),
+    );
+    for (table, steps) in
+        [("empty.tbl", 4), ("holes.tbl", 4), ("specs/two-row-sketch.rules", 4), ("rotor.rules", needed)]
+    {
         for (steps, answer) in [(steps, "sat\n"), (steps - 1, "unsat\n")] {
-            assert_eq!(desk.run(0, &format!("convert {table} -o q.smt2 --maze m.txt --steps {steps} > log && z3 q.smt2 | head -1")).out, answer, "{table}");
+            assert_eq!(
+                desk.run(
+                    0,
+                    &format!("convert {table} -o q.smt2 --maze m.txt --steps {steps} > log && z3 q.smt2 | head -1")
+                )
+                .out,
+                answer,
+                "{table}"
+            );
         }
     }
-    assert_has(&desk.run(0, "convert holes.tbl -o q.sl --maze m.txt --steps 4 && cvc5 --lang=sygus2 q.sl").out, "(define-fun free");
+    assert_has(
+        &desk.run(0, "convert holes.tbl -o q.sl --maze m.txt --steps 4 && cvc5 --lang=sygus2 q.sl").out,
+        "(define-fun free",
+    );
     desk.run(0, "fill empty.tbl -o o.tbl --class open --strategy none --emit-smt2 asked.smt2");
     let replayed = desk.shell("z3 asked.smt2").out;
     assert!(replayed.ends_with("sat\n") && !replayed.contains("error"), "{replayed}");
@@ -56,7 +78,10 @@ fn the_gnu_parallel_recipe_runs_and_merges_shards() {
     if !desk.has("parallel") {
         return;
     }
-    assert_has(&desk.shell("scripts/parallel.sh 3 'my shards' verify rotor --exhaustive 4x4").out, "ok, tested: it passes every maze of the class general up to 4x4");
+    assert_has(
+        &desk.shell("scripts/parallel.sh 3 'my shards' verify rotor --exhaustive 4x4").out,
+        "ok, tested: it passes every maze of the class general up to 4x4",
+    );
     assert_eq!(desk.shell("scripts/parallel.sh 2 broken verify specs/broken.rules --exhaustive 5x5").code, 1);
     assert_eq!(desk.shell("scripts/parallel.sh 2 found explore --class two-row --strategy none").code, 0);
     desk.run(0, "verify found/strategy-1.rules --class two-row");

@@ -3,7 +3,11 @@ use crate::{Desk, assert_has};
 /// Every `nth` entry of `table`, with colours renamed by `names`.
 fn thinned(desk: &Desk, table: &str, nth: usize, names: [&str; 7]) -> String {
     let rename = |word: &str| word.parse::<usize>().map_or(word.to_string(), |colour| names[colour].to_string());
-    desk.entries(table).iter().step_by(nth).map(|line| line.split(' ').map(rename).collect::<Vec<_>>().join(" ") + "\n").collect()
+    desk.entries(table)
+        .iter()
+        .step_by(nth)
+        .map(|line| line.split(' ').map(rename).collect::<Vec<_>>().join(" ") + "\n")
+        .collect()
 }
 
 #[test]
@@ -18,7 +22,11 @@ fn fill_completes_a_renamed_strategy_from_the_strategy_and_keeps_what_is_given()
 #[test]
 fn fill_learns_from_the_table_itself_and_honours_half_holes() {
     let desk = Desk::new();
-    let part = thinned(&desk, "rotor", 7, ["0", "1", "2", "3", "4", "5", "6"]).lines().filter(|line| !line.starts_with("0 -2 0 0 -2 ")).collect::<Vec<_>>().join("\n");
+    let part = thinned(&desk, "rotor", 7, ["0", "1", "2", "3", "4", "5", "6"])
+        .lines()
+        .filter(|line| !line.starts_with("0 -2 0 0 -2 "))
+        .collect::<Vec<_>>()
+        .join("\n");
     desk.write("part.tbl", &format!("{part}\n0 -2 0 0 -2 ? E\n-1 0 0 0 0 2 ?\n"));
     let report = desk.json(0, "fill part.tbl -o whole.tbl --strategy none");
     assert_eq!((&report["evidence"], &report["provenance"]["strategy"]), (&"tested".into(), &0.into()));
@@ -38,7 +46,10 @@ fn fill_changes_only_the_lines_with_holes() {
 fn fill_solves_two_rows_from_nothing_and_one_seed_gives_one_answer() {
     let desk = Desk::new();
     for output in ["a", "b"] {
-        let report = desk.json(0, &format!("fill empty.tbl -o {output}.tbl --class two-row --strategy none --max-color 1 --jobs 1 --seed 5"));
+        let report = desk.json(
+            0,
+            &format!("fill empty.tbl -o {output}.tbl --class two-row --strategy none --max-color 1 --jobs 1 --seed 5"),
+        );
         assert_eq!((&report["evidence"], &report["z_star"]), (&"proved".into(), &1.into()));
     }
     assert_eq!(desk.read("a.tbl"), desk.read("b.tbl"));
@@ -79,7 +90,13 @@ fn certificates_are_confirmed_and_corrupted_ones_are_not() {
 fn repair_restores_flipped_entries_and_nothing_else() {
     let desk = Desk::new();
     desk.run(0, "convert rotor -o good.tbl");
-    desk.write("bad.tbl", &desk.read("good.tbl").replace("\n0 -2 0 0 -2 3 S\n", "\n0 -2 0 0 -2 1 E\n").replace("\n0 4 0 0 -2 2 W\n", "\n0 4 0 0 -2 0 S\n"));
+    desk.write(
+        "bad.tbl",
+        &desk
+            .read("good.tbl")
+            .replace("\n0 -2 0 0 -2 3 S\n", "\n0 -2 0 0 -2 1 E\n")
+            .replace("\n0 4 0 0 -2 2 W\n", "\n0 4 0 0 -2 0 S\n"),
+    );
     assert_eq!(desk.json(0, "repair bad.tbl -o fixed.tbl --strategy none")["changed"], 2);
     assert_eq!(desk.json(0, "repair good.tbl -o same.tbl --class two-row")["changed"], 0);
     assert_eq!(desk.read("same.tbl"), desk.read("good.tbl"));
@@ -103,7 +120,10 @@ fn repair_widens_a_class_or_fixes_just_the_given_mazes() {
     desk.write("open.tbl", "0 -2 0 0 -2 1 E\n0 1 0 0 -2 1 E\n0 1 0 -2 -2 1 S\n0 0 0 -2 1 1 S\n0 0 -2 -2 1 1 T\n");
     assert_eq!(desk.json(0, "repair open.tbl -o wide.tbl --class two-row --strategy none")["evidence"], "proved");
     desk.write("m.txt", "3 3\n0 0 1\n1 0 0\n1 1 0\n");
-    assert_has(&desk.run(0, "repair open.tbl -o one.tbl --maze m.txt --only --strategy none").out, "nothing else was checked");
+    assert_has(
+        &desk.run(0, "repair open.tbl -o one.tbl --maze m.txt --only --strategy none").out,
+        "nothing else was checked",
+    );
     desk.run(0, "run one.tbl m.txt");
 }
 
@@ -122,7 +142,10 @@ fn minimize_merges_colours_and_says_what_they_stand_for() {
 #[test]
 fn minimize_shortens_rules_and_runs() {
     let desk = Desk::new();
-    desk.write("slow.rules", "0 -> 1, stay\ngoal -> 1, stop\nE is edge, S is 0 -> 1, go S\nE is 0, S is 0 -> 1, go E\nE is 0 -> 1, go E\n");
+    desk.write(
+        "slow.rules",
+        "0 -> 1, stay\ngoal -> 1, stop\nE is edge, S is 0 -> 1, go S\nE is 0, S is 0 -> 1, go E\nE is 0 -> 1, go E\n",
+    );
     assert_has(&desk.run(0, "minimize slow.rules -o a.rules --class open --objective steps").out, "went from 58 to 29");
     assert_has(&desk.run(0, "minimize slow.rules -o b.rules --class open --objective rules").out, "went from 5 to 2");
 }
@@ -133,9 +156,15 @@ fn explore_finds_strategies_that_walk_differently() {
     let report = desk.json(0, "explore -o found --class two-row --strategy none --max-colour 1 --count 3");
     desk.run(0, "maze --class two-row --count 60 > m.txt");
     let walk = |number| {
-        assert!(desk.entries(&format!("found/strategy-{number}.rules")) == desk.entries(&format!("found/strategy-{number}.tbl")));
+        assert!(
+            desk.entries(&format!("found/strategy-{number}.rules"))
+                == desk.entries(&format!("found/strategy-{number}.tbl"))
+        );
         desk.shell(&format!("pulisynth run found/strategy-{number}.tbl m.txt --trace | grep -o '([0-9,]*)' | uniq")).out
     };
     assert_eq!([1, 2, 3].map(walk).into_iter().collect::<std::collections::BTreeSet<_>>().len(), 3, "{report}");
-    assert_has(&desk.run(0, "explore -o sketched --class two-row --strategy specs/two-row-sketch.rules").out, "Z3 on run clauses");
+    assert_has(
+        &desk.run(0, "explore -o sketched --class two-row --strategy specs/two-row-sketch.rules").out,
+        "Z3 on run clauses",
+    );
 }

@@ -69,14 +69,27 @@ pub struct Corpus {
 impl Corpus {
     pub fn new(top: u8) -> Corpus {
         let readers = vec![FxHashMap::default(); top as usize + 1];
-        Corpus { trials: Vec::new(), known: FxHashSet::default(), readers, passing: Trials::default(), failing: Trials::default(), order: Vec::new() }
+        Corpus {
+            trials: Vec::new(),
+            known: FxHashSet::default(),
+            readers,
+            passing: Trials::default(),
+            failing: Trials::default(),
+            order: Vec::new(),
+        }
     }
 
     /// Adds the mazes that are new, not yet run, and returns their numbers.
     pub fn add(&mut self, mazes: impl IntoIterator<Item = Maze>) -> Vec<usize> {
         let first = self.trials.len();
         let new = mazes.into_iter().filter(|&maze| self.known.insert(maze));
-        self.trials.extend(new.map(|maze| Trial { maze, outcome: Outcome::Undefined, steps: 0, reads: Vec::new(), weight: WEIGHT }));
+        self.trials.extend(new.map(|maze| Trial {
+            maze,
+            outcome: Outcome::Undefined,
+            steps: 0,
+            reads: Vec::new(),
+            weight: WEIGHT,
+        }));
         self.order.extend(first..self.trials.len());
         self.order.sort_by_key(|&trial| self.trials[trial].maze.bulk());
         (first..self.trials.len()).collect()
@@ -97,7 +110,9 @@ impl Corpus {
             let trial = &mut self.trials[number];
             let shared = trial.reads.iter().zip(&reads).take_while(|(old, new)| old == new).count();
             for (views, member) in [(&trial.reads, false), (&reads, true)] {
-                views[shared..].iter().for_each(|&view| self.readers[view.own() as usize].entry(view).or_default().set(number, member));
+                views[shared..]
+                    .iter()
+                    .for_each(|&view| self.readers[view.own() as usize].entry(view).or_default().set(number, member));
             }
             (trial.outcome, trial.steps, trial.reads) = (ending.outcome, ending.steps, reads);
             self.passing.set(number, ending.passed());
@@ -116,7 +131,11 @@ impl Corpus {
 
     /// The views with these own colours that were ever read, and their readers now.
     pub fn views(&self, owns: impl Fn(i8) -> bool) -> impl Iterator<Item = (View, &Trials)> {
-        self.readers.iter().zip(0..).filter(move |(_, own)| owns(*own)).flat_map(|(views, _)| views.iter().map(|(&view, readers)| (view, readers)))
+        self.readers
+            .iter()
+            .zip(0..)
+            .filter(move |(_, own)| owns(*own))
+            .flat_map(|(views, _)| views.iter().map(|(&view, readers)| (view, readers)))
     }
 
     /// The members of `trials`, the least bulky first.

@@ -52,9 +52,13 @@ impl Bench<'_> {
     pub fn effect(&self, edit: &Edit, view: View, was: Option<Instruction>) -> Option<Instruction> {
         let new = match edit {
             Edit::Entry(at, new) => (*at == view).then_some(*new),
-            Edit::Rule(patch) => patch.apply(view, was, self.prior.palette()).or_else(|| self.mirrored(patch, view, was))?,
+            Edit::Rule(patch) => {
+                patch.apply(view, was, self.prior.palette()).or_else(|| self.mirrored(patch, view, was))?
+            }
             Edit::Region(own, entries) => (*own == view.own()).then(|| entries.get(&view).copied())?,
-            Edit::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?.1.filter(|&new| self.stated.is_some_and(|stated| stated.1.get(view) != Some(new))),
+            Edit::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?
+                .1
+                .filter(|&new| self.stated.is_some_and(|stated| stated.1.get(view) != Some(new))),
         };
         new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
     }
@@ -90,7 +94,11 @@ impl Bench<'_> {
         let owns = match edit {
             Edit::Entry(view, _) => return (self.corpus.readers(*view).cloned().unwrap_or_default(), 1),
             Edit::Rule(_) if !self.symmetries.is_empty() => u32::MAX,
-            Edit::Rule(patch) => patch.rule.conditions.iter().fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
+            Edit::Rule(patch) => patch
+                .rule
+                .conditions
+                .iter()
+                .fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
             Edit::Region(own, _) => only(*own),
             Edit::Tweak(..) => u32::MAX,
         };
@@ -111,11 +119,24 @@ impl Bench<'_> {
         match edit {
             Edit::Entry(view, new) => {
                 let ranked = self.prior.ranked(*view);
-                let cost = |it: Option<Instruction>| ranked.iter().find(|option| Some(option.1) == it).map_or(8.0, |option| option.0);
+                let cost = |it: Option<Instruction>| {
+                    ranked.iter().find(|option| Some(option.1) == it).map_or(8.0, |option| option.0)
+                };
                 (6.0 + cost(Some(*new)).min(16.0) - cost(self.table.get(*view)).min(5.0)).max(1.0)
             }
-            Edit::Rule(patch) => 20.0 + extent + patch.rule.conditions.iter().map(|c| if matches!(c, Condition::Own(_)) { -1.5 } else { 2.5 }).sum::<f32>(),
+            Edit::Rule(patch) => {
+                20.0 + extent
+                    + patch
+                        .rule
+                        .conditions
+                        .iter()
+                        .map(|c| if matches!(c, Condition::Own(_)) { -1.5 } else { 2.5 })
+                        .sum::<f32>()
+            }
             Edit::Region(..) => 28.0 + extent,
+            Edit::Tweak(Tweak::Insert(_, rule), _) if self.problem.rules.is_some() => {
+                6.0 + rule.conditions.len() as f32 + extent
+            }
             Edit::Tweak(..) => extent + if self.problem.rules.is_some() { 1.0 } else { 18.0 },
         }
     }
@@ -129,12 +150,13 @@ impl Bench<'_> {
             touched.include(&trials);
             cost += self.cost(edit, entries);
             runner.work += match edit {
- Edit::Entry(..) => 1500,
- Edit::Tweak(..) => 50_000,
- _ => 5000,
- };
+                Edit::Entry(..) => 1500,
+                Edit::Tweak(..) => 50_000,
+                _ => 5000,
+            };
         }
-        let (passing, failing): (Vec<&Trial>, Vec<&Trial>) = self.corpus.sorted(&touched).map(|trial| &self.corpus.trials[trial]).partition(|trial| trial.passed());
+        let (passing, failing): (Vec<&Trial>, Vec<&Trial>) =
+            self.corpus.sorted(&touched).map(|trial| &self.corpus.trials[trial]).partition(|trial| trial.passed());
         let weight = |trials: &[&Trial]| trials.iter().map(|trial| trial.weight as f32).sum::<f32>();
         let (passers, failers) = (spread(&passing, sample), spread(&failing, sample));
         let (passer_scale, failer_scale) = (weight(&passing) / weight(&passers), weight(&failing) / weight(&failers));
@@ -144,11 +166,22 @@ impl Bench<'_> {
             if mended - broken - cost < bar || self.control.stopped() {
                 return None;
             }
-            broken += passers.get(turn).filter(|trial| !self.passes(runner, edits, trial)).map_or(0.0, |trial| 2.0 * trial.weight as f32 * passer_scale);
-            mended -= failers.get(turn).filter(|trial| !self.passes(runner, edits, trial)).map_or(0.0, |trial| trial.weight as f32 * failer_scale);
+            broken += passers
+                .get(turn)
+                .filter(|trial| !self.passes(runner, edits, trial))
+                .map_or(0.0, |trial| 2.0 * trial.weight as f32 * passer_scale);
+            mended -= failers
+                .get(turn)
+                .filter(|trial| !self.passes(runner, edits, trial))
+                .map_or(0.0, |trial| trial.weight as f32 * failer_scale);
         }
         let gain = mended - broken - cost;
-        (gain >= bar).then(|| Fix { edits: edits.to_vec(), cost, gain, share: (mended - broken) / self.corpus.loss() as f32 })
+        (gain >= bar).then(|| Fix {
+            edits: edits.to_vec(),
+            cost,
+            gain,
+            share: (mended - broken) / self.corpus.loss() as f32,
+        })
     }
 }
 

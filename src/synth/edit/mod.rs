@@ -6,12 +6,14 @@
 
 mod corpus;
 mod fix;
+mod guess;
 mod pool;
 mod regions;
 mod scout;
+mod strays;
+mod targets;
 mod widen;
 
-use super::distil::plausible;
 use super::prior::{Example, Prior};
 use super::problem::Problem;
 use super::refute::refute;
@@ -19,18 +21,20 @@ use super::search::{Proposal, Proposer};
 use super::strategy::symmetries;
 use crate::control::{Control, Random};
 use crate::mazes::{mutate, shrink, training};
-use crate::model::{Instruction, MAX_COLOUR, Maze, Table, View};
-use crate::rules::{Rule, Tweak, palette_of, recover_on};
+use crate::model::{Instruction, Maze, Table, View};
+use crate::rules::{Rule, Tweak, recover_on};
 use crate::sim::Outcome;
 use crate::verify::{Scope, Verdict};
 use corpus::WEIGHT;
 use fix::{Bench, Edit, Fix};
+use guess::passes;
 use pool::{Pool, Pooled};
 use rand::seq::IndexedRandom;
 use regions::Regions;
 use rustc_hash::{FxHashMap, FxHashSet};
 use scout::Scout;
 use serde_json::Value;
+use strays::is_stray;
 
 /// The work that a scout may spend on each of its steps at first.
 const BUDGET: u64 = 1_500_000;
@@ -65,18 +69,54 @@ pub struct Editor<'a> {
 impl<'a> Editor<'a> {
     pub fn new(problem: &'a Problem, guessing: bool, scope: &'a Scope, control: &'a Control) -> Editor<'a> {
         let mut random = control.random(0xed17 + u64::from(guessing));
-        let entries: Vec<Example> = problem.given.entries().filter(|entry| entry.0.can_occur() && !problem.no_prior).map(|(view, it)| (view, it, 1.0)).collect();
+        let entries: Vec<Example> = problem
+            .given
+            .entries()
+            .filter(|entry| entry.0.can_occur() && !problem.no_prior)
+            .map(|(view, it)| (view, it, 1.0))
+            .collect();
         let mut pool = Pool::new(problem.given.clone(), problem.top, control);
         pool.add_mazes(if scope.only { Vec::new() } else { training(scope.class, 1200, &mut random) });
         pool.add_mazes(scope.mazes.iter().take(1000).copied());
-        let (mut read, unread): (Vec<Example>, Vec<Example>) = entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
+        let (mut read, unread): (Vec<Example>, Vec<Example>) =
+            entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
         // The prior would learn a stray entry by heart, and then never doubt it.
         read.retain(|example| guessing || !is_stray(&problem.given, example.0));
-        let examples: Vec<Example> = read.iter().take(12_000).chain(unread.choose_multiple(&mut random, if scope.only { 600 } else { 16_000 })).copied().collect();
-        let prior = Prior::train(examples.clone(), passes(scope), problem.top, &problem.palette, problem.advice.clone(), &mut random);
+        let examples: Vec<Example> = read
+            .iter()
+            .take(12_000)
+            .chain(unread.choose_multiple(&mut random, if scope.only { 600 } else { 16_000 }))
+            .copied()
+            .collect();
+        let prior = Prior::train(
+            examples.clone(),
+            passes(scope),
+            problem.top,
+            &problem.palette,
+            problem.advice.clone(),
+            &mut random,
+        );
         let stated = problem.rules.as_ref().filter(|_| !guessing).map(|rules| (rules.0.clone(), problem.given.clone()));
         let (regions, settled, visits) = Default::default();
-        let mut editor = Editor { problem, scope, control, random, guessing, examples, prior, pool, regions, symmetries: Vec::new(), stated, settled, visits, age: 0, stalled: 0, fewest: usize::MAX, starts: 0 };
+        let mut editor = Editor {
+            problem,
+            scope,
+            control,
+            random,
+            guessing,
+            examples,
+            prior,
+            pool,
+            regions,
+            symmetries: Vec::new(),
+            stated,
+            settled,
+            visits,
+            age: 0,
+            stalled: 0,
+            fewest: usize::MAX,
+            starts: 0,
+        };
         if guessing {
             editor.guess(Vec::new());
         }
@@ -93,115 +133,64 @@ impl<'a> Editor<'a> {
 
     /// The share of the failing runs that end in `outcome`.
     pub fn share_failing(&self, outcome: Outcome) -> f64 {
-        self.pool.corpus.trials.iter().filter(|trial| trial.outcome == outcome).count() as f64 / self.pool.corpus.failures().max(1) as f64
+        self.pool.corpus.trials.iter().filter(|trial| trial.outcome == outcome).count() as f64
+            / self.pool.corpus.failures().max(1) as f64
     }
 
     /// The edits in force that are changes to the problem's own rules.
     pub fn tweaks(&self) -> Vec<Tweak> {
-        self.pool.on.iter().filter(|_| self.problem.rules.is_some()).filter_map(|&id| self.pool.edits[id].tweak.clone()).collect()
-    }
-
-    /// Makes the given entries, those `kept`, and the prior's guesses for the rest the new base.
-    fn guess(&mut self, kept: Vec<(View, Instruction)>) {
-        let mut base = self.problem.given.clone();
-        self.settled = kept.iter().map(|entry| entry.0).filter(|&view| self.edited(view)).collect();
-        kept.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
-        // Only the guesses that a run might meet are worth making again.
-        if self.pool.base.len() > self.problem.given.len() {
-            let plausible = plausible(self.pool.corpus.views(|_| true).map(|read| read.0).chain(self.examples.iter().map(|example| example.0)));
-            let stale: Vec<_> = self.pool.base.entries().filter(|entry| base.get(entry.0).is_none() && !plausible.contains(&entry.0)).collect();
-            stale.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
-        }
-        self.prior.complete(&mut base, |view, it| self.problem.allows(view, it), self.control);
-        self.pool.rebase(base);
-    }
-
-    /// Trains the prior on the entries that passing runs confirm too, and guesses the others again.
-    fn reguess(&mut self) {
-        let (corpus, table) = (&self.pool.corpus, &self.pool.table);
-        let mut confirmed: Vec<(View, Instruction)> = corpus.views(|_| true).filter(|read| corpus.support(read.0) > 0).filter_map(|(view, _)| Some((view, table.get(view)?))).collect();
-        confirmed.sort_unstable();
-        let learned = confirmed.iter().filter(|entry| self.problem.given.get(entry.0).is_none() && !self.problem.no_prior);
-        let learned = learned.map(|&(view, it)| (view, it, if self.edited(view) { 0.6 } else { 0.1 * (1.0 + corpus.support(view) as f32).ln().min(4.0) }));
-        let palette = if self.problem.palette.families.is_empty() { palette_of(table) } else { self.problem.palette.clone() };
-        self.prior = Prior::train(self.examples.iter().copied().chain(learned).collect(), passes(self.scope), self.problem.top, &palette, self.problem.advice.clone(), &mut self.random);
-        self.guess(confirmed);
-    }
-
-    /// The failing trials to work on: the smallest of those that were tried least.
-    fn targets(&mut self) -> Vec<usize> {
-        let corpus = &self.pool.corpus;
-        let mut failing: Vec<usize> = corpus.sorted(&corpus.failing).collect();
-        failing.sort_by_key(|trial| (corpus.trials[*trial].maze.bulk().0 as u32) << self.visits.get(trial).unwrap_or(&0).min(&12));
-        let mut targets: Vec<usize> = Vec::new();
-        let last_view = |trial: usize| corpus.trials[trial].reads.last();
-        for distinct in [true, false] {
-            for &trial in &failing {
-                let fresh = targets.iter().all(|&other| other != trial && !(distinct && last_view(other) == last_view(trial)));
-                targets.extend((fresh && targets.len() < if self.guessing { 16 } else { 4 }).then_some(trial));
-            }
-        }
-        targets.iter().for_each(|&trial| *self.visits.entry(trial).or_insert(0) += 1);
-        let mut targets: Vec<usize> = targets.into_iter().map(|trial| self.smaller(trial)).collect();
-        targets.sort_unstable();
-        targets.dedup();
-        targets
-    }
-
-    /// A failing trial like `trial` but smaller, and so likelier to show one fault alone; or `trial`.
-    fn smaller(&mut self, trial: usize) -> usize {
-        let (Pool { table, corpus, runners, .. }, class, visits) = (&mut self.pool, self.scope.class, self.visits[&trial]);
-        let (maze, next) = (corpus.trials[trial].maze, corpus.trials.len());
-        if self.scope.only || !class.contains(&maze) {
-            return trial;
-        }
-        runners[0].forget();
-        let mut fails = |maze: &Maze| !self.control.stopped() && !runners[0].run(maze, |view| table.get(view)).passed();
-        let variants: Vec<Maze> = (0..if visits > 1 { 30 } else { 0 }).map(|_| mutate(&maze, class, &mut self.random)).filter(&mut fails).take(4).chain([maze]).collect();
-        let smallest = variants.iter().map(|variant| shrink(variant, class, &mut fails)).min_by_key(Maze::bulk).filter(|small| small.bulk() < maze.bulk());
-        self.pool.add_mazes(smallest);
-        let chosen = smallest.and_then(|small| self.pool.corpus.trials.iter().position(|trial| trial.maze == small)).filter(|&found| found == next || visits == 1).unwrap_or(trial);
-        self.visits.entry(chosen).or_insert(1);
-        chosen
-    }
-
-    /// Tries the prior's guess for all the entries at once that failing runs read and that look out of place.
-    fn correct_strays(&mut self) -> bool {
-        let Pool { table, corpus, .. } = &self.pool;
-        let bench = Bench { problem: self.problem, table, corpus, prior: &self.prior, control: self.control, symmetries: &[], stated: None };
-        let suspects = corpus.views(|_| true).filter(|(view, readers)| readers.common(&corpus.failing) > 0 && !self.problem.is_frozen(*view) && is_stray(table, *view));
-        let correction = |(view, _)| {
-            let it = self.prior.guess(view, |it| self.problem.allows(view, it))?;
-            Some(Pooled::entry(view, it, bench.cost(&Edit::Entry(view, it), 1))).filter(|edit| edit.cost <= 3)
-        };
-        let corrections: Vec<Pooled> = suspects.filter_map(correction).take(200).collect();
-        let ids: Vec<usize> = corrections.into_iter().map(|edit| self.pool.add(edit)).collect();
-        !ids.is_empty() && self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect())
+        self.pool
+            .on
+            .iter()
+            .filter(|_| self.problem.rules.is_some())
+            .filter_map(|&id| self.pool.edits[id].tweak.clone())
+            .collect()
     }
 
     fn scout(&mut self, targets: &[usize]) -> Vec<(Fix, Vec<Pooled>)> {
         let Pool { table, corpus, runners, .. } = &mut self.pool;
-        let bench = Bench { problem: self.problem, table, corpus, prior: &self.prior, control: self.control, symmetries: if self.starts % 3 != 2 { &self.symmetries } else { &[] }, stated: self.stated.as_ref() };
+        let bench = Bench {
+            problem: self.problem,
+            table,
+            corpus,
+            prior: &self.prior,
+            control: self.control,
+            symmetries: if self.starts % 3 != 2 { &self.symmetries } else { &[] },
+            stated: self.stated.as_ref(),
+        };
         let trials: Vec<_> = targets.iter().map(|&trial| &corpus.trials[trial]).collect();
-        let regions = if self.guessing || self.age == 0 { Vec::new() } else { self.regions.suspects(bench, &trials, &self.examples, 4 * self.age.min(6) as usize) };
+        let regions = if self.guessing || self.age == 0 {
+            Vec::new()
+        } else {
+            self.regions.suspects(bench, &trials, &self.examples, 4 * self.age.min(6) as usize)
+        };
         let found = Control::map(runners, targets, |runner, trial| {
             let visits = self.visits[trial];
-            let level = (visits - 1).max(if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) }).min(4);
-            Scout::new(bench, &corpus.trials[*trial], runner).fixes(BUDGET << level, !self.guessing || visits > 1, &regions)
+            let level =
+                (visits - 1).max(if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) }).min(4);
+            Scout::new(bench, &corpus.trials[*trial], runner).fixes(
+                BUDGET << level,
+                !self.guessing || visits > 1,
+                &regions,
+            )
         });
         let pooled = |edit: &Edit| {
             let views: Box<dyn Iterator<Item = View>> = match edit {
                 Edit::Entry(view, _) => Box::new([*view].into_iter()),
                 _ => Box::new(View::all(self.problem.top).filter(|view| view.can_occur())),
             };
-            let entries = views.filter_map(|view| Some((view, bench.effect(edit, view, bench.table.get(view))?))).collect();
-            Pooled { entries, cost: bench.cost(edit, bench.touched(edit).1).round() as u32, tweak: if let Edit::Tweak(tweak, _) = edit { Some(tweak.clone()) } else { None } }
+            let entries =
+                views.filter_map(|view| Some((view, bench.effect(edit, view, bench.table.get(view))?))).collect();
+            Pooled {
+                entries,
+                cost: bench.cost(edit, bench.touched(edit).1).round() as u32,
+                tweak: if let Edit::Tweak(tweak, _) = edit { Some(tweak.clone()) } else { None },
+            }
         };
         let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
         fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         fixes.dedup_by(|a, b| a.gain == b.gain && a.cost == b.cost);
-        if std::env::var("DBG").is_ok() { for fix in fixes.iter().take(4) { eprintln!("   {:.0} {:.2} c{:.0} {:?}", fix.gain, fix.share, fix.cost, fix.edits.iter().map(|e| match e { Edit::Entry(v,i)=>format!("{v} {i}"), Edit::Rule(p)=>format!("{} was {:?}", bench.prior.palette().rule_text(&p.rule), p.was.iter().map(|w|w.map(|w|w.to_string())).collect::<Vec<_>>()), Edit::Region(o,_)=>format!("region {o}"), Edit::Tweak(t,_)=>match t {Tweak::Replace(i,r)=>format!("{i}: {}",bench.prior.palette().rule_text(r)), t=>format!("{t:?}")}}).collect::<Vec<_>>()); } }
-        fixes.into_iter().map(|fix| (fix.edits.iter().map(pooled).collect(), fix)).map(|(edits, fix)| (fix, edits)).collect()
+        fixes.iter().map(|fix| (fix.clone(), fix.edits.iter().map(pooled).collect())).collect()
     }
 
     fn round(&mut self) {
@@ -218,7 +207,11 @@ impl<'a> Editor<'a> {
             changed = true;
         }
         let targets = self.targets();
-        let least_share = if self.guessing { 0.0 } else { [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0) };
+        let least_share = if self.guessing {
+            0.0
+        } else {
+            [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0)
+        };
         for (fix, edits) in self.scout(&targets) {
             let plausible = fix.cost <= 3.5 * edits.len() as f32;
             if (fix.share >= least_share || plausible) && !self.control.stopped() {
@@ -238,7 +231,6 @@ impl<'a> Editor<'a> {
             trial.weight += if trial.passed() { 0 } else { trial.weight.min(4 * WEIGHT) };
         }
         let failures = self.pool.corpus.failures();
-        if std::env::var("DBG").is_ok() { eprintln!("age {} failures {failures}/{} on {} pool {} target {:?}", self.age, self.pool.corpus.trials.len(), self.pool.on.len(), self.pool.edits.len(), targets.first().map(|&t|self.pool.corpus.trials[t].maze.bulk())); }
         self.stalled = if failures * 10 < self.fewest.saturating_mul(9) { 0 } else { self.stalled + 1 };
         self.fewest = if self.stalled == 0 { failures } else { self.fewest };
         self.age += 1;
@@ -246,22 +238,6 @@ impl<'a> Editor<'a> {
             self.start_afresh();
         } else if self.guessing && changed && self.pool.on.len() >= 3 {
             self.reguess();
-        }
-    }
-
-    /// Replaces each wide edit of which runs read only a few entries by those entries, if that is cheaper.
-    fn narrow(&mut self) {
-        for id in self.pool.on.clone() {
-            let Pool { edits, corpus, base, .. } = &self.pool;
-            let matters = |&(&view, &it): &(&View, &Instruction)| corpus.readers(view).is_some_and(|readers| readers.common(readers) > 0) && base.get(view) != Some(it) && self.pool.editor(view) == Some(id);
-            let read: Vec<(View, Instruction)> = edits[id].entries.iter().filter(matters).map(|(&view, &it)| (view, it)).take(9).collect();
-            let bench = Bench { problem: self.problem, table: base, corpus, prior: &self.prior, control: self.control, symmetries: &[], stated: None };
-            let single = |&(view, it): &(View, Instruction)| Pooled::entry(view, it, bench.cost(&Edit::Entry(view, it), 1));
-            let singles: Vec<Pooled> = read.iter().map(single).collect();
-            if edits[id].entries.len() > 1 && read.len() < 9 && self.problem.rules.is_none() && singles.iter().map(|edit| edit.cost).sum::<u32>() < edits[id].cost {
-                let ids: Vec<usize> = singles.into_iter().map(|edit| self.pool.add(edit)).collect();
-                self.pool.attempt(self.pool.on.iter().copied().filter(|&other| other != id).chain(ids).collect());
-            }
         }
     }
 
@@ -283,24 +259,17 @@ impl<'a> Editor<'a> {
         let mut failing = corpus.sorted(&corpus.failing).map(|trial| &corpus.trials[trial]);
         let hopeless = failing.find(|trial| trial.reads.iter().all(|&view| self.problem.is_frozen(view)));
         hopeless.map(|trial| vec![trial.maze]).or_else(|| {
-            let mut hard: Vec<_> = corpus.trials.iter().filter(|trial| trial.weight > WEIGHT && self.stalled % 3 == 2).collect();
+            let mut hard: Vec<_> =
+                corpus.trials.iter().filter(|trial| trial.weight > WEIGHT && self.stalled % 3 == 2).collect();
             hard.sort_by_key(|trial| (std::cmp::Reverse(trial.weight), trial.maze.bulk()));
-            let mazes: Vec<Maze> = hard.iter().map(|trial| trial.maze).chain(corpus.order.iter().map(|&trial| corpus.trials[trial].maze)).collect();
+            let mazes: Vec<Maze> = hard
+                .iter()
+                .map(|trial| trial.maze)
+                .chain(corpus.order.iter().map(|&trial| corpus.trials[trial].maze))
+                .collect();
             (!hard.is_empty()).then(|| refute(self.problem, &mazes, 10 * BUDGET))?
         })
     }
-}
-
-/// How long the prior trains. For a few given mazes a rough one will do.
-fn passes(scope: &Scope) -> usize {
-    if scope.only { 2 } else { 12 }
-}
-
-/// Whether an entry is unlike all of the many entries whose views differ from its own on one side.
-fn is_stray(table: &Table, view: View) -> bool {
-    let beside = (1..5).flat_map(|place| (-2..=MAX_COLOUR as i8).map(move |value| view.with(place, value))).filter(|&other| other != view);
-    let (mut others, it) = (beside.filter_map(|other| table.get(other)), table.get(view));
-    it.is_some() && others.clone().nth(10).is_some() && others.all(|other| Some(other) != it)
 }
 
 impl Proposer for Editor<'_> {
@@ -324,11 +293,19 @@ impl Proposer for Editor<'_> {
             runner.forget();
             let mut fails = |maze: &Maze| !self.control.stopped() && !runner.run(maze, |view| table.get(view)).passed();
             for maze in verdict.counterexamples.iter().filter(|maze| class.contains(maze)).take(16) {
-                let (failing, passing): (Vec<Maze>, Vec<Maze>) = (0..40).map(|_| mutate(maze, class, &mut self.random)).partition(&mut fails);
+                let (failing, passing): (Vec<Maze>, Vec<Maze>) =
+                    (0..40).map(|_| mutate(maze, class, &mut self.random)).partition(&mut fails);
                 mazes.extend(failing.iter().take(1).map(|variant| shrink(variant, class, &mut fails)));
                 mazes.extend(failing.into_iter().take(3).chain(passing.into_iter().take(2)));
             }
-            mazes.extend(verdict.reached.iter().filter(|(view, _)| corpus.readers(**view).is_none()).map(|(_, &maze)| maze).take(150));
+            mazes.extend(
+                verdict
+                    .reached
+                    .iter()
+                    .filter(|(view, _)| corpus.readers(**view).is_none())
+                    .map(|(_, &maze)| maze)
+                    .take(150),
+            );
         }
         let solved = corpus.failures() == 0;
         self.pool.add_mazes(mazes);
@@ -353,14 +330,29 @@ impl Proposer for Editor<'_> {
 
     fn save(&self) -> Value {
         let edit = |&id: &usize| (self.pool.edits[id].cost, self.pool.edits[id].entries.iter().collect::<Vec<_>>());
-        let settled: Vec<_> = self.settled.iter().filter_map(|&view| Some((view, self.pool.base.get(view)?))).map(|entry| serde_json::json!([1, [entry]])).collect();
+        let settled: Vec<_> = self
+            .settled
+            .iter()
+            .filter_map(|&view| Some((view, self.pool.base.get(view)?)))
+            .map(|entry| serde_json::json!([1, [entry]]))
+            .collect();
         settled.into_iter().chain(self.pool.on.iter().map(|id| serde_json::json!(edit(id)))).collect()
     }
 
     fn restore(&mut self, saved: Value) {
         let edits: Vec<(u32, Vec<(View, Instruction)>)> = serde_json::from_value(saved).unwrap_or_default();
-        let valid = |&(view, it): &(View, Instruction)| view.is_within(self.problem.top) && self.problem.allows(view, it);
-        let on = edits.into_iter().map(|(cost, entries)| self.pool.add(Pooled { entries: entries.into_iter().filter(valid).collect(), cost: cost.min(1000), tweak: None })).collect();
+        let valid =
+            |&(view, it): &(View, Instruction)| view.is_within(self.problem.top) && self.problem.allows(view, it);
+        let on = edits
+            .into_iter()
+            .map(|(cost, entries)| {
+                self.pool.add(Pooled {
+                    entries: entries.into_iter().filter(valid).collect(),
+                    cost: cost.min(1000),
+                    tweak: None,
+                })
+            })
+            .collect();
         self.pool.switch(on);
     }
 }

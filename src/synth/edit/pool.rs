@@ -53,12 +53,26 @@ pub struct Pool {
 impl Pool {
     pub fn new(base: Table, top: u8, control: &Control) -> Pool {
         let runners = (0..control.jobs).map(|_| Runner::new(top)).collect();
-        Pool { table: base.clone(), base, edits: Vec::new(), on: BTreeSet::new(), editors: FxHashMap::default(), corpus: Corpus::new(top), records: Vec::new(), runners }
+        Pool {
+            table: base.clone(),
+            base,
+            edits: Vec::new(),
+            on: BTreeSet::new(),
+            editors: FxHashMap::default(),
+            corpus: Corpus::new(top),
+            records: Vec::new(),
+            runners,
+        }
     }
 
     /// Starts afresh from `base`, keeping the mazes.
     pub fn rebase(&mut self, base: Table) {
-        let changed: Vec<View> = self.corpus.views(|_| true).map(|read| read.0).filter(|&view| base.get(view) != self.table.get(view)).collect();
+        let changed: Vec<View> = self
+            .corpus
+            .views(|_| true)
+            .map(|read| read.0)
+            .filter(|&view| base.get(view) != self.table.get(view))
+            .collect();
         (self.table, self.base) = (base.clone(), base);
         (self.edits, self.on, self.editors) = Default::default();
         self.rerun_readers(&changed);
@@ -129,7 +143,8 @@ impl Pool {
 
     fn record(&mut self, number: usize) {
         let trial = &self.corpus.trials[number];
-        let used: BTreeSet<usize> = trial.reads.iter().filter(|_| !self.on.is_empty()).filter_map(|&view| self.editor(view)).collect();
+        let used: BTreeSet<usize> =
+            trial.reads.iter().filter(|_| !self.on.is_empty()).filter_map(|&view| self.editor(view)).collect();
         let (record, used): (_, Vec<usize>) = (&mut self.records[number], used.into_iter().collect());
         if trial.passed() {
             record.witnesses.retain(|old| *old != used);
@@ -155,16 +170,19 @@ impl Pool {
     pub fn choose(&mut self, control: &Control) {
         for _ in 0..4 {
             let newest = (0..self.edits.len()).rev().filter(|id| !self.on.contains(id)).take(ON_OFFER);
-            let costs: BTreeMap<usize, u32> = newest.chain(self.on.iter().copied()).map(|id| (id, self.edits[id].cost)).collect();
+            let costs: BTreeMap<usize, u32> =
+                newest.chain(self.on.iter().copied()).map(|id| (id, self.edits[id].cost)).collect();
             let on_offer = |ids: &[usize]| ids.iter().all(|id| costs.contains_key(id));
             let mut demands = BTreeMap::new();
             for (record, trial) in self.records.iter().zip(&self.corpus.trials) {
                 let clause = |(used, reads): &(Vec<usize>, Vec<View>)| {
                     let touching = reads.iter().filter_map(|view| self.editors.get(view)).flatten();
-                    let missed: BTreeSet<usize> = touching.copied().filter(|id| costs.contains_key(id) && !used.contains(id)).collect();
+                    let missed: BTreeSet<usize> =
+                        touching.copied().filter(|id| costs.contains_key(id) && !used.contains(id)).collect();
                     RunClause { used: used.clone(), missed: missed.into_iter().collect() }
                 };
-                let mut witnesses: Vec<Vec<usize>> = record.witnesses.iter().filter(|ids| on_offer(ids)).cloned().collect();
+                let mut witnesses: Vec<Vec<usize>> =
+                    record.witnesses.iter().filter(|ids| on_offer(ids)).cloned().collect();
                 witnesses.sort_unstable();
                 if !witnesses.is_empty() {
                     let failures = record.failures.iter().filter(|run| on_offer(&run.0)).map(clause).collect();

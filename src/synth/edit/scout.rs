@@ -32,7 +32,16 @@ pub struct Scout<'a> {
 impl<'a> Scout<'a> {
     pub fn new(bench: Bench<'a>, target: &'a Trial, runner: &'a mut Runner) -> Scout<'a> {
         let vocabulary = Vocabulary::new(bench.prior.palette(), bench.problem.top);
-        Scout { bench, target, runner, vocabulary, options: FxHashMap::default(), sets: Vec::new(), until: 0, fixes: Vec::new() }
+        Scout {
+            bench,
+            target,
+            runner,
+            vocabulary,
+            options: FxHashMap::default(),
+            sets: Vec::new(),
+            until: 0,
+            fixes: Vec::new(),
+        }
     }
 
     pub fn spent(&self) -> bool {
@@ -52,7 +61,9 @@ impl<'a> Scout<'a> {
             }
             self.until = self.runner.work + 2 * budget;
             for set in std::mem::take(&mut self.sets) {
-                seeds.extend(set.iter().filter_map(|edit| if let Edit::Entry(view, it) = edit { Some((set.len(), *view, *it)) } else { None }));
+                seeds.extend(set.iter().filter_map(|edit| {
+                    if let Edit::Entry(view, it) = edit { Some((set.len(), *view, *it)) } else { None }
+                }));
                 if !self.spent() {
                     self.offer(&set);
                 }
@@ -76,7 +87,11 @@ impl<'a> Scout<'a> {
 
     /// Keeps `edits` if they are among the best.
     pub fn offer(&mut self, edits: &[Edit]) {
-        let bar = self.fixes.get(7).map_or(0.0, |fix| fix.gain + 0.01).max(self.fixes.first().map_or(0.0, |best| best.gain * 0.4));
+        let bar = self
+            .fixes
+            .get(7)
+            .map_or(0.0, |fix| fix.gain + 0.01)
+            .max(self.fixes.first().map_or(0.0, |best| best.gain * 0.4));
         let fix = self.bench.assess(self.runner, edits, GLANCE, bar);
         self.keep(fix);
     }
@@ -97,7 +112,10 @@ impl<'a> Scout<'a> {
             let doubt = ranked.iter().find(|option| Some(option.1) == was).map_or(8.0, |option| option.0).min(8.0);
             let habit = (1.0 + corpus.support(view) as f32).ln();
             ranked.retain(|&(_, it)| Some(it) != was && problem.allows(view, it));
-            ranked.into_iter().map(|(cost, it)| ((2.5 + 3.0 * (1.0 + cost).ln() + 0.15 * cost - doubt).max(1.0) + habit, it)).collect()
+            ranked
+                .into_iter()
+                .map(|(cost, it)| ((2.5 + 3.0 * (1.0 + cost).ln() + 0.15 * cost - doubt).max(1.0) + habit, it))
+                .collect()
         });
         self.runner.work += 3;
         options.clone()
@@ -121,10 +139,12 @@ impl<'a> Scout<'a> {
             return;
         }
         let edited = |edit: &Edit, view: View| bench.effect(edit, view, bench.table.get(view)).is_some();
-        let from = edits.last().and_then(|last| reads.iter().position(|&view| edited(last, view))).map_or(0, |at| at + 1);
+        let from =
+            edits.last().and_then(|last| reads.iter().position(|&view| edited(last, view))).map_or(0, |at| at + 1);
         let group = |view: View| (view.own(), bench.table.get(view));
         for (at, &view) in reads.iter().enumerate().skip(from).rev() {
-            let leads_group = grouped && slack >= 3.0 && reads[..at].iter().all(|&earlier| group(earlier) != group(view));
+            let leads_group =
+                grouped && slack >= 3.0 && reads[..at].iter().all(|&earlier| group(earlier) != group(view));
             if self.spent() || grouped && !leads_group || edits.iter().any(|edit| edited(edit, view)) {
                 continue;
             }
@@ -133,11 +153,24 @@ impl<'a> Scout<'a> {
                 let cost = match was {
                     _ if !grouped => cost,
                     None => 3.0 + cost.min(8.0) / 4.0,
-                    Some(was) => cost.min(12.0) / 6.0 + if was.action == it.action { 3.0 } else if was.colour == it.colour { 4.0 } else { 6.5 },
+                    Some(was) => {
+                        cost.min(12.0) / 6.0
+                            + if was.action == it.action {
+                                3.0
+                            } else if was.colour == it.colour {
+                                4.0
+                            } else {
+                                6.5
+                            }
+                    }
                 };
                 if cost <= slack {
                     let rule = || Rule { conditions: vec![Condition::Own(only(view.own()))], head: constant(Some(it)) };
-                    edits.push(if grouped { Edit::Rule(Patch { rule: rule(), was: vec![was] }) } else { Edit::Entry(view, it) });
+                    edits.push(if grouped {
+                        Edit::Rule(Patch { rule: rule(), was: vec![was] })
+                    } else {
+                        Edit::Entry(view, it)
+                    });
                     self.extend(edits, grouped, slack - cost);
                     edits.pop();
                 }

@@ -25,8 +25,16 @@ impl Scout<'_> {
                     break;
                 }
                 let scene = Scene::new(view, self.bench.prior.palette());
-                let holding: Vec<Option<Condition>> = conditions.iter().filter(|c| narrowed && { scene }.check(c)).copied().map(Some).chain([None]).collect();
-                for (stem, condition) in self.stems(view, it).iter().flat_map(|stem| holding.iter().map(move |c| (stem, c))) {
+                let holding: Vec<Option<Condition>> = conditions
+                    .iter()
+                    .filter(|c| narrowed && { scene }.check(c))
+                    .copied()
+                    .map(Some)
+                    .chain([None])
+                    .collect();
+                for (stem, condition) in
+                    self.stems(view, it).iter().flat_map(|stem| holding.iter().map(move |c| (stem, c)))
+                {
                     let patch = condition.map_or_else(|| stem.clone(), |condition| with(stem, condition));
                     if !tried.insert(patch.clone()) {
                         continue;
@@ -38,14 +46,17 @@ impl Scout<'_> {
                         // A rule that is too wide is a fine start, so its gain may be negative.
                         let bar = starts.get(5).map_or(-2.0 * self.bench.corpus.loss() as f32, |fix| fix.gain + 0.01);
                         let fix = self.bench.assess(self.runner, &edits, GLANCE / 2, bar);
-                        starts.extend(fix.filter(|fix| starts.iter().all(|other| (other.share - fix.share).abs() > 1e-6 || other.cost > fix.cost)));
+                        starts.extend(fix.filter(|fix| {
+                            starts.iter().all(|other| (other.share - fix.share).abs() > 1e-6 || other.cost > fix.cost)
+                        }));
                         starts.sort_by(|a, b| b.gain.total_cmp(&a.gain));
                         starts.truncate(6);
                     }
                 }
             }
         }
-        let groups = self.fixes.iter().filter(|fix| fix.edits.iter().all(|edit| matches!(edit, Edit::Rule(_)))).take(2).cloned();
+        let groups =
+            self.fixes.iter().filter(|fix| fix.edits.iter().all(|edit| matches!(edit, Edit::Rule(_)))).take(2).cloned();
         for start in groups.collect::<Vec<_>>().into_iter().chain(starts) {
             self.until = self.runner.work + 2 * budget;
             let fix = self.climb(&start.edits, &conditions);
@@ -58,17 +69,39 @@ impl Scout<'_> {
         let Some((rules, _)) = self.bench.stated else { return };
         let (palette, conditions) = (self.bench.prior.palette(), self.conditions());
         let locked = |index: usize| self.bench.problem.rules.as_ref().is_some_and(|stated| stated.1[index]);
-        let fired: FxHashSet<usize> = self.target.reads.iter().filter_map(|&view| Some(first_match(rules, view, palette)?.0)).collect();
+        let fired: FxHashSet<usize> =
+            self.target.reads.iter().filter_map(|&view| Some(first_match(rules, view, palette)?.0)).collect();
         let mut tweaks = Vec::new();
         for index in (0..rules.len()).filter(|&index| !locked(index)) {
-            let variants = self.vocabulary.neighbours(&rules[index], if fired.contains(&index) { &conditions } else { &[] });
+            let variants =
+                self.vocabulary.neighbours(&rules[index], if fired.contains(&index) { &conditions } else { &[] });
             let near = index.saturating_sub(12)..rules.len().min(index + 13);
             tweaks.extend(near.map(|to| Tweak::Move(index, to)).chain([Tweak::Delete(index)]).map(|tweak| (0, tweak)));
-            tweaks.extend(variants.into_iter().map(|rule| (rule.conditions.len().saturating_sub(rules[index].conditions.len()), Tweak::Replace(index, rule))));
+            tweaks.extend(variants.into_iter().map(|rule| {
+                (rule.conditions.len().saturating_sub(rules[index].conditions.len()), Tweak::Replace(index, rule))
+            }));
         }
         tweaks.sort_by_key(|tweak| tweak.0);
-        self.until = self.runner.work + 20 * budget;
-        for (_, tweak) in tweaks {
+        self.try_tweaks(rules, tweaks.into_iter().map(|tweak| tweak.1).collect(), 20 * budget);
+
+        // A forgotten rule goes just before the one that answers in its place.
+        let (mut insertions, mut known) = (Vec::new(), FxHashSet::default());
+        for &view in &self.target.reads {
+            let place = first_match(rules, view, palette).map_or(rules.len(), |found| found.0);
+            for &(cost, it) in self.options(view).iter() {
+                let new = self.stems(view, it).into_iter().filter(|stem| known.insert((place, stem.rule.clone())));
+                insertions.extend(
+                    new.map(|stem| (cost + 4.0 * stem.rule.conditions.len() as f32, Tweak::Insert(place, stem.rule))),
+                );
+            }
+        }
+        insertions.sort_by(|a, b| a.0.total_cmp(&b.0));
+        self.try_tweaks(rules, insertions.into_iter().map(|tweak| tweak.1).collect(), 10 * budget);
+    }
+
+    fn try_tweaks(&mut self, rules: &[Rule], tweaks: Vec<Tweak>, budget: u64) {
+        self.until = self.runner.work + budget;
+        for tweak in tweaks {
             let tweaked = Tweak::apply(rules, [&tweak]).into_iter().map(|rule| rule.1).collect();
             let edits = [Edit::Tweak(tweak, tweaked)];
             self.runner.forget();
@@ -83,7 +116,8 @@ impl Scout<'_> {
 
     fn conditions(&self) -> Vec<Condition> {
         let mut conditions = self.vocabulary.conditions();
-        conditions.retain(|condition| !matches!(condition, Condition::Own(_) | Condition::Count(Amount::AtMostOne, ..)));
+        conditions
+            .retain(|condition| !matches!(condition, Condition::Own(_) | Condition::Count(Amount::AtMostOne, ..)));
         conditions
     }
 
@@ -100,8 +134,15 @@ impl Scout<'_> {
             }
             for (paint, act) in vocabulary.heads(scene, it) {
                 let directed = !matches!((paint, act), (Paint::Keep | Paint::Colour(_), Act::Go(Way::Fixed(_))));
-                for &own in vocabulary.owns.iter().filter(|&&own| own & only(view.own()) != 0 && (own.count_ones() > 1 || paint != Paint::Keep)) {
-                    let rule = Rule { conditions: [Condition::Own(own)].into_iter().chain(first).collect(), head: Some((paint, act)) };
+                for &own in vocabulary
+                    .owns
+                    .iter()
+                    .filter(|&&own| own & only(view.own()) != 0 && (own.count_ones() > 1 || paint != Paint::Keep))
+                {
+                    let rule = Rule {
+                        conditions: [Condition::Own(own)].into_iter().chain(first).collect(),
+                        head: Some((paint, act)),
+                    };
                     stems.extend(first.is_none().then(|| Patch { rule: rule.clone(), was: vec![was] }));
                     stems.extend(directed.then(|| Patch { rule, was: Vec::new() }));
                 }
@@ -133,8 +174,13 @@ impl Scout<'_> {
     }
 
     fn neighbours(&self, patch: &Patch, conditions: &[Condition]) -> Vec<Patch> {
-        let rules = self.vocabulary.neighbours(&patch.rule, if patch.rule.conditions.len() < 6 { conditions } else { &[] });
-        rules.into_iter().map(|rule| Patch { rule, was: patch.was.clone() }).chain([Patch { was: Vec::new(), ..patch.clone() }]).collect()
+        let rules =
+            self.vocabulary.neighbours(&patch.rule, if patch.rule.conditions.len() < 6 { conditions } else { &[] });
+        rules
+            .into_iter()
+            .map(|rule| Patch { rule, was: patch.was.clone() })
+            .chain([Patch { was: Vec::new(), ..patch.clone() }])
+            .collect()
     }
 }
 

@@ -21,8 +21,14 @@ impl Course {
     /// `patient` allows a lap for each cell, as a breadth-first search needs; otherwise six steps.
     pub fn new(maze: Maze, patient: bool) -> Course {
         let mut to_goal = [0; 256];
-        maze.layers_from(maze.goal()).into_iter().zip(0..).for_each(|(layer, moves)| layer.iter().for_each(|cell| to_goal[cell] = moves));
-        let (on_paths, cells) = (maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect(), maze.bulk().0 as u32);
+        maze.layers_from(maze.goal())
+            .into_iter()
+            .zip(0..)
+            .for_each(|(layer, moves)| layer.iter().for_each(|cell| to_goal[cell] = moves));
+        let (on_paths, cells) = (
+            maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect(),
+            maze.bulk().0 as u32,
+        );
         Course { maze, to_goal, on_paths, limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells } }
     }
 
@@ -40,10 +46,17 @@ impl Course {
         // The most ones on a shortest path to each cell, offset by a row.
         let mut most = [0u8; 288];
         for cell in self.on_paths.iter().map(|&cell| cell as usize) {
-            most[cell + 16] = most[cell].max(most[cell + 15]).max(most[cell + 17]).max(most[cell + 32]) + u8::from(ones.has(cell));
+            most[cell + 16] =
+                most[cell].max(most[cell + 15]).max(most[cell + 17]).max(most[cell + 32]) + u8::from(ones.has(cell));
         }
         let right = most[self.maze.goal() + 16] as usize;
         let lacking = self.maze.distance() + 1 - right + usize::from(ending.outcome > Outcome::WrongPath);
-        [nearest as usize, lacking + ones.count() - right, lacking + painted.count() - right, (painted - Cells(revisited)).count()].map(|error| error as u16)
+        [
+            nearest as usize,
+            lacking + ones.count() - right,
+            lacking + painted.count() - right,
+            (painted - Cells(revisited)).count(),
+        ]
+        .map(|error| error as u16)
     }
 }

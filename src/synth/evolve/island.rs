@@ -47,7 +47,10 @@ impl Island {
     /// Begins `stage` with copies of `rules`, on a fresh draw from the smaller mazes of `all`.
     pub fn begin(&mut self, stage: usize, rules: Vec<Rule>, genome: &Genome, all: &[Course]) {
         if stage == 0 || self.courses.is_empty() {
-            self.courses = all[..(all.len() / 2).max(COURSES.min(all.len()))].choose_multiple(&mut self.random, COURSES).cloned().collect();
+            self.courses = all[..(all.len() / 2).max(COURSES.min(all.len()))]
+                .choose_multiple(&mut self.random, COURSES)
+                .cloned()
+                .collect();
             self.courses.sort_by_key(|course| course.maze.bulk());
         }
         (self.stage, self.generation) = (stage, 0);
@@ -55,19 +58,28 @@ impl Island {
     }
 
     fn total(&self, member: &Member) -> (usize, u32, usize) {
-        let errors = || member.errors.iter().map(|errors| errors[..COUNTED[self.stage]].iter().map(|&error| u32::from(error)).sum::<u32>());
+        let errors = || {
+            member
+                .errors
+                .iter()
+                .map(|errors| errors[..COUNTED[self.stage]].iter().map(|&error| u32::from(error)).sum::<u32>())
+        };
         (errors().filter(|&error| error > 0).count(), errors().sum(), member.rules.len())
     }
 
     /// The best list, and how many of the island's mazes it fails in this stage.
     pub fn best(&self) -> Option<(&[Rule], usize)> {
-        self.members.iter().min_by_key(|member| self.total(member)).map(|member| (&member.rules[..], self.total(member).0))
+        self.members
+            .iter()
+            .min_by_key(|member| self.total(member))
+            .map(|member| (&member.rules[..], self.total(member).0))
     }
 
     /// `None` if the list gets less near the goal than `parent`. Rules that never fire are dropped.
     fn grade(&mut self, mut rules: Vec<Rule>, genome: &Genome, parent: Option<&Member>) -> Option<Member> {
         let (mut errors, mut views, mut fired) = (Vec::with_capacity(COURSES), Vec::with_capacity(128), 0u128);
-        let mut slack: i32 = parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
+        let mut slack: i32 =
+            parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
         self.runner.forget();
         for course in &self.courses {
             let graded = course.errors(&mut self.runner, |view| {
@@ -88,10 +100,16 @@ impl Island {
     fn rankings(&self) -> Vec<Vec<u128>> {
         let ranking = |(course, kind): (usize, usize)| {
             let mut ranks: BTreeMap<u16, u128> = BTreeMap::new();
-            self.members.iter().enumerate().for_each(|(place, member)| *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place);
+            self.members
+                .iter()
+                .enumerate()
+                .for_each(|(place, member)| *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place);
             (ranks.len() > 1).then(|| ranks.into_values().collect())
         };
-        (0..self.courses.len()).flat_map(|course| (0..COUNTED[self.stage]).map(move |kind| (course, kind))).filter_map(ranking).collect()
+        (0..self.courses.len())
+            .flat_map(|course| (0..COUNTED[self.stage]).map(move |kind| (course, kind)))
+            .filter_map(ranking)
+            .collect()
     }
 
     fn select(&mut self, rankings: &mut [Vec<u128>]) -> usize {
@@ -103,13 +121,17 @@ impl Island {
                 break;
             }
         }
-        let mut draw = || (0..self.random.random_range(0..left.count_ones())).fold(left, |left, _| left & (left - 1)).trailing_zeros() as usize;
+        let mut draw = || {
+            (0..self.random.random_range(0..left.count_ones())).fold(left, |left, _| left & (left - 1)).trailing_zeros()
+                as usize
+        };
         std::cmp::min_by_key(draw(), draw(), |&member| self.members[member].rules.len())
     }
 
     fn breed(&mut self, genome: &Genome) {
         let mut cases = self.rankings();
-        let mut children: Vec<Arc<Member>> = self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
+        let mut children: Vec<Arc<Member>> =
+            self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
         while children.len() < POPULATION {
             let parent = self.select(&mut cases);
             let parent = self.members[parent].clone();
@@ -118,7 +140,8 @@ impl Island {
                 let mut rules = parent.rules.clone();
                 if self.random.random_ratio(1, 10) {
                     let donor = self.select(&mut cases);
-                    let borrowed: Vec<Rule> = self.members[donor].rules.choose_multiple(&mut self.random, 2).cloned().collect();
+                    let borrowed: Vec<Rule> =
+                        self.members[donor].rules.choose_multiple(&mut self.random, 2).cloned().collect();
                     borrowed.into_iter().for_each(|rule| rules.insert(self.random.random_range(0..=rules.len()), rule));
                 }
                 for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
@@ -138,15 +161,22 @@ impl Island {
     }
 
     /// The first of `all` on which `rules` fall short of this stage.
-    fn counterexample<'a>(&mut self, rules: &[Rule], genome: &Genome, all: impl IntoIterator<Item = &'a Course>) -> Option<&'a Course> {
+    fn counterexample<'a>(
+        &mut self,
+        rules: &[Rule],
+        genome: &Genome,
+        all: impl IntoIterator<Item = &'a Course>,
+    ) -> Option<&'a Course> {
         self.runner.forget();
-        all.into_iter().find(|course| course.errors(&mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0)
+        all.into_iter()
+            .find(|course| course.errors(&mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0)
     }
 
     fn swap_in(&mut self, course: &Course, genome: &Genome) {
         let mut places: Vec<usize> = (0..self.courses.len()).collect();
         places.shuffle(&mut self.random);
-        let passers = |&place: &usize| self.members.iter().filter(|member| member.errors[place][self.stage] == 0).count();
+        let passers =
+            |&place: &usize| self.members.iter().filter(|member| member.errors[place][self.stage] == 0).count();
         let Some(easiest) = places.into_iter().max_by_key(passers) else { return };
         self.courses[easiest] = course.clone();
         for member in self.members.iter_mut().map(Arc::make_mut) {
@@ -164,7 +194,11 @@ impl Island {
         if failing == 0 || self.generation % 5 == 4 {
             let from = if failing == 0 { 0 } else { self.random.random_range(0..all.len().div_ceil(2)) };
             let known: Vec<_> = self.courses.iter().map(|course| course.maze).collect();
-            let fresh = all[from..].iter().filter(|course| !known.contains(&course.maze)).take(if failing == 0 { usize::MAX } else { 40 });
+            let fresh = all[from..].iter().filter(|course| !known.contains(&course.maze)).take(if failing == 0 {
+                usize::MAX
+            } else {
+                40
+            });
             match self.counterexample(&rules, genome, fresh) {
                 Some(course) => self.swap_in(course, genome),
                 None if failing > 0 => {}

@@ -43,7 +43,13 @@ impl Genome<'_> {
         let fixed = self.problem.constraint(view);
         let found = if self.problem.is_frozen(view) { None } else { first_match(rules, view, &self.palette) };
         let it = found.map_or_else(|| self.problem.given.get(view).or(stop), |found| found.1);
-        (found.map(|found| found.0), it.map(|it| Instruction { colour: fixed.colour.unwrap_or(it.colour), action: fixed.action.unwrap_or(it.action) }))
+        (
+            found.map(|found| found.0),
+            it.map(|it| Instruction {
+                colour: fixed.colour.unwrap_or(it.colour),
+                action: fixed.action.unwrap_or(it.action),
+            }),
+        )
     }
 
     fn list(&self, rules: &[Rule]) -> RuleList {
@@ -69,16 +75,33 @@ pub struct Evolution<'a> {
 
 impl<'a> Evolution<'a> {
     /// `patient` allows runs as long as a breadth-first search's. `stream` tells shards apart.
-    pub fn new(problem: &'a Problem, ancestor: Vec<Rule>, mazes: Vec<Maze>, patient: bool, stream: u64, control: &'a Control) -> Evolution<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        ancestor: Vec<Rule>,
+        mazes: Vec<Maze>,
+        patient: bool,
+        stream: u64,
+        control: &'a Control,
+    ) -> Evolution<'a> {
         let arrows = problem.palette.families.is_empty() && problem.top >= 5 && problem.given.is_empty();
         let palette = if arrows { Palette::of_arrows(&[[2, 3, 4, 5]]) } else { problem.palette.clone() };
         let (vocabulary, most_rules) = (Vocabulary::new(&palette, problem.top), 14.max(ancestor.len() + 4));
         Evolution {
-            genome: Genome { problem, unconstrained: problem.given.is_empty() && problem.holes.is_empty(), palette, vocabulary, ancestor, most_rules, patience: if patient { 2 } else { 1 } },
+            genome: Genome {
+                problem,
+                unconstrained: problem.given.is_empty() && problem.holes.is_empty(),
+                palette,
+                vocabulary,
+                ancestor,
+                most_rules,
+                patience: if patient { 2 } else { 1 },
+            },
             control,
             courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
             patient,
-            islands: (0..control.jobs as u64).map(|job| Island::new(problem.top, control.random(0xe0 << 56 | stream << 16 | job))).collect(),
+            islands: (0..control.jobs as u64)
+                .map(|job| Island::new(problem.top, control.random(0xe0 << 56 | stream << 16 | job)))
+                .collect(),
             standing: None,
             attempt: None,
             proposed: RuleList::default(),
@@ -88,17 +111,25 @@ impl<'a> Evolution<'a> {
 
     fn table(&self, rules: &[Rule]) -> Table {
         let mut table = self.genome.problem.given.clone();
-        View::all(self.genome.problem.top).filter(|view| view.can_occur()).for_each(|view| table.set(view, self.genome.answer(rules, view).1));
+        View::all(self.genome.problem.top)
+            .filter(|view| view.can_occur())
+            .for_each(|view| table.set(view, self.genome.answer(rules, view).1));
         table
     }
 
     /// Opens a rule of a near miss, or a new one, and lets Z3 fill it.
     fn finish(&self, rules: &[Rule], random: &mut Random) -> Option<RuleList> {
-        let (list, top, place) = (self.genome.list(rules), self.genome.problem.top, random.random_range(0..=rules.len()));
+        let (list, top, place) =
+            (self.genome.list(rules), self.genome.problem.top, random.random_range(0..=rules.len()));
         let mut lines: Vec<String> = list.rules.iter().map(|rule| list.palette.rule_text(rule)).collect();
-        lines.splice(place..place + usize::from(place < rules.len() && random.random()), ["own is ?, ?, ? -> ?, ?".to_string()]);
-        let sketch = RuleFile::parse("sketch", &format!("{}{}", list.palette, lines.join("\n"))).ok()?.with_colours(top).ok()?;
-        let mut sketcher = Sketcher::new(&sketch, top, self.courses.iter().map(|course| course.maze).collect(), self.control);
+        lines.splice(
+            place..place + usize::from(place < rules.len() && random.random()),
+            ["own is ?, ?, ? -> ?, ?".to_string()],
+        );
+        let sketch =
+            RuleFile::parse("sketch", &format!("{}{}", list.palette, lines.join("\n"))).ok()?.with_colours(top).ok()?;
+        let mut sketcher =
+            Sketcher::new(&sketch, top, self.courses.iter().map(|course| course.maze).collect(), self.control);
         (0..3).any(|_| matches!(sketcher.propose(), Proposal::Table(_))).then(|| sketch.filled(&sketcher.chosen).list())
     }
 
@@ -107,7 +138,11 @@ impl<'a> Evolution<'a> {
         let mut runner = crate::sim::Runner::new(self.genome.problem.top);
         for (rules, _) in self.islands.iter().filter_map(Island::best) {
             runner.forget();
-            let failing = self.courses.iter().filter(|course| course.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0).count();
+            let failing = self
+                .courses
+                .iter()
+                .filter(|course| course.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0)
+                .count();
             let share = failing as f64 / self.courses.len() as f64;
             if self.attempt.as_ref().is_none_or(|best| share < best.1) {
                 self.attempt = Some((self.table(rules), share));
@@ -122,14 +157,22 @@ impl Proposer for Evolution<'_> {
         if let Some(island) = self.standing.take() {
             self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
         }
-        let slice = |island: &mut Island| (0..if genome.unconstrained { SLICE } else { 6 * SLICE }).take_while(|_| !control.stopped()).find_map(|_| island.advance(genome, courses));
+        let slice = |island: &mut Island| {
+            (0..if genome.unconstrained { SLICE } else { 6 * SLICE })
+                .take_while(|_| !control.stopped())
+                .find_map(|_| island.advance(genome, courses))
+        };
         let winners = Control::parallel(self.islands.iter_mut(), slice);
         self.note_attempt();
-        if let Some((island, rules)) = winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?))) {
+        if let Some((island, rules)) =
+            winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?)))
+        {
             (self.standing, self.proposed, self.finished_by_solver) = (Some(island), self.genome.list(&rules), false);
             return Proposal::Table(self.table(&rules));
         }
-        let near = |island: &Island| island.stage == 2 && island.generation / SLICE % 8 == 7 && island.best().is_some_and(|best| best.1 <= 4);
+        let near = |island: &Island| {
+            island.stage == 2 && island.generation / SLICE % 8 == 7 && island.best().is_some_and(|best| best.1 <= 4)
+        };
         if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.unconstrained) {
             let mut random = self.control.random(self.islands[island].random.random());
             if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
@@ -152,13 +195,29 @@ impl Proposer for Evolution<'_> {
 
     fn save(&self) -> Value {
         let seed = |island: &Island| island.random.clone().random::<u64>();
-        self.islands.iter().map(|island| json!([island.stage, island.generation, seed(island), self.genome.list(island.best().map_or(&[], |best| best.0)).to_string()])).collect()
+        self.islands
+            .iter()
+            .map(|island| {
+                json!([
+                    island.stage,
+                    island.generation,
+                    seed(island),
+                    self.genome.list(island.best().map_or(&[], |best| best.0)).to_string()
+                ])
+            })
+            .collect()
     }
 
     fn restore(&mut self, saved: Value) {
         let saved: Vec<(usize, u32, u64, String)> = serde_json::from_value(saved).unwrap_or_default();
         for (island, (stage, generation, seed, text)) in self.islands.iter_mut().zip(saved) {
-            let Some(mut list) = RuleFile::parse("checkpoint", &text).ok().map(|file| file.list()).filter(|list| list.top() <= self.genome.problem.top) else { continue };
+            let Some(mut list) = RuleFile::parse("checkpoint", &text)
+                .ok()
+                .map(|file| file.list())
+                .filter(|list| list.top() <= self.genome.problem.top)
+            else {
+                continue;
+            };
             list.rules.pop();
             island.random = self.control.random(seed);
             island.begin(stage.min(2), list.rules, &self.genome, &self.courses);

@@ -3,8 +3,8 @@
 //! A *shade* is a colour together with the action that went with it, and perhaps the colour that
 //! it replaced.
 
-use super::distil::each_plausible;
 use crate::model::{Action, Instruction, Maze, OFFSETS, Table, View};
+use crate::synth::distil::each_plausible;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
@@ -57,12 +57,16 @@ impl<'a> Shaded<'a> {
     /// `None` if the table fails the maze, or if there are more shades than a byte can number.
     pub fn run(&mut self, maze: &Maze) -> Option<()> {
         let (mut grid, mut at) = ([0u8; 288], 16);
-        (0..maze.height()).for_each(|r| (0..maze.width()).for_each(|c| grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c))));
+        (0..maze.height())
+            .for_each(|r| (0..maze.width()).for_each(|c| grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c))));
         for _ in 0..crate::sim::STEP_LIMIT {
             let view = [grid[at], grid[at - 1], grid[at + 16], grid[at + 1], grid[at - 16]];
             if !self.entries.contains_key(&view) {
-                let (shade, action) = self.written(view).filter(|(_, action)| action.side().is_none_or(|side| view[1 + side] >= 2))?;
-                let number = u8::try_from(self.shades.iter().position(|&other| other == shade).unwrap_or(self.shades.len())).ok()?;
+                let (shade, action) =
+                    self.written(view).filter(|(_, action)| action.side().is_none_or(|side| view[1 + side] >= 2))?;
+                let number =
+                    u8::try_from(self.shades.iter().position(|&other| other == shade).unwrap_or(self.shades.len()))
+                        .ok()?;
                 self.shades.extend((number as usize == self.shades.len()).then_some(shade));
                 self.entries.insert(view, (number, action));
             }
@@ -83,10 +87,20 @@ impl<'a> Shaded<'a> {
         let (mut clashes, pair) = (FxHashSet::default(), |a: u8, b: u8| [a.min(b), a.max(b)]);
         for (&view, &(shade, action)) in &self.entries {
             let group = groups.entry(View(view.map(|shade| colours[shade as usize]))).or_default();
-            let rivals = group.iter().rev().take(24).filter(|other| other.2 != action || colours[other.1 as usize] != colours[shade as usize]);
-            if let Some(other) = rivals.min_by_key(|other| (0..5).filter(|&place| other.0[place] != view[place]).count()) {
-                let apart: BTreeSet<[u8; 2]> = (0..5).filter(|&place| other.0[place] != view[place]).map(|place| pair(other.0[place], view[place])).collect();
-                clashes.insert((apart.into_iter().collect::<Vec<_>>(), (other.2 == action).then(|| pair(other.1, shade))));
+            let rivals = group
+                .iter()
+                .rev()
+                .take(24)
+                .filter(|other| other.2 != action || colours[other.1 as usize] != colours[shade as usize]);
+            if let Some(other) =
+                rivals.min_by_key(|other| (0..5).filter(|&place| other.0[place] != view[place]).count())
+            {
+                let apart: BTreeSet<[u8; 2]> = (0..5)
+                    .filter(|&place| other.0[place] != view[place])
+                    .map(|place| pair(other.0[place], view[place]))
+                    .collect();
+                clashes
+                    .insert((apart.into_iter().collect::<Vec<_>>(), (other.2 == action).then(|| pair(other.1, shade))));
             }
             group.push((view, shade, action));
         }
@@ -97,7 +111,12 @@ impl<'a> Shaded<'a> {
 
     /// The entries that the runs read, in the new colours.
     fn merged(&self, colours: &[i8]) -> impl Iterator<Item = (View, Instruction)> {
-        self.entries.iter().map(move |(view, &(shade, action))| (View(view.map(|shade| colours[shade as usize])), Instruction { colour: colours[shade as usize] as u8, action }))
+        self.entries.iter().map(move |(view, &(shade, action))| {
+            (
+                View(view.map(|shade| colours[shade as usize])),
+                Instruction { colour: colours[shade as usize] as u8, action },
+            )
+        })
     }
 
     /// The table in the new colours. A view that no run read takes the majority's answer among the
@@ -107,11 +126,15 @@ impl<'a> Shaded<'a> {
         let numbers: FxHashMap<Shade, usize> = self.shades.iter().copied().zip(0..).collect();
         let mut votes: FxHashMap<View, (Instruction, u32)> = FxHashMap::default();
         each_plausible(self.entries.keys().copied(), |view| {
-            let Some(it) = self.written(view).and_then(|(shade, action)| Some(Instruction { colour: colours[*numbers.get(&shade)?] as u8, action })) else { return };
+            let Some(it) = self
+                .written(view)
+                .and_then(|(shade, action)| Some(Instruction { colour: colours[*numbers.get(&shade)?] as u8, action }))
+            else {
+                return;
+            };
             let (leader, lead) = votes.entry(image(view)).or_insert((it, 0));
             (*leader, *lead) = if *lead == 0 || *leader == it { (it, *lead + 1) } else { (*leader, *lead - 1) };
         });
         votes.into_iter().map(|(view, vote)| (view, vote.0)).chain(self.merged(colours)).collect()
     }
 }
-

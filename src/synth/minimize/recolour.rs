@@ -3,13 +3,13 @@
 //! Z3 looks for a map from shades to colours under which views that become equal have equal
 //! instructions. Clauses are added only for the views that clash.
 
-use super::prior::Prior;
-use super::search::{Proposal, Proposer};
 use super::shades::{Clash, Shade, Shaded, Split};
 use crate::control::Control;
 use crate::model::{Maze, Table};
 use crate::rules::Palette;
 use crate::smt::{Answer, Literal, Solver};
+use crate::synth::prior::Prior;
+use crate::synth::search::{Proposal, Proposer};
 use crate::verify::Verdict;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
@@ -46,11 +46,15 @@ impl<'a> Question<'a> {
     fn new(shaded: &Shaded, top: u8, near: Option<&Map>, control: &'a Control) -> Question<'a> {
         let (mut solver, mut map, mut wishes) = (Solver::new(control), vec![Vec::<Literal>::new(); 2], Vec::new());
         for (number, shade) in shaded.shades.iter().enumerate().skip(2) {
-            let choice = solver.choice(top as usize + 1, |colour| !shaded.lasting.contains(&(number as u8)) || colour == shade.colour as usize);
+            let choice = solver.choice(top as usize + 1, |colour| {
+                !shaded.lasting.contains(&(number as u8)) || colour == shade.colour as usize
+            });
             match near {
                 Some(near) => wishes.extend(colour_in(near, shade).and_then(|colour| choice.get(colour as usize))),
                 // Colours above 1 are interchangeable, so they are first used in order.
-                None => (3..choice.len()).for_each(|colour| solver.clause(map[2..].iter().map(|earlier| earlier[colour - 1]).chain([!choice[colour]]))),
+                None => (3..choice.len()).for_each(|colour| {
+                    solver.clause(map[2..].iter().map(|earlier| earlier[colour - 1]).chain([!choice[colour]]))
+                }),
             }
             map.push(choice);
         }
@@ -61,7 +65,9 @@ impl<'a> Question<'a> {
         *self.same.entry(pair).or_insert_with(|| {
             let same = self.solver.variable();
             for (&a, &b) in self.map[pair[0] as usize].iter().zip(&self.map[pair[1] as usize]) {
-                [[!a, !b, same], [!same, !a, b], [!same, a, !b]].into_iter().for_each(|clause| self.solver.clause(clause));
+                [[!a, !b, same], [!same, !a, b], [!same, a, !b]]
+                    .into_iter()
+                    .for_each(|clause| self.solver.clause(clause));
             }
             same
         })
@@ -103,10 +109,32 @@ pub struct Recolouring<'a> {
 
 impl<'a> Recolouring<'a> {
     /// Looks for maps whose colours stay below `top`.
-    pub fn new(table: &'a Table, top: u8, split: Split, mazes: &[Maze], patience: usize, control: &'a Control) -> Recolouring<'a> {
+    pub fn new(
+        table: &'a Table,
+        top: u8,
+        split: Split,
+        mazes: &[Maze],
+        patience: usize,
+        control: &'a Control,
+    ) -> Recolouring<'a> {
         let (question, clashes, colours, reserve, near_miss, overflowed, impossible) = Default::default();
         let (shaded, conflicts, goal) = (Shaded::new(table, split), CONFLICTS * patience.min(1000) as u32, top - 1);
-        let mut recolouring = Recolouring { shaded, control, question, clashes, goal, floor: 1, ceiling: goal, colours, reserve, near_miss, returns: RETURNS * patience, conflicts, overflowed, impossible };
+        let mut recolouring = Recolouring {
+            shaded,
+            control,
+            question,
+            clashes,
+            goal,
+            floor: 1,
+            ceiling: goal,
+            colours,
+            reserve,
+            near_miss,
+            returns: RETURNS * patience,
+            conflicts,
+            overflowed,
+            impossible,
+        };
         recolouring.test(mazes);
         recolouring
     }
@@ -129,14 +157,26 @@ impl<'a> Recolouring<'a> {
     /// For each new colour, the shades that it stands for.
     pub fn meanings(&self) -> BTreeMap<i8, BTreeSet<Shade>> {
         let mut meanings: BTreeMap<i8, BTreeSet<Shade>> = BTreeMap::new();
-        self.colours.iter().flatten().zip(&self.shaded.shades).skip(2).for_each(|(&colour, &shade)| _ = meanings.entry(colour).or_default().insert(shade));
+        self.colours
+            .iter()
+            .flatten()
+            .zip(&self.shaded.shades)
+            .skip(2)
+            .for_each(|(&colour, &shade)| _ = meanings.entry(colour).or_default().insert(shade));
         meanings
     }
 
     fn table(&self, colours: &[i8]) -> Table {
         let (mut table, mut random) = (self.shaded.carried(colours), self.control.random(0xc010));
         let examples: Vec<_> = table.entries().map(|(view, it)| (view, it, 1.0)).collect();
-        let prior = Prior::train(examples.choose_multiple(&mut random, 8000).copied().collect(), 2, table.z_star(), &Palette::default(), None, &mut random);
+        let prior = Prior::train(
+            examples.choose_multiple(&mut random, 8000).copied().collect(),
+            2,
+            table.z_star(),
+            &Palette::default(),
+            None,
+            &mut random,
+        );
         prior.complete(&mut table, |_, _| true, self.control);
         table
     }
@@ -149,19 +189,40 @@ impl Proposer for Recolouring<'_> {
             self.test(&mazes);
         }
         if self.overflowed || self.goal < self.floor {
-            return self.colours.as_ref().filter(|_| !self.overflowed).map_or(Proposal::Exhausted, |colours| Proposal::Table(self.table(colours)));
+            return self
+                .colours
+                .as_ref()
+                .filter(|_| !self.overflowed)
+                .map_or(Proposal::Exhausted, |colours| Proposal::Table(self.table(colours)));
         }
-        let near = self.near_miss.as_ref().filter(|map| self.shaded.split != Split::ByAction && map.values().max() == Some(&(self.goal as i8)));
-        let mut question = self.question.take().unwrap_or_else(|| Question::new(&self.shaded, self.goal, near, self.control));
+        let near = self
+            .near_miss
+            .as_ref()
+            .filter(|map| self.shaded.split != Split::ByAction && map.values().max() == Some(&(self.goal as i8)));
+        let mut question =
+            self.question.take().unwrap_or_else(|| Question::new(&self.shaded, self.goal, near, self.control));
         match question.ask(&self.clashes, if near.is_some() { CONFLICTS / 8 } else { self.conflicts }) {
             Answer::Model(model) => {
-                let colours: Vec<i8> = [-2, -1].into_iter().chain(question.map[2..].iter().map(|choice| question.solver.chosen(&model, choice) as i8)).collect();
+                let colours: Vec<i8> = [-2, -1]
+                    .into_iter()
+                    .chain(question.map[2..].iter().map(|choice| question.solver.chosen(&model, choice) as i8))
+                    .collect();
                 let clashes = self.shaded.clashes(&colours);
                 if clashes.is_empty() {
-                    (self.goal, self.colours) = (colours.iter().fold(1, |top, &colour| colour.max(top)) as u8 - 1, Some(colours));
+                    (self.goal, self.colours) =
+                        (colours.iter().fold(1, |top, &colour| colour.max(top)) as u8 - 1, Some(colours));
                 } else {
                     if near.is_some() && question.best.as_ref().is_none_or(|best| clashes.len() < best.0) {
-                        question.best = Some((clashes.len(), question.map.iter().zip(&colours).skip(3).map(|(choice, &colour)| choice[colour as usize]).collect()));
+                        question.best = Some((
+                            clashes.len(),
+                            question
+                                .map
+                                .iter()
+                                .zip(&colours)
+                                .skip(3)
+                                .map(|(choice, &colour)| choice[colour as usize])
+                                .collect(),
+                        ));
                     }
                     self.clashes.extend(clashes.into_iter().take(CLAUSES_A_ROUND));
                     self.question = Some(question);
