@@ -3,68 +3,104 @@
 use super::corpus::{Trial, Trials};
 use super::fix::{Bench, Edit};
 use crate::control::Control;
-use crate::model::View;
+use crate::model::{EDGE, View, WALL};
+use crate::rules::recover_on;
 use crate::synth::prior::{Example, Prior};
-use rand::seq::IndexedRandom;
+use rand::{Rng, seq::IndexedRandom};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The own colour, the side and its value.
 type Region = (i8, usize, i8);
 
+/// How many of the most suspect regions are also predicted by rules, which takes longer.
+const BY_RULES: usize = 2;
+
 fn regions_of(view: View) -> impl Iterator<Item = Region> {
-    (0..4).map(move |side| (view.own(), side, view.side(side)))
+    (0..4).map(move |side| (view.own(), side, view.side(side))).filter(|region| region.2 >= 0)
 }
 
-/// For each region asked about so far, its entries as the rest of the table predicts them.
+/// The views that can occur with this own colour.
+fn views_with(own: i8, top: u8) -> impl Iterator<Item = View> {
+    View::all(top).take_while(|view| view.own() == 0).map(move |view| view.with(0, own)).filter(|view| view.can_occur())
+}
+
 #[derive(Default)]
-pub struct Regions(BTreeMap<Region, Edit>);
+pub struct Regions {
+    /// For each region asked about so far, its entries as the rest of the table predicts them: by
+    /// a prior, and with the flag by rules.
+    predicted: BTreeMap<(Region, bool), Edit>,
+    lopsided: BTreeMap<Region, bool>,
+}
 
 impl Regions {
     /// Edits for the `count` regions that `targets` read and that best tell failing runs from passing.
     pub fn suspects(&mut self, bench: Bench, targets: &[&Trial], examples: &[Example], count: usize) -> Vec<Edit> {
-        let corpus = bench.corpus;
-        let mut readers: BTreeMap<Region, Trials> = targets
-            .iter()
-            .flat_map(|trial| &trial.reads)
-            .flat_map(|&view| regions_of(view))
-            .map(|region| (region, Trials::default()))
-            .collect();
+        let (corpus, read) = (bench.corpus, targets.iter().flat_map(|trial| &trial.reads));
+        let mut readers: BTreeMap<Region, Trials> =
+            read.flat_map(|&view| regions_of(view)).map(|region| (region, Trials::default())).collect();
         for (view, trials) in corpus.views(|_| true) {
             regions_of(view)
                 .for_each(|region| readers.get_mut(&region).into_iter().for_each(|all| all.include(trials)));
         }
-        let suspicion =
-            |trials: &Trials| (trials.common(&corpus.failing) as f64).powi(3) / (1 + trials.common(trials)) as f64;
-        let mut ranked: Vec<(f64, Region)> = readers
-            .iter()
-            .filter(|entry| entry.0.2 >= 0)
-            .map(|(&region, trials)| (suspicion(trials), region))
-            .collect();
+        let rank = |(&region, trials): (&Region, &Trials)| {
+            let lopsided = *self.lopsided.entry(region).or_insert_with(|| is_lopsided(bench, region));
+            let suspicion = (trials.common(&corpus.failing) as f64).powi(3) / (1 + trials.common(trials)) as f64;
+            (if lopsided { 8.0 * suspicion } else { suspicion }, lopsided, region)
+        };
+        let mut ranked: Vec<(f64, bool, Region)> = readers.iter().map(rank).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        ranked.truncate(count);
-        let new: Vec<Region> =
-            ranked.iter().map(|entry| entry.1).filter(|region| !self.0.contains_key(region)).collect();
-        let edits = Control::map(&mut vec![(); bench.control.jobs], &new, |(), &region| {
-            (!bench.control.stopped()).then(|| predict(bench, region, examples))
+        let by_rules = ranked.iter().take(BY_RULES).filter(|entry| entry.1 || count > 4).map(|entry| (entry.2, true));
+        let wanted: Vec<(Region, bool)> =
+            ranked.iter().take(count).map(|entry| (entry.2, false)).chain(by_rules).collect();
+        let new: Vec<_> = wanted.iter().copied().filter(|key| !self.predicted.contains_key(key)).collect();
+        let edits = Control::map(&mut vec![(); bench.control.jobs], &new, |(), &(region, by_rules)| {
+            (!bench.control.stopped()).then(|| predict(bench, region, by_rules, examples))
         });
-        self.0.extend(new.into_iter().zip(edits).filter_map(|(region, edit)| Some((region, edit?))));
-        ranked.iter().filter_map(|entry| self.0.get(&entry.1).cloned()).collect()
+        self.predicted.extend(new.into_iter().zip(edits).filter_map(|(key, edit)| Some((key, edit?))));
+        wanted.iter().filter_map(|key| self.predicted.get(key).cloned()).collect()
     }
 }
 
-fn predict(bench: Bench, (own, side, value): Region, examples: &[Example]) -> Edit {
-    let (top, mut random) = (bench.problem.top, bench.control.random(0x7e61));
-    let outside: Vec<Example> =
-        examples.iter().copied().filter(|example| example.0.own() == own && example.0.side(side) != value).collect();
-    let prior = Prior::train(
-        outside.choose_multiple(&mut random, 2500).copied().collect(),
-        8,
-        top,
-        bench.prior.palette(),
-        bench.prior.advice.clone(),
-        &mut random,
-    );
-    let inside = View::all(top).filter(|view| view.own() == own && view.side(side) == value && view.can_occur());
-    Edit::Region(own, Arc::new(inside.filter_map(|view| Some((view, prior.guess(view, |_| true)?))).collect()))
+/// Whether the table treats the value like an obstacle on this side, but heeds its like on most others.
+fn is_lopsided(bench: Bench, (own, side, value): Region) -> bool {
+    let (given, palette, top) = (&bench.problem.given, bench.prior.palette(), bench.problem.top);
+    let heeds = |turns: usize| {
+        let turn = |colour: i8| {
+            let arrows = palette.arrows().find(|arrows| arrows.contains(&(colour as u8)));
+            arrows
+                .zip(palette.direction(colour))
+                .map_or(colour, |(arrows, direction)| arrows[(direction + turns) % 4] as i8)
+        };
+        let (place, mut random) = (1 + (side + turns) % 4, bench.control.random(0x10b5));
+        let mut draw = || View([(); 5].map(|()| random.random_range(EDGE..=top as i8))).with(0, turn(own));
+        (0..300)
+            .map(|_| draw())
+            .any(|view| given.get(view.with(place, turn(value))) != given.get(view.with(place, WALL)))
+    };
+    !heeds(0) && (1..4).filter(|&turns| heeds(turns)).count() >= 2
+}
+
+fn predict(bench: Bench, (own, side, value): Region, by_rules: bool, examples: &[Example]) -> Edit {
+    let (top, palette, mut random) = (bench.problem.top, bench.prior.palette(), bench.control.random(0x7e61));
+    let (inside, outside): (Vec<View>, Vec<View>) = views_with(own, top).partition(|view| view.side(side) == value);
+    let entries = if by_rules {
+        let rules = recover_on(
+            &bench.problem.given,
+            outside.choose_multiple(&mut random, 8000).copied(),
+            palette.clone(),
+            bench.control,
+        );
+        inside.into_iter().filter_map(|view| Some((view, rules.answer(view)?))).collect()
+    } else {
+        let outside: Vec<Example> = examples
+            .iter()
+            .copied()
+            .filter(|example| example.0.own() == own && example.0.side(side) != value)
+            .collect();
+        let outside = outside.choose_multiple(&mut random, 2500).copied().collect();
+        let prior = Prior::train(outside, 8, top, palette, bench.prior.advice.clone(), &mut random);
+        inside.into_iter().filter_map(|view| Some((view, prior.guess(view, |_| true)?))).collect()
+    };
+    Edit::Region(own, Arc::new(entries))
 }
