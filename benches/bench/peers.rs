@@ -28,7 +28,7 @@ fn tasks(bench: &mut Bench) -> Result<Vec<Task>> {
     let mut add = |name: String, input, mazes: Vec<Maze>, known: &Table, edits| {
         let steps = mazes.iter().map(|maze| simulate(known, maze).steps).max().unwrap_or(1);
         tasks.push(Task {
-            name: format!("{name}, {} mazes {}x{}", mazes.len(), mazes[0].height(), mazes[0].width()),
+            name: format!("{name}, {} × {}x{}", mazes.len(), mazes[0].height(), mazes[0].width()),
             input,
             mazes,
             top: known.z_star(),
@@ -53,13 +53,15 @@ fn tasks(bench: &mut Bench) -> Result<Vec<Task>> {
         read.choose_multiple(&mut bench.random, holes).for_each(|&view| holed.set(view, None));
         add(format!("fill {holes} entries of {name}"), ("input.tbl", text(&holed)), mazes, &table, 0);
     }
-    for (name, size, count) in [("rotor", (3, 3), 4), ("bfs", (4, 4), 4)] {
+    for (name, known, size, count) in
+        [("two-row", "results/two-row.rules", (2, 4), 2), ("rotor", "rotor", (3, 3), 4), ("bfs", "bfs", (4, 4), 4)]
+    {
         let sketch = std::fs::read_to_string(format!("specs/{name}-sketch.rules"))?;
         add(
             format!("fill {name}-sketch"),
             ("input.rules", sketch),
             bench.mazes(Class::General, Some(size), count)?,
-            &load(name)?,
+            &load(known)?,
             0,
         );
     }

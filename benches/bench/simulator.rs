@@ -6,6 +6,11 @@ use anyhow::{Result, ensure};
 use pulisynth::{Class, Maze};
 use std::time::Instant;
 
+/// The best of three measurements, since a busy machine only ever slows one down.
+fn best(measure: impl Fn() -> Result<f64>) -> Result<f64> {
+    Ok(measure()?.max(measure()?).max(measure()?))
+}
+
 fn rate(mazes: &[Maze], run: impl Fn(&Maze) -> u32) -> f64 {
     let start = Instant::now();
     mazes.iter().map(|maze| f64::from(run(maze))).sum::<f64>() / start.elapsed().as_secs_f64() / 1e6
@@ -20,14 +25,16 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     for name in ["rotor", "bfs"] {
         let table = load(name)?;
         let (map, plain) = (TreeMap::new(&table), Plain::new(&table));
-        let (map, plain) =
-            (rate(&mazes[..500], |maze| map.run(maze)), rate(&mazes[..10_000], |maze| plain.run(maze, |_| ())));
+        let (map, plain) = (
+            best(|| Ok(rate(&mazes[..300], |maze| map.run(maze))))?,
+            best(|| Ok(rate(&mazes[..4000], |maze| plain.run(maze, |_| ()))))?,
+        );
         let ours = |jobs| {
             let timed = bench.ours(&["verify", name, "--maze", &file, "--only", "--jobs", jobs], 600.0)?;
             ensure!(timed.code == Some(0), "{name} failed: {}", timed.output);
             Ok(timed.json()["steps"].as_f64().unwrap_or(0.0) / timed.seconds / 1e6)
         };
-        let (one, two) = (ours("1")?, ours("2")?);
+        let (one, two) = (best(|| ours("1"))?, best(|| ours("2"))?);
         println!("| `{name}` | {map:.1} | {plain:.0} | {one:.0} | {two:.0} | {:.1} | {:.2} |", one / plain, two / one);
     }
     let sweep = bench.ours(&["verify", "rotor", "--exhaustive", "5x6"], 600.0)?;

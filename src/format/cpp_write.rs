@@ -233,7 +233,8 @@ pub fn patched(source: &str, change: &Change, top: u8) -> String {
          void set_instruction(std::vector<int> S, int Z, char A);\n\n"
     );
     let decide = Writer { palette: &change.palette, top }.decide(&change.patches, true);
-    let apply = "        Answer &answer = calls[number(view)];\n        answer = decide(answer);\n";
+    let apply = "        if ((w == -2 && e == -2) || (s == -2 && n == -2) || (w < 0 && s < 0 && e < 0 && n < 0)) continue; // In no maze.\n        \
+                 Answer &answer = calls[number(view)];\n        answer = decide(answer);\n";
     let after = format!(
         "\n// ---- The patch, written by pulisynth. `old` is what the program above set for the view. ----\n\
          #pragma pop_macro(\"set_instruction\")\n#pragma pop_macro(\"program_pulibot\")\n{}namespace {id} {{\n{decide}\n\

@@ -160,8 +160,15 @@ impl Document {
             (Format::Cpp, Source::Cpp(text, set)) if *set == self.table => (text.clone(), None),
             (Format::Cpp, Source::Cpp(text, set)) => {
                 let top = set.z_star().max(self.table.z_star());
-                let change =
-                    Change::between(set, &self.table, View::all(top), self.palette(), true, MOST_RULES, control);
+                let change = Change::between(
+                    set,
+                    &self.table,
+                    View::all(top).filter(|view| view.can_occur()),
+                    self.palette(),
+                    true,
+                    MOST_RULES,
+                    control,
+                );
                 (
                     cpp_write::patched(text, &change, top),
                     (change.patches.len() > MOST_RULES)

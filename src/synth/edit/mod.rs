@@ -38,6 +38,8 @@ use strays::is_stray;
 
 /// The work that a scout may spend on each of its steps at first.
 const BUDGET: u64 = 1_500_000;
+/// A longer rule list has too many small changes to try.
+const MOST_TWEAKED: usize = 100;
 const MOST_MAZES: usize = 6000;
 
 pub struct Editor<'a> {
@@ -96,7 +98,11 @@ impl<'a> Editor<'a> {
             problem.advice.clone(),
             &mut random,
         );
-        let stated = problem.rules.as_ref().filter(|_| !guessing).map(|rules| (rules.0.clone(), problem.given.clone()));
+        let stated = problem
+            .rules
+            .as_ref()
+            .filter(|rules| !guessing && rules.0.len() <= MOST_TWEAKED)
+            .map(|rules| (rules.0.clone(), problem.given.clone()));
         let (regions, settled, visits) = Default::default();
         let mut editor = Editor {
             problem,
@@ -197,7 +203,7 @@ impl<'a> Editor<'a> {
         if self.stated.is_none() && !self.guessing && self.age == 2 && self.problem.top <= 6 {
             let (given, views) = (&self.problem.given, View::all(self.problem.top).filter(|view| view.can_occur()));
             let rules = recover_on(given, views, self.problem.palette.clone(), self.control).rules;
-            self.stated = (rules.len() <= 80).then(|| (rules, given.clone()));
+            self.stated = (rules.len() <= MOST_TWEAKED).then(|| (rules, given.clone()));
         }
         if !self.guessing && self.age == 1 && self.symmetries.is_empty() {
             self.symmetries = symmetries(&self.problem.given, self.problem.top, self.control);
