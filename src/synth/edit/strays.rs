@@ -6,18 +6,15 @@ use super::pool::{Pool, Pooled};
 use crate::model::{Instruction, MAX_COLOUR, Table, View};
 
 impl Editor<'_> {
+    fn bench<'b>(&'b self, table: &'b Table) -> Bench<'b> {
+        let Editor { problem, prior, control, pool, .. } = self;
+        Bench { problem, table, corpus: &pool.corpus, prior, control, symmetries: &[], stated: None }
+    }
+
     /// Tries the prior's guess for all the entries at once that failing runs read and that look out of place.
     pub(super) fn correct_strays(&mut self) -> bool {
         let Pool { table, corpus, .. } = &self.pool;
-        let bench = Bench {
-            problem: self.problem,
-            table,
-            corpus,
-            prior: &self.prior,
-            control: self.control,
-            symmetries: &[],
-            stated: None,
-        };
+        let bench = self.bench(table);
         let suspects = corpus.views(|_| true).filter(|(view, readers)| {
             readers.common(&corpus.failing) > 0 && !self.problem.is_frozen(*view) && is_stray(table, *view)
         });
@@ -41,15 +38,7 @@ impl Editor<'_> {
             };
             let read: Vec<(View, Instruction)> =
                 edits[id].entries.iter().filter(matters).map(|(&view, &it)| (view, it)).take(9).collect();
-            let bench = Bench {
-                problem: self.problem,
-                table: base,
-                corpus,
-                prior: &self.prior,
-                control: self.control,
-                symmetries: &[],
-                stated: None,
-            };
+            let bench = self.bench(base);
             let single =
                 |&(view, it): &(View, Instruction)| Pooled::entry(view, it, bench.cost(&Edit::Entry(view, it), 1));
             let singles: Vec<Pooled> = read.iter().map(single).collect();
