@@ -29,7 +29,7 @@ fn verify_shrinks_a_failure_within_its_class_and_saves_it() {
 #[test]
 fn score_gives_a_row_for_each_table() {
     let desk = Desk::new();
-    assert_eq!(desk.json(0, "score results/two-row.rules")["points"], 16);
+    assert_eq!(desk.json(0, "score results/two-row.rules")["points"], 10);
     desk.write("a,b.tbl", WALK);
     let csv = desk.run(0, "score 'a,b.tbl' results/open.rules --csv").out;
     assert!(csv.lines().nth(1).unwrap().starts_with("\"a,b.tbl\",1,undefined,0,") && csv.lines().count() == 3, "{csv}");

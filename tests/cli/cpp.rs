@@ -11,16 +11,17 @@ fn written_submissions_compile_to_the_same_table() {
     let mut random = StdRng::seed_from_u64(1);
     let noise = |n: u32| {
         format!(
-            "{} {} {} {} 0 {} {}\n",
+            "{} {} {} {} {} {} {}\n",
             n % 4,
             n / 4 % 6,
             n / 24 % 6,
-            n / 144,
+            n / 144 % 8,
+            n / 1152,
             random.random_range(0..8),
             ["H", "W", "S", "E", "N", "T"][random.random_range(0..6)]
         )
     };
-    desk.write("noise.tbl", &(0..1100).map(noise).collect::<String>());
+    desk.write("noise.tbl", &(0..9000).map(noise).collect::<String>());
     desk.write("odd.rules", "arrows a = 5 3 4 2\nfirst left S is not a.out|wall, it.back is 0..1 -> a.it.left, go it\nat-most-one of WN is a.in -> a.back, go right\n");
     for table in ["bfs", "odd.rules", "noise.tbl"] {
         let warning = desk.run(0, &format!("convert {table} -o out.cpp")).err;
