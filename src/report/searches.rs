@@ -68,7 +68,7 @@ impl Report {
         }
         match (&result.answer, &result.certificate) {
             (Some(answer), _) => report.answer(input, answer, scope, result),
-            (_, Some(_)) if result.counterexample.is_some() && result.provenance.is_some() => {
+            (_, Some(_)) if result.doomed => {
                 report.say("impossible: that run reads only given entries, which `fill` never changes. Use `repair`.");
             }
             (_, Some(certificate)) => report

@@ -1,6 +1,6 @@
 //! What a search has learned, and the file that lets another process go on from it.
 
-use super::search::Proposer;
+use super::proposer::Proposer;
 use crate::error::{Error, Result};
 use crate::format::{fetch, store};
 use crate::model::Maze;
@@ -67,12 +67,11 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn open(checkpoint: Option<&Checkpoint>, task: String) -> Result<Journal> {
-        let saved: Option<Journal> = checkpoint.map(|checkpoint| checkpoint.load(&task)).transpose()?.flatten();
-        Ok(Journal {
-            file: checkpoint.map(|checkpoint| (checkpoint.clone(), task, Instant::now())),
-            ..saved.unwrap_or_default()
-        })
+    pub fn open(checkpoint: Option<&Checkpoint>, task: impl FnOnce() -> String) -> Result<Journal> {
+        let Some(checkpoint) = checkpoint else { return Ok(Journal::default()) };
+        let task = task();
+        let saved: Journal = checkpoint.load(&task)?.unwrap_or_default();
+        Ok(Journal { file: Some((checkpoint.clone(), task, Instant::now())), ..saved })
     }
 
     pub fn counterexamples(&self) -> &[Maze] {

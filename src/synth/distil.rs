@@ -1,10 +1,12 @@
 //! Short rules for a table that passes, free to answer otherwise where no run goes.
 
-use super::search::{Proposal, Proposer};
+use super::proposer::{Method, Proposal, Proposer};
+use super::search::{End, Found, Search};
 use crate::control::Control;
+use crate::error::Result;
 use crate::format::Document;
 use crate::model::{Cells, Class, Table, View};
-use crate::rules::{Change, MOST_RULES, Palette, RuleList, recover_on};
+use crate::rules::{Change, MOST_RULES, Palette, RuleFile, RuleList, recover_on};
 use crate::sim::{Outcome, Runner};
 use crate::verify::{Oracle, Scope, THOROUGH, Verdict};
 use rustc_hash::FxHashSet;
@@ -59,6 +61,15 @@ pub fn narrow(document: &Document, class: Class, control: &Control) -> Document 
     Document::of_rules(&recover_on(table, views.into_iter(), document.palette(), control))
 }
 
+/// Looks for a few patches on `base` that do as well as `found`, and if there are any, makes it those.
+pub fn shorten(found: &mut Found, base: &Table, palette: &Palette, search: &mut Search) -> Result<Option<Change>> {
+    let mut distiller = Distiller::new(&found.table, Some(base), &found.verdict, palette.clone(), search.control);
+    let End::Found(shorter) = search.solve("shortening the change", &mut [&mut distiller], 8)? else { return Ok(None) };
+    let change = distiller.change;
+    *found = Found { method: found.method, ..*shorter };
+    Ok(Some(change))
+}
+
 /// Proposes rules, or patches on a base, that agree with the model on the views known to matter.
 pub struct Distiller<'a> {
     model: &'a Table,
@@ -67,7 +78,7 @@ pub struct Distiller<'a> {
     matter: BTreeSet<View>,
     control: &'a Control,
     /// The last proposal: with a base, its patches; without, its rules.
-    pub change: Change,
+    change: Change,
     pub list: RuleList,
 }
 
@@ -117,5 +128,13 @@ impl Proposer for Distiller<'_> {
                 self.model.get(view)
             });
         }
+    }
+
+    fn method(&self) -> Method {
+        Method::Given
+    }
+
+    fn rules(&self) -> Option<RuleFile> {
+        self.base.is_none().then(|| RuleFile::of("rules", &self.list))
     }
 }

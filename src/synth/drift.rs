@@ -1,10 +1,10 @@
 //! Wanders among the rule lists that still pass, towards fewer rules, fewer steps or a new walk.
 
-use super::search::{Proposal, Proposer};
+use super::proposer::{Method, Proposal, Proposer};
 use super::walk::Walks;
 use crate::control::{Control, Random};
 use crate::model::{Maze, View};
-use crate::rules::{Rule, RuleList, Vocabulary, first_match};
+use crate::rules::{Rule, RuleFile, RuleList, Vocabulary, first_match};
 use crate::sim::Runner;
 use crate::verify::Verdict;
 use rand::Rng;
@@ -14,7 +14,7 @@ const SLICE: u64 = 40_000_000;
 
 pub enum Aim {
     Rules,
-    /// On the last maze, which should be the slowest known.
+    /// On this maze, the slowest known.
     Steps(Maze),
     /// A walk unlike these; with the flag, even on mazes that leave no choice of direction.
     Novelty(Walks, bool),
@@ -35,7 +35,7 @@ pub struct Drift<'a> {
     vocabulary: Vocabulary,
     control: &'a Control,
     wanderers: Vec<Wanderer>,
-    pub proposed: RuleList,
+    proposed: RuleList,
 }
 
 impl<'a> Drift<'a> {
@@ -164,5 +164,13 @@ impl Proposer for Drift<'_> {
         self.wanderers
             .iter_mut()
             .for_each(|wanderer| drop(wanderer.mazes.splice(0..0, verdict.counterexamples.iter().copied())));
+    }
+
+    fn method(&self) -> Method {
+        if matches!(self.aim, Aim::Novelty(..)) { Method::Novelty } else { Method::Variation }
+    }
+
+    fn rules(&self) -> Option<RuleFile> {
+        Some(RuleFile::of("strategy", &self.proposed))
     }
 }

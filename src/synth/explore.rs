@@ -3,19 +3,19 @@
 use super::certificate::Certificate;
 use super::drift::{Aim, Drift};
 use super::evolve::Evolution;
-use super::fill::ROUNDS_A_COLOUR;
 use super::problem::Problem;
+use super::proposer::Proposer;
 use super::refute::refute;
-use super::request::{Effort, Request, Status};
-use super::search::{End, Proposer, Search};
+use super::request::{Effort, ROUNDS_A_COLOUR, Request, Status, tops};
+use super::search::{End, Found, Search};
 use super::sketcher::Sketcher;
 use super::unroller::{Depth, Unroller, blank_sketch};
 use super::walk::Walks;
 use crate::control::{Control, Shard};
 use crate::error::{Error, Result};
 use crate::format::Document;
-use crate::model::{MAX_COLOUR, Table};
-use crate::rules::{RuleFile, RuleList};
+use crate::model::Table;
+use crate::rules::{Rule, RuleFile, RuleList, recover};
 use crate::sim::Runner;
 use crate::verify::{Evidence, Verdict};
 use serde::{Deserialize, Serialize};
@@ -107,7 +107,7 @@ pub fn explore(
         explorer.found.push(discovery);
     }
     let (known, mut certificate) = (request.max_colour.or(request.strategy.as_ref().map(Document::mentioned)), None);
-    for top in known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped()) {
+    for top in tops(known, control) {
         certificate = explorer
             .at(top, if known.is_some() { usize::MAX } else { ROUNDS_A_COLOUR / 2 * top as usize })?
             .filter(|_| known.is_some());
@@ -153,7 +153,20 @@ impl Explorer<'_> {
         self.walks.is_new(&mut Runner::new(table.z_star()), |view| table.get(view), deeply)
     }
 
-    fn add(&mut self, file: &RuleFile, verdict: &Verdict, method: &str) -> Result<()> {
+    /// The rules that state `found`, and the name of what found it.
+    fn stated(&self, found: &Found) -> (RuleFile, &'static str) {
+        match &found.rules {
+            Some(file) => (file.clone(), found.method.name()),
+            None => (
+                RuleFile::of("strategy", &recover(&found.table, self.search.control)),
+                "evolution over the given table",
+            ),
+        }
+    }
+
+    fn add(&mut self, found: &Found) -> Result<()> {
+        let (file, method) = self.stated(found);
+        let verdict = &found.verdict;
         let (table, number) = (file.list().table(), self.found.len() + 1);
         let name = if self.shard.count > 1 {
             format!("shard-{}-strategy-{number}", self.shard.index)
@@ -223,9 +236,7 @@ impl Explorer<'_> {
                 walks.is_new(&mut Runner::new(table.z_star()), |view| table.get(view), false)
             }));
             match self.search.solve("filling holes", &mut [&mut sketcher], usize::MAX)? {
-                End::Found(_, _, verdict) => {
-                    self.add(&sketch.filled(&sketcher.chosen), &verdict, "Z3 on run clauses")?
-                }
+                End::Found(found) => self.add(&found)?,
                 End::Refuted(mazes) => return Ok(Some(self.request.certificate(problem, Some(sketch.text()), mazes))),
                 End::Undecided => break,
             }
@@ -249,19 +260,19 @@ impl Explorer<'_> {
         while self.wants_more() {
             let mut end = End::Undecided;
             for (deeply, rounds) in [(true, CHOOSY_ROUNDS), (false, rounds)] {
-                if matches!(end, End::Undecided) {
+                if end.is_undecided() {
                     drift.aim = Aim::Novelty(self.walks.clone(), deeply);
                     end = self.search.solve("varying a strategy", &mut [&mut drift], rounds)?;
                 }
             }
-            let End::Found(_, _, verdict) = end else { break };
+            let End::Found(found) = end else { break };
             drift.accept();
-            self.add(&RuleFile::of("strategy", &drift.proposed), &verdict, "evolution from a working strategy")?;
+            self.add(&found)?;
         }
         Ok(())
     }
 
-    fn invent(&mut self, problem: &Problem, ancestor: Vec<crate::rules::Rule>, rounds: usize) -> Result<()> {
+    fn invent(&mut self, problem: &Problem, ancestor: Vec<Rule>, rounds: usize) -> Result<()> {
         let (control, top, mazes) = (self.search.control, problem.top, self.request.training(400, self.search.control));
         let solvable = top == 1 && self.shard.index == 1 && problem.given.is_empty();
         let sketches: Vec<RuleFile> = (2..=8).filter(|_| solvable).map(|rules| blank_sketch(rules, top)).collect();
@@ -275,27 +286,15 @@ impl Explorer<'_> {
         let mut repeats = 0;
         while self.wants_more() {
             let proposers: &mut [&mut dyn Proposer] = &mut [&mut unroller, &mut evolution];
-            let End::Found(finder, table, verdict) =
-                self.search.solve(&format!("searching with Z* = {top}"), proposers, rounds)?
-            else {
+            let End::Found(found) = self.search.solve(&format!("searching with Z* = {top}"), proposers, rounds)? else {
                 break;
             };
-            let (list, method) = match &unroller.filled {
-                Some(file) if finder == 0 => (file.list(), "Z3 on unrolled runs"),
-                _ if !problem.given.is_empty() => {
-                    (crate::rules::recover(&table, control), "evolution over the given table")
-                }
-                _ => (
-                    evolution.proposed.clone(),
-                    if evolution.finished_by_solver { "evolution, finished by Z3" } else { "evolution" },
-                ),
-            };
             repeats += 1;
-            if self.is_new(&table, repeats < 3) {
-                self.add(&RuleFile::of("strategy", &list), &verdict, method)?;
+            if self.is_new(&found.table, repeats < 3) {
+                self.add(&found)?;
                 repeats = 0;
             } else if repeats >= 3 {
-                self.vary(list, top, &verdict, CHOOSY_ROUNDS)?;
+                self.vary(self.stated(&found).0.list(), top, &found.verdict, CHOOSY_ROUNDS)?;
             }
         }
         Ok(())

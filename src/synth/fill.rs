@@ -1,11 +1,12 @@
 //! `fill`: chooses holes and missing entries, and never changes a given one.
 
-use super::distil::Distiller;
+use super::distil::shorten;
 use super::edit::Editor;
 use super::evolve::Evolution;
-use super::problem::Problem;
+use super::problem::{Problem, SPARSE};
+use super::proposer::Method;
 use super::refute::refute;
-use super::request::{Provenance, Request, Synthesis};
+use super::request::{Provenance, ROUNDS_A_COLOUR, Request, Synthesis, tops};
 use super::search::{End, Search};
 use super::sketcher::Sketcher;
 use super::strategy::advice;
@@ -13,15 +14,9 @@ use super::unroller::Unroller;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::{Document, Source};
-use crate::mazes::shrink;
-use crate::model::{Action, Instruction, MAX_COLOUR, Maze, Table, View};
+use crate::model::{Action, Instruction, Maze};
 use crate::rules::RuleFile;
 use crate::sim::{Outcome, run};
-
-/// With fewer entries than this, the prior has little to learn from.
-pub const SPARSE: usize = 150;
-/// The rounds that each number of colours gets when the search has to find out how many it needs.
-pub const ROUNDS_A_COLOUR: usize = 400;
 
 /// Completes `input` so that it passes the request's mazes.
 ///
@@ -42,7 +37,7 @@ pub fn fill(input: &Document, request: &Request, control: &Control) -> Result<Sy
         )));
     }
     let mut result = Synthesis::default();
-    for top in known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped()) {
+    for top in tops(known, control) {
         let rounds = if known.is_some() { usize::MAX } else { ROUNDS_A_COLOUR };
         result = match input.rule_file().filter(|file| file.holes > 0) {
             Some(file) => fill_rules(&file.with_colours(top)?, top, rounds, request, &mut search)?,
@@ -58,127 +53,85 @@ pub fn fill(input: &Document, request: &Request, control: &Control) -> Result<Sy
 }
 
 fn fill_rules(sketch: &RuleFile, top: u8, rounds: usize, request: &Request, search: &mut Search) -> Result<Synthesis> {
-    let (control, problem) = (search.control, Problem { top, ..Problem::default() });
-    let mut sketcher = Sketcher::new(sketch, top, request.training(120, control), control);
-    let depths = if top <= 2 && sketch.holes > 8 { Unroller::paces(Some(sketch)) } else { Vec::new() };
-    let mut unroller = Unroller::new(&problem, depths, request.training(120, control), control);
-    Ok(match search.solve("filling holes", &mut [&mut sketcher, &mut unroller], rounds)? {
-        End::Found(finder, table, verdict) => {
-            let (filled, method) = if finder == 0 {
-                (Some(sketch.filled(&sketcher.chosen)), "Z3 on run clauses")
-            } else {
-                (unroller.filled, "Z3 on unrolled runs")
-            };
-            let given = sketch.list().table();
-            let input = table.entries().filter(|&(view, it)| given.get(view) == Some(it)).count();
-            let (filled, provenance) = (
-                filled.expect("a sketch was filled"),
-                Some(Provenance { input, solver: table.len() - input, ..Provenance::default() }),
-            );
-            let changed = sketch.lines.iter().zip(&filled.lines).enumerate().filter(|(_, (old, new))| old != new);
-            let notes = changed
-                .map(|(index, (_, new))| {
-                    format!("line {}: {}", index + 1, new.split_whitespace().collect::<Vec<_>>().join(" "))
-                })
-                .collect();
-            Synthesis { provenance, notes, ..Synthesis::found(Document::of_file(filled), &verdict, method) }
+    let control = search.control;
+    let problem = Problem { top, ..Problem::default() };
+    let mazes = request.training(120, control);
+    let mut unroller = (top <= 2 && sketch.holes > 8)
+        .then(|| Unroller::new(&problem, Unroller::paces(Some(sketch)), mazes.clone(), control));
+    let mut sketcher = Sketcher::new(sketch, top, mazes, control);
+    let found = match search.solve("filling holes", &mut [&mut sketcher, &mut unroller], rounds)? {
+        End::Found(found) => found,
+        End::Refuted(mazes) => {
+            return Ok(Synthesis::impossible(request.certificate(&problem, Some(sketch.text()), mazes)));
         }
-        End::Refuted(mazes) => Synthesis::impossible(request.certificate(&problem, Some(sketch.text()), mazes)),
-        End::Undecided => Synthesis::default(),
-    })
+        End::Undecided => return Ok(Synthesis::default()),
+    };
+    let filled = found.rules.iter().flat_map(|file| &file.lines);
+    let changed = (1..).zip(sketch.lines.iter().zip(filled)).filter(|(_, (old, new))| old != new);
+    let notes = changed.map(|(number, (_, new))| format!("line {number}: {}", new.trim())).collect();
+    let given = Problem { given: sketch.list().table(), ..Problem::default() };
+    let provenance = Some(given.provenance(&found.table, |_| true));
+    Ok(Synthesis { provenance, notes, ..Synthesis::found(found.document(), &found.verdict, found.method) })
 }
 
 fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, search: &mut Search) -> Result<Synthesis> {
-    let (control, given) = (search.control, &input.table);
-    let advice = request.strategy.as_ref().and_then(|strategy| advice(strategy.table(), given, top, control));
+    let control = search.control;
+    let given = &input.table;
     let problem = Problem {
         given: given.clone(),
         holes: input.holes.clone(),
         frozen: given.clone(),
         top,
         palette: input.palette(),
-        advice,
+        advice: request.strategy.as_ref().and_then(|strategy| advice(strategy.table(), given, top, control)),
         no_prior: request.no_prior,
         rules: None,
     };
     let mazes = request.training(300, control);
-    let (sparse, glance) =
-        (given.len() < SPARSE && problem.advice.is_none(), search.oracle.check(given, 20_000_000, &|_| false));
+    let glance = search.oracle.check(given, 20_000_000, &|_| false);
     if let Some(mazes) = refute(&problem, &[&glance.counterexamples[..], &mazes].concat(), 100_000) {
         return Ok(impossible(&problem, mazes, request));
     }
-    let mut unroller = Unroller::new(
-        &problem,
-        if sparse && top <= 2 { Unroller::paces(None) } else { Vec::new() },
-        mazes.clone(),
-        control,
-    );
+
+    let sparse = given.len() < SPARSE && problem.advice.is_none();
+    let mut unroller =
+        (sparse && top <= 2).then(|| Unroller::new(&problem, Unroller::paces(None), mazes.clone(), control));
+    let mut guesser = None;
     // Z3 alone settles the easy classes, so with one colour it goes first.
     let mut end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 && sparse { 80 } else { 0 })?;
-    let (mut editor, mut finder) = (None, 2);
-    if matches!(end, End::Undecided) {
+    if end.is_undecided() {
         let mut evolution =
             sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
-        editor = (!sparse || !given.is_empty()).then(|| Editor::new(&problem, true, &request.scope, control));
-        end = search.solve("filling", &mut [&mut editor, &mut evolution], if sparse { 12 } else { 0 })?;
-        if matches!(end, End::Undecided) {
-            end = search.solve("filling", &mut [&mut editor, &mut evolution, &mut unroller], rounds)?;
+        guesser = (!sparse || !given.is_empty()).then(|| Editor::new(&problem, true, &request.scope, control));
+        end = search.solve("filling", &mut [&mut guesser, &mut evolution], if sparse { 12 } else { 0 })?;
+        if end.is_undecided() {
+            end = search.solve("filling", &mut [&mut guesser, &mut evolution, &mut unroller], rounds)?;
         }
-        finder = if let End::Found(finder, ..) = end { finder } else { 0 };
     }
-    let (mut table, mut verdict) = match end {
-        End::Found(_, table, verdict) => (table, verdict),
+    let mut found = match end {
+        End::Found(found) => *found,
         End::Refuted(mazes) => return Ok(impossible(&problem, mazes, request)),
         End::Undecided => return Ok(Synthesis::default()),
     };
-    let (method, editor) = (
-        ["the prior, and Z3 on run clauses", "evolution", "Z3 on unrolled runs"][finder],
-        editor.filter(|_| finder == 0),
-    );
+
     if !matches!(input.source, Source::Entries) && !request.scope.only {
-        let model = table.clone();
-        let mut distiller = Distiller::new(&model, Some(given), &verdict, problem.palette.clone(), control);
-        if let End::Found(_, shorter, passed) = search.solve("shortening the patch", &mut [&mut distiller], 8)? {
-            (table, verdict) = (shorter, passed);
-        }
+        shorten(&mut found, given, &problem.palette, search)?;
     }
     // A hole that no run can reach still gets an instruction.
     for (&view, hole) in &input.holes {
         let any = Instruction { colour: hole.colour.unwrap_or(0), action: hole.action.unwrap_or(Action::Stop) };
-        table.set(view, table.get(view).or(Some(any)));
+        found.table.set(view, found.table.get(view).or(Some(any)));
     }
-    let provenance =
-        Some(provenance(&problem, &table, |view| editor.as_ref().is_none_or(|editor| editor.edited(view))));
-    Ok(Synthesis { provenance, ..Synthesis::found(input.revised(table, control), &verdict, method) })
+    let guesser = guesser.filter(|_| found.method == Method::Guessing);
+    let provenance = problem.provenance(&found.table, |view| guesser.as_ref().is_none_or(|it| it.edited(view)));
+    let answer = input.revised(found.table, control);
+    Ok(Synthesis { provenance: Some(provenance), ..Synthesis::found(answer, &found.verdict, found.method) })
 }
 
 fn impossible(problem: &Problem, mazes: Vec<Maze>, request: &Request) -> Synthesis {
     let hopeless = |maze: &Maze| !matches!(run(&problem.frozen, maze).outcome, Outcome::Pass | Outcome::Undefined);
-    let counterexample = mazes.iter().copied().find(hopeless).map(|maze| {
-        if request.scope.only || !request.scope.class.contains(&maze) {
-            maze
-        } else {
-            shrink(&maze, request.scope.class, hopeless)
-        }
-    });
+    let counterexample = mazes.iter().copied().find(hopeless).map(|maze| request.scope.shrink(&maze, hopeless));
+    let proof = request.certificate(problem, None, counterexample.map_or(mazes, |maze| vec![maze]));
     let provenance = Some(Provenance { input: problem.given.len(), ..Provenance::default() });
-    Synthesis {
-        counterexample,
-        provenance,
-        ..Synthesis::impossible(request.certificate(problem, None, counterexample.map_or(mazes, |maze| vec![maze])))
-    }
-}
-
-/// Sorts the entries of `table` by their source; `searched` tells those that the search chose.
-pub fn provenance(problem: &Problem, table: &Table, searched: impl Fn(View) -> bool) -> Provenance {
-    let mut counts = Provenance::default();
-    for (view, it) in table.entries() {
-        *match () {
-            () if problem.given.get(view) == Some(it) => &mut counts.input,
-            () if searched(view) => &mut counts.solver,
-            () if problem.advice.as_ref().is_some_and(|advice| advice.0.get(view) == Some(it)) => &mut counts.strategy,
-            () => &mut counts.prior,
-        } += 1;
-    }
-    counts
+    Synthesis { counterexample, doomed: counterexample.is_some(), provenance, ..Synthesis::impossible(proof) }
 }

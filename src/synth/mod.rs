@@ -11,6 +11,7 @@ mod fill;
 mod minimize;
 mod prior;
 mod problem;
+mod proposer;
 mod refute;
 mod repair;
 mod request;

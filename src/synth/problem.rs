@@ -1,9 +1,13 @@
 //! What a search may change.
 
 use super::prior::Advice;
+use super::request::Provenance;
 use crate::format::tbl::Holes;
 use crate::model::{Instruction, Partial, Table, View};
 use crate::rules::{Palette, Rule};
+
+/// With fewer given entries than this, the prior has little to learn from.
+pub const SPARSE: usize = 150;
 
 #[derive(Clone, Default)]
 pub struct Problem {
@@ -34,6 +38,23 @@ impl Problem {
 
     pub fn allows(&self, view: View, instruction: Instruction) -> bool {
         instruction.colour <= self.top && self.constraint(view).allows(instruction)
+    }
+
+    /// Sorts the entries of `table` by their source; `searched` tells those that the search chose.
+    pub fn provenance(&self, table: &Table, searched: impl Fn(View) -> bool) -> Provenance {
+        let mut counts = Provenance::default();
+        for (view, it) in table.entries() {
+            if self.given.get(view) == Some(it) {
+                counts.input += 1;
+            } else if searched(view) {
+                counts.solver += 1;
+            } else if self.advice.as_ref().is_some_and(|advice| advice.0.get(view) == Some(it)) {
+                counts.strategy += 1;
+            } else {
+                counts.prior += 1;
+            }
+        }
+        counts
     }
 
     pub fn is_frozen(&self, view: View) -> bool {

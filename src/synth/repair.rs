@@ -1,12 +1,12 @@
 //! `repair`: may change any entry, and changes few.
 
-use super::distil::Distiller;
+use super::distil::shorten;
 use super::edit::Editor;
 use super::evolve::Evolution;
-use super::fill::{SPARSE, provenance};
-use super::problem::Problem;
+use super::problem::{Problem, SPARSE};
+use super::proposer::{Method, Proposer};
 use super::request::{Request, Synthesis};
-use super::search::{End, Proposer, Search};
+use super::search::{End, Found, Search};
 use super::strategy::advice;
 use super::unroller::Unroller;
 use crate::control::Control;
@@ -15,7 +15,6 @@ use crate::format::Document;
 use crate::model::{Table, View};
 use crate::rules::{Change, Tweak, first_match};
 use crate::sim::Outcome;
-use crate::verify::Verdict;
 
 /// The rounds that the editor has to itself; more if it is nearly there.
 const HEAD_START: usize = 3;
@@ -33,7 +32,7 @@ pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<
     if first.counterexamples.is_empty() && input.table.z_star() <= top {
         let unchanged = Synthesis {
             changed: Some((0, 0)),
-            ..Synthesis::found(input.revised(input.table.clone(), control), &first, "")
+            ..Synthesis::found(input.revised(input.table.clone(), control), &first, Method::Given)
         };
         return Ok(if first.complete { unchanged } else { Synthesis::default() }.after(&search));
     }
@@ -84,96 +83,72 @@ fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> R
 }
 
 fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {
-    let (control, scope) = (search.control, &request.scope);
-    let mut editor = Editor::new(problem, false, scope, control);
-    let (mut guesser, mut finder) = (None, 0);
+    let control = search.control;
+    let mut editor = Editor::new(problem, false, &request.scope, control);
+    let mut guesser = None;
     let mut end = search.solve("repairing", &mut [&mut editor], HEAD_START)?;
-    if matches!(end, End::Undecided) && editor.attempt().is_some_and(|attempt| attempt.1 < 0.03) {
+    if end.is_undecided() && editor.attempt().is_some_and(|attempt| attempt.1 < 0.03) {
         end = search.solve("repairing", &mut [&mut editor], 4 * HEAD_START)?;
     }
-    if matches!(end, End::Undecided) && !control.stopped() {
+    if end.is_undecided() && !control.stopped() {
         // Other ways join in where they suit: guessing where entries are missing wholesale, Z3 on
         // unrolled runs for tiny tables, and evolution where a whole phase may be lacking.
-        let (mazes, small) = (request.training(300, control), problem.top <= 4);
-        guesser = (editor.share_failing(Outcome::Undefined) > 0.9
-            && 3 * problem.given.len() < View::all(problem.top).count())
-        .then(|| Editor::new(problem, true, scope, control));
-        let mut unroller = Unroller::new(
-            problem,
-            if problem.top <= 1 { Unroller::paces(None) } else { Vec::new() },
-            mazes.clone(),
-            control,
-        );
-        let mut evolution = (small || editor.share_failing(Outcome::Partial) > 0.9)
+        let mazes = request.training(300, control);
+        let patchy = 3 * problem.given.len() < View::all(problem.top).count();
+        guesser = (patchy && editor.share_failing(Outcome::Undefined) > 0.9)
+            .then(|| Editor::new(problem, true, &request.scope, control));
+        let mut unroller =
+            (problem.top <= 1).then(|| Unroller::new(problem, Unroller::paces(None), mazes.clone(), control));
+        let mut evolution = (problem.top <= 4 || editor.share_failing(Outcome::Partial) > 0.9)
             .then(|| Evolution::new(problem, Vec::new(), mazes, request.needs_patience(), 0, control));
-        end = search.solve(
-            "repairing more widely",
-            &mut [&mut guesser, &mut editor, &mut unroller, &mut evolution],
-            usize::MAX,
-        )?;
-        finder = if let End::Found(finder, ..) = end { [1, 0, 2, 3][finder] } else { 0 };
+        let proposers: &mut [&mut dyn Proposer] = &mut [&mut guesser, &mut editor, &mut unroller, &mut evolution];
+        end = search.solve("repairing more widely", proposers, usize::MAX)?;
     }
-    let (table, verdict) = match end {
-        End::Found(_, table, verdict) => (table, *verdict),
+    let mut found = match end {
+        End::Found(found) => *found,
         End::Refuted(mazes) => return Ok(Synthesis::impossible(request.certificate(problem, None, mazes))),
         End::Undecided => return Ok(Synthesis::default()),
     };
-    let tweaks = if finder == 0 { editor.tweaks() } else { Vec::new() };
-    let (table, verdict, change) = tidy(
-        input,
-        problem,
-        table,
-        verdict,
-        tweaks.is_empty() && (finder != 1 || problem.given.len() < SPARSE),
-        search,
-    )?;
+
+    let tweaks = if found.method == Method::RunClauses { editor.tweaks() } else { Vec::new() };
+    let guesser = guesser.filter(|_| found.method == Method::Guessing);
+    let may_shorten = tweaks.is_empty() && (guesser.is_none() || problem.given.len() < SPARSE);
+    let change = tidy(&mut found, &input.table, problem, may_shorten, search)?;
+    let Found { table, verdict, method, .. } = found;
     let differs = |view: &View| table.get(*view) != input.table.get(*view);
-    let changed = Some((
-        View::all(problem.top.max(input.table.z_star())).filter(differs).count(),
-        verdict.reached.keys().filter(|view| differs(view)).count(),
-    ));
-    let provenance = Some(provenance(problem, &table, |view| {
-        finder != 1 || guesser.as_ref().is_some_and(|guesser| guesser.edited(view))
-    }));
-    let method = ["Z3 on run clauses", "the prior, and Z3 on run clauses", "Z3 on unrolled runs", "evolution"][finder];
-    Ok(Synthesis {
-        provenance,
-        change,
-        changed,
-        ..Synthesis::found(restated(input, &tweaks, table, control), &verdict, method)
-    })
+    let all = View::all(problem.top.max(input.table.z_star())).filter(differs).count();
+    let changed = Some((all, verdict.reached.keys().filter(|view| differs(view)).count()));
+    let provenance = Some(problem.provenance(&table, |view| guesser.as_ref().is_none_or(|it| it.edited(view))));
+    let answer = restated(input, &tweaks, table, control);
+    Ok(Synthesis { provenance, change, changed, ..Synthesis::found(answer, &verdict, method) })
 }
 
 /// Looks for a shorter change that does as well, and describes the change unless it is a wholesale filling.
 fn tidy(
-    input: &Document,
+    found: &mut Found,
+    old: &Table,
     problem: &Problem,
-    table: Table,
-    verdict: Verdict,
-    shorten: bool,
+    may_shorten: bool,
     search: &mut Search,
-) -> Result<(Table, Verdict, Option<Change>)> {
-    let (control, old) = (search.control, &input.table);
+) -> Result<Option<Change>> {
+    let control = search.control;
     let views = || View::all(problem.top).filter(|view| view.can_occur());
-    let changed = views().filter(|&view| table.get(view) != old.get(view));
-    let (read, unread): (Vec<View>, Vec<View>) = changed.partition(|view| verdict.reached.contains_key(view));
+    let changed = views().filter(|&view| found.table.get(view) != old.get(view));
+    let (read, unread): (Vec<View>, Vec<View>) = changed.partition(|view| found.verdict.reached.contains_key(view));
     let describe =
         |table: &Table, most| Change::between(old, table, views(), problem.palette.clone(), true, most, control);
-    let exact = (read.len() < 2000).then(|| describe(&table, if unread.is_empty() { 100 } else { 4 }));
-    if shorten
-        && !unread.is_empty()
-        && exact.as_ref().is_none_or(|change| change.patches.len() > 4)
+    let exact = (read.len() < 2000).then(|| describe(&found.table, if unread.is_empty() { 100 } else { 4 }));
+    if unread.is_empty() || exact.as_ref().is_some_and(|change| change.patches.len() <= 4) {
+        return Ok(exact);
+    }
+    if may_shorten
         && !search.scope.only
         && old.z_star() <= problem.top
+        && let Some(change) = shorten(found, old, &problem.palette, search)?
     {
-        let mut distiller = Distiller::new(&table, Some(old), &verdict, problem.palette.clone(), control);
-        if let End::Found(_, shorter, passed) = search.solve("shortening the change", &mut [&mut distiller], 8)? {
-            return Ok((shorter, *passed, Some(distiller.change)));
-        }
+        return Ok(Some(change));
     }
-    let change =
-        exact.map(|change| if change.patches.len() > 4 && !unread.is_empty() { describe(&table, 40) } else { change });
-    Ok((table, verdict, change))
+    Ok(exact.map(|_| describe(&found.table, 40)))
 }
 
 /// The input with `tweaks` made to its rules, if it has any, and whatever else `table` takes.

@@ -3,6 +3,7 @@
 use super::certificate::{Certificate, Sketch};
 use super::checkpoint::{Checkpoint, Journal};
 use super::problem::Problem;
+use super::proposer::Method;
 use super::search::Search;
 use crate::control::Control;
 use crate::error::{Error, Result};
@@ -12,6 +13,14 @@ use crate::model::{Class, MAX_COLOUR, Maze, Table};
 use crate::rules::Change;
 use crate::verify::{Evidence, Scope, Verdict};
 use serde::Serialize;
+
+/// The rounds that each number of colours gets when a search has to find out how many it needs.
+pub const ROUNDS_A_COLOUR: usize = 400;
+
+/// The highest colours to try in turn: the one that is `known`, or else all from 1 up.
+pub fn tops(known: Option<u8>, control: &Control) -> impl Iterator<Item = u8> {
+    known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped())
+}
 
 /// The options that all searches share.
 #[derive(Clone, Debug, Default)]
@@ -48,13 +57,15 @@ impl Request {
         };
         let (scope, colours) = (&self.scope, self.max_colour.map_or("default".into(), |top| top.to_string()));
         let only = if scope.only { "only " } else { "" };
-        let task = format!(
-            "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
-            name(input),
-            scope.class,
-            scope.mazes.len(),
-            name(self.strategy.as_ref())
-        );
+        let task = || {
+            format!(
+                "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
+                name(input),
+                scope.class,
+                scope.mazes.len(),
+                name(self.strategy.as_ref())
+            )
+        };
         Ok(Search::new(scope, Journal::open(self.checkpoint.as_ref(), task)?, control))
     }
 
@@ -147,18 +158,20 @@ pub struct Synthesis {
     pub effort: Effort,
     /// Further findings, a sentence each.
     pub notes: Vec<String>,
+    /// With `Impossible`: whether the counterexample reads nothing but entries that may not change.
+    pub(crate) doomed: bool,
     pub(crate) change: Option<Change>,
     /// For a repair, how many entries differ from the input's, and how many of those some run read.
     pub(crate) changed: Option<(usize, usize)>,
 }
 
 impl Synthesis {
-    pub(crate) fn found(answer: Document, verdict: &Verdict, method: &'static str) -> Synthesis {
+    pub(crate) fn found(answer: Document, verdict: &Verdict, method: Method) -> Synthesis {
         Synthesis {
             status: Status::Ok,
             answer: Some(answer),
             evidence: verdict.evidence,
-            method,
+            method: method.name(),
             ..Synthesis::default()
         }
     }

@@ -1,85 +1,43 @@
 //! The one counterexample loop.
 
 use super::checkpoint::Journal;
+use super::proposer::{Method, Proposal, Proposer};
 use super::request::Effort;
 use crate::control::{Control, Progress};
 use crate::error::Result;
+use crate::format::Document;
 use crate::model::{Maze, Table, View};
+use crate::rules::RuleFile;
 use crate::verify::{Oracle, Scope, THOROUGH, Verdict};
-use serde_json::Value;
+use std::collections::VecDeque;
 
-pub enum Proposal {
-    /// A table that passes every counterexample so far.
-    Table(Table),
-    /// A slice of work was done; ask again.
-    Working,
-    /// This proposer has nothing more to try, which proves nothing.
-    Exhausted,
-    /// No allowed table passes all of these mazes, in any number of steps.
-    Refuted(Vec<Maze>),
+/// A table that survived the oracle, and that the reference simulator confirmed.
+pub struct Found {
+    pub table: Table,
+    pub verdict: Verdict,
+    pub method: Method,
+    /// The rules that state it, if it was made of rules.
+    pub rules: Option<RuleFile>,
 }
 
-/// A way to come up with tables. Each call does a bounded amount of work.
-pub trait Proposer {
-    fn propose(&mut self) -> Proposal;
-
-    /// Takes in counterexamples, which may come from another proposer's table.
-    fn learn(&mut self, verdict: &Verdict);
-
-    /// The best table so far, and the share of its own mazes that it fails.
-    fn attempt(&self) -> Option<(&Table, f64)> {
-        None
-    }
-
-    /// The views of the last proposal that were guessed or edited.
-    fn suspects(&self) -> Box<dyn Fn(View) -> bool + Sync + '_> {
-        Box::new(|_| false)
-    }
-
-    /// What a checkpoint must hold, besides the counterexamples, to go on from here.
-    fn save(&self) -> Value {
-        Value::Null
-    }
-
-    fn restore(&mut self, _saved: Value) {}
-}
-
-/// A proposer that may be left out.
-impl<P: Proposer> Proposer for Option<P> {
-    fn propose(&mut self) -> Proposal {
-        self.as_mut().map_or(Proposal::Exhausted, P::propose)
-    }
-
-    fn learn(&mut self, verdict: &Verdict) {
-        self.iter_mut().for_each(|proposer| proposer.learn(verdict));
-    }
-
-    fn attempt(&self) -> Option<(&Table, f64)> {
-        self.as_ref()?.attempt()
-    }
-
-    fn suspects(&self) -> Box<dyn Fn(View) -> bool + Sync + '_> {
-        self.as_ref().map_or(Box::new(|_| false), P::suspects)
-    }
-
-    fn save(&self) -> Value {
-        self.as_ref().map_or(Value::Null, P::save)
-    }
-
-    fn restore(&mut self, saved: Value) {
-        if let Some(proposer) = self {
-            proposer.restore(saved);
-        }
+impl Found {
+    pub fn document(&self) -> Document {
+        self.rules.clone().map_or_else(|| self.table.clone().into(), Document::of_file)
     }
 }
 
 /// How a turn of the loop ended.
 pub enum End {
-    /// The proposer with this index found a table, and the reference simulator confirmed it.
-    Found(usize, Table, Box<Verdict>),
+    Found(Box<Found>),
     Refuted(Vec<Maze>),
     /// Out of time, of rounds or of things to try.
     Undecided,
+}
+
+impl End {
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, End::Undecided)
+    }
 }
 
 type Filter = Box<dyn Fn(&Table) -> bool>;
@@ -114,7 +72,7 @@ impl<'a> Search<'a> {
     /// Lets `proposers` take turns, for at most `rounds`, until one's table survives the oracle.
     pub fn solve(&mut self, phase: &str, proposers: &mut [&mut dyn Proposer], rounds: usize) -> Result<End> {
         self.journal.brief(phase, proposers);
-        let mut turns: std::collections::VecDeque<usize> = (0..proposers.len()).collect();
+        let mut turns: VecDeque<usize> = (0..proposers.len()).collect();
         let last = self.journal.rounds.saturating_add(rounds);
         while self.journal.rounds < last {
             let Some(turn) = turns.pop_front().filter(|_| !self.control.stopped()) else { break };
@@ -129,8 +87,10 @@ impl<'a> Search<'a> {
                 Proposal::Refuted(mazes) => return Ok(End::Refuted(mazes)),
                 Proposal::Table(table) => {
                     let verdict = self.check(&table, &*proposers[turn].suspects());
-                    if verdict.complete && verdict.counterexamples.is_empty() {
-                        return Ok(End::Found(turn, table, Box::new(verdict)));
+                    if verdict.is_clean() {
+                        let method = proposers[turn].method();
+                        let rules = proposers[turn].rules();
+                        return Ok(End::Found(Box::new(Found { table, verdict, method, rules })));
                     }
                     self.journal.add(&verdict.counterexamples);
                     proposers.iter_mut().for_each(|proposer| proposer.learn(&verdict));
@@ -145,7 +105,7 @@ impl<'a> Search<'a> {
     /// The oracle's verdict. The reference simulator has the last word on a table that survives.
     pub fn check(&mut self, table: &Table, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
         let mut verdict = self.oracle.check(table, self.work, suspect);
-        if verdict.complete && verdict.counterexamples.is_empty() {
+        if verdict.is_clean() {
             verdict.counterexamples.extend(self.oracle.confirm(table, self.journal.counterexamples()));
         }
         verdict

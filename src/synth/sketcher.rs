@@ -4,7 +4,7 @@
 //! the same run. The simulator then searches around Z3's choice, and hands back what is left of
 //! that part of the space: the boxes that pass every maze so far, and those that it did not reach.
 
-use super::search::{Proposal, Proposer};
+use super::proposer::{Method, Proposal, Proposer};
 use crate::control::Control;
 use crate::model::{Action, Instruction, Maze, View};
 use crate::rules::{Condition, Piece, RuleFile, Scene, Way};
@@ -36,7 +36,7 @@ pub struct Sketcher<'a> {
     /// Those among them that passed every maze when they were made.
     promising: Vec<Literal>,
     /// The choices of the last proposal.
-    pub chosen: Vec<usize>,
+    chosen: Vec<usize>,
     /// Whether the last proposal still stands, and whether one that stood was ever ruled out.
     standing: bool,
     moved_on: bool,
@@ -176,6 +176,14 @@ impl Proposer for Sketcher<'_> {
         self.mazes.extend(&verdict.counterexamples);
         self.mazes.sort_by_key(|maze| (maze.bulk(), *maze));
         self.mazes.dedup();
+    }
+
+    fn method(&self) -> Method {
+        Method::RunClauses
+    }
+
+    fn rules(&self) -> Option<RuleFile> {
+        Some(self.sketch.filled(&self.chosen))
     }
 }
 

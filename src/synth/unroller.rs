@@ -3,7 +3,7 @@
 //! The step bound deepens from below. Running out of depths proves nothing.
 
 use super::problem::Problem;
-use super::search::{Proposal, Proposer};
+use super::proposer::{Method, Proposal, Proposer};
 use crate::control::Control;
 use crate::model::{Action, Instruction, Maze, Table, View};
 use crate::rules::{Amount, Condition, Palette, RuleFile, Test, Vocabulary, only};
@@ -46,7 +46,7 @@ pub struct Unroller<'a> {
     runner: Runner,
     standing: bool,
     /// The sketch as the last proposal filled it.
-    pub filled: Option<RuleFile>,
+    filled: Option<RuleFile>,
 }
 
 impl<'a> Unroller<'a> {
@@ -154,6 +154,14 @@ impl Proposer for Unroller<'_> {
         self.standing = false;
         self.mazes.extend(&verdict.counterexamples);
         self.mazes.sort_by_key(Maze::bulk);
+    }
+
+    fn method(&self) -> Method {
+        Method::Unrolling
+    }
+
+    fn rules(&self) -> Option<RuleFile> {
+        self.filled.clone()
     }
 }
 

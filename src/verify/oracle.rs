@@ -27,6 +27,18 @@ impl From<Class> for Scope {
     }
 }
 
+impl Scope {
+    /// Whether mazes like `maze` count too, so that it may be varied.
+    pub(crate) fn has_like(&self, maze: &Maze) -> bool {
+        !self.only && self.class.contains(maze)
+    }
+
+    /// The smallest maze found that counts because `maze` does, and that still `fails`.
+    pub(crate) fn shrink(&self, maze: &Maze, fails: impl FnMut(&Maze) -> bool) -> Maze {
+        if self.has_like(maze) { shrink(maze, self.class, fails) } else { *maze }
+    }
+}
+
 /// Why a table is believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,6 +70,13 @@ pub struct Verdict {
     pub(crate) worst: Option<Outcome>,
     /// Whether the search did all the work that it was asked to.
     pub(crate) complete: bool,
+}
+
+impl Verdict {
+    /// Whether the search did all its work, and found nothing.
+    pub(crate) fn is_clean(&self) -> bool {
+        self.complete && self.counterexamples.is_empty()
+    }
 }
 
 /// The work, roughly in steps, that a search's answer must survive: about a million mazes.
@@ -178,11 +197,7 @@ impl<'a> Oracle<'a> {
                     && runner.walk(maze, self.quota.steps, |view| table.get(view), |_| ()).outcome
                         > self.quota.tolerated
             };
-            if self.scope.only || !self.scope.class.contains(maze) {
-                *maze
-            } else {
-                shrink(maze, self.scope.class, fails)
-            }
+            self.scope.shrink(maze, fails)
         });
         shrunk.sort_by_key(|maze| (maze.bulk(), *maze));
         shrunk.dedup();

@@ -16,8 +16,8 @@ mod widen;
 
 use super::prior::{Example, Prior};
 use super::problem::Problem;
+use super::proposer::{Method, Proposal, Proposer};
 use super::refute::refute;
-use super::search::{Proposal, Proposer};
 use super::strategy::symmetries;
 use crate::control::{Control, Random};
 use crate::mazes::{mutate, shrink, training};
@@ -66,6 +66,8 @@ pub struct Editor<'a> {
     stalled: u32,
     fewest: usize,
     starts: u32,
+    /// The highest age at which the given table was studied.
+    studied: u32,
 }
 
 impl<'a> Editor<'a> {
@@ -122,6 +124,7 @@ impl<'a> Editor<'a> {
             stalled: 0,
             fewest: usize::MAX,
             starts: 0,
+            studied: 0,
         };
         if guessing {
             editor.guess(Vec::new());
@@ -199,15 +202,25 @@ impl<'a> Editor<'a> {
         fixes.iter().map(|fix| (fix.clone(), fix.edits.iter().map(pooled).collect())).collect()
     }
 
-    fn round(&mut self) {
-        if self.stated.is_none() && !self.guessing && self.age == 2 && self.problem.top <= 6 {
-            let (given, views) = (&self.problem.given, View::all(self.problem.top).filter(|view| view.can_occur()));
-            let rules = recover_on(given, views, self.problem.palette.clone(), self.control).rules;
+    /// Learns more about the given table once the cheaper ways have had a round: first its
+    /// symmetries, then its rules.
+    fn study(&mut self) {
+        if self.guessing || self.age <= self.studied {
+            return;
+        }
+        self.studied = self.age;
+        let Problem { given, top, palette, .. } = self.problem;
+        if self.age == 1 {
+            self.symmetries = symmetries(given, *top, self.control);
+        } else if self.age == 2 && self.stated.is_none() && *top <= 6 {
+            let views = View::all(*top).filter(|view| view.can_occur());
+            let rules = recover_on(given, views, palette.clone(), self.control).rules;
             self.stated = (rules.len() <= MOST_TWEAKED).then(|| (rules, given.clone()));
         }
-        if !self.guessing && self.age == 1 && self.symmetries.is_empty() {
-            self.symmetries = symmetries(&self.problem.given, self.problem.top, self.control);
-        }
+    }
+
+    fn round(&mut self) {
+        self.study();
         let mut changed = false;
         while !self.guessing && !self.control.stopped() && self.correct_strays() {
             changed = true;
@@ -324,6 +337,10 @@ impl Proposer for Editor<'_> {
                 self.start_afresh();
             }
         }
+    }
+
+    fn method(&self) -> Method {
+        if self.guessing { Method::Guessing } else { Method::RunClauses }
     }
 
     fn attempt(&self) -> Option<(&Table, f64)> {

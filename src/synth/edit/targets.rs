@@ -34,7 +34,7 @@ impl Editor<'_> {
         let (Pool { table, corpus, runners, .. }, class, visits) =
             (&mut self.pool, self.scope.class, self.visits[&trial]);
         let (maze, next) = (corpus.trials[trial].maze, corpus.trials.len());
-        if self.scope.only || !class.contains(&maze) {
+        if !self.scope.has_like(&maze) {
             return trial;
         }
         runners[0].forget();

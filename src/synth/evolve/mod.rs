@@ -4,7 +4,7 @@ mod fitness;
 mod island;
 
 use super::problem::Problem;
-use super::search::{Proposal, Proposer};
+use super::proposer::{Method, Proposal, Proposer};
 use super::sketcher::Sketcher;
 use crate::control::{Control, Random};
 use crate::model::{Action, Instruction, Maze, Table, View};
@@ -68,9 +68,8 @@ pub struct Evolution<'a> {
     standing: Option<usize>,
     attempt: Option<(Table, f64)>,
     /// The last proposal; as a list it is the whole table only if the problem gives no entries.
-    pub proposed: RuleList,
-    /// Whether Z3 made it, from a near miss.
-    pub finished_by_solver: bool,
+    proposed: RuleList,
+    method: Method,
 }
 
 impl<'a> Evolution<'a> {
@@ -105,7 +104,7 @@ impl<'a> Evolution<'a> {
             standing: None,
             attempt: None,
             proposed: RuleList::default(),
-            finished_by_solver: false,
+            method: Method::Evolution,
         }
     }
 
@@ -130,7 +129,10 @@ impl<'a> Evolution<'a> {
             RuleFile::parse("sketch", &format!("{}{}", list.palette, lines.join("\n"))).ok()?.with_colours(top).ok()?;
         let mut sketcher =
             Sketcher::new(&sketch, top, self.courses.iter().map(|course| course.maze).collect(), self.control);
-        (0..3).any(|_| matches!(sketcher.propose(), Proposal::Table(_))).then(|| sketch.filled(&sketcher.chosen).list())
+        (0..3)
+            .any(|_| matches!(sketcher.propose(), Proposal::Table(_)))
+            .then(|| sketcher.rules())?
+            .map(|file| file.list())
     }
 
     /// Keeps the best list's table as the attempt if it is the best so far.
@@ -167,7 +169,7 @@ impl Proposer for Evolution<'_> {
         if let Some((island, rules)) =
             winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?)))
         {
-            (self.standing, self.proposed, self.finished_by_solver) = (Some(island), self.genome.list(&rules), false);
+            (self.standing, self.proposed, self.method) = (Some(island), self.genome.list(&rules), Method::Evolution);
             return Proposal::Table(self.table(&rules));
         }
         let near = |island: &Island| {
@@ -176,7 +178,7 @@ impl Proposer for Evolution<'_> {
         if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.unconstrained) {
             let mut random = self.control.random(self.islands[island].random.random());
             if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
-                (self.standing, self.proposed, self.finished_by_solver) = (Some(island), list, true);
+                (self.standing, self.proposed, self.method) = (Some(island), list, Method::EvolutionAndZ3);
                 return Proposal::Table(self.proposed.table());
             }
         }
@@ -187,6 +189,14 @@ impl Proposer for Evolution<'_> {
         self.standing = None;
         self.courses.extend(verdict.counterexamples.iter().map(|&maze| Course::new(maze, self.patient)));
         self.courses.sort_by_key(|course| course.maze.bulk());
+    }
+
+    fn method(&self) -> Method {
+        self.method
+    }
+
+    fn rules(&self) -> Option<RuleFile> {
+        self.genome.unconstrained.then(|| RuleFile::of("strategy", &self.proposed))
     }
 
     fn attempt(&self) -> Option<(&Table, f64)> {

@@ -1,22 +1,21 @@
 //! `minimize`: the same strategy in fewer colours, rules or steps.
 
+mod afresh;
 mod colours;
 mod recolour;
 mod reshape;
 mod shades;
+mod shorter;
 
-use super::distil::Distiller;
-use super::drift::{Aim, Drift};
+use super::proposer::Method;
 use super::request::{Request, Status, Synthesis};
-use super::search::{End, Search};
+use super::search::{Found, Search};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::{Document, Format, tbl};
 use crate::model::{Maze, Table};
-use crate::rules::{RuleList, palette_of};
-use crate::sim::run;
-use crate::verify::{Oracle, THOROUGH, Verdict};
-use reshape::without_stays;
+use crate::sim::{Outcome, Runner};
+use crate::verify::{THOROUGH, Verdict};
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -49,14 +48,21 @@ pub struct Reduction {
 struct Descent<'a> {
     search: Search<'a>,
     request: &'a Request,
+    input: &'a Document,
+    reduction: Reduction,
+    /// A maze that the input fails.
+    flaw: Option<Maze>,
     best: Document,
     verdict: Verdict,
     notes: Vec<String>,
-    method: &'static str,
+    method: Method,
     keep: &'a mut dyn FnMut(&Document) -> Result<()>,
 }
 
-/// Improves `input`, which must pass the request's mazes. `keep` is given each verified gain at once.
+/// Improves `input`. `keep` is given each verified gain at once.
+///
+/// A table that fails the request's mazes is refused, unless it is merely too slow and a new table
+/// with fewer colours turns up.
 pub fn minimize(
     input: &Document,
     reduction: Reduction,
@@ -68,46 +74,90 @@ pub fn minimize(
         return Err(Error::Usage("the table has holes; `fill` them first".into()));
     }
     let mut search = request.begin(&format!("minimize {:?}", reduction.objective), Some(input), control)?;
-    let saved =
-        search.journal.gains["table"].as_str().map(|text| tbl::parse("the checkpoint's table", text)).transpose()?;
+    let gains = &search.journal.gains;
+    let saved = gains["table"].as_str().map(|text| tbl::parse("the checkpoint's table", text)).transpose()?;
+    let notes = serde_json::from_value(gains["notes"].clone()).unwrap_or_default();
     let best = saved.map_or_else(|| input.clone(), |saved| saved.0.into());
+
     search.announce("checking the input", None);
     search.work = THOROUGH / 2;
     let verdict = search.check(&best.table, &|_| false);
-    search.work = THOROUGH;
-    if let Some(&maze) = verdict.counterexamples.first() {
-        return Ok(
-            Synthesis { status: Status::Failed, counterexample: Some(maze), ..Synthesis::default() }.after(&search)
-        );
-    } else if verdict.evidence.is_none() {
+    if verdict.counterexamples.is_empty() && verdict.evidence.is_none() {
         return Ok(Synthesis::default().after(&search));
     }
-    let notes = serde_json::from_value(search.journal.gains["notes"].clone()).unwrap_or_default();
+    search.journal.add(&verdict.counterexamples);
+    search.work = THOROUGH;
     search.oracle.quota.failures = 64;
-    let mut descent = Descent { search, request, best, verdict, notes, method: "", keep };
-    match reduction.objective {
-        Objective::Colours => descent.colours(input.table.z_star(), reduction)?,
-        Objective::Rules => descent.rules(reduction.persist)?,
-        Objective::Steps => descent.steps(&input.table, reduction.persist)?,
-    }
-    let Descent { search, best, verdict, notes, method, .. } = descent;
-    Ok(Synthesis { notes, ..Synthesis::found(best, &verdict, method) }.after(&search))
+
+    let method = Method::Given;
+    let mut descent = Descent { search, request, input, reduction, flaw: None, best, verdict, notes, method, keep };
+    let passes = descent.run()?;
+    let Descent { search, flaw, best, verdict, notes, method, .. } = descent;
+    let result = if passes {
+        Synthesis { notes, ..Synthesis::found(best, &verdict, method) }
+    } else {
+        Synthesis { status: Status::Failed, ..Synthesis::default() }
+    };
+    Ok(Synthesis { counterexample: flaw, ..result }.after(&search))
 }
 
 impl Descent<'_> {
+    /// Returns whether the best table passes. A counterexample to some later try can show that it does not.
+    fn run(&mut self) -> Result<bool> {
+        loop {
+            if self.failure(&self.best.table).is_some() && !self.recover()? {
+                return Ok(false);
+            }
+            match self.reduction.objective {
+                Objective::Colours => self.colours()?,
+                Objective::Rules => self.rules()?,
+                Objective::Steps => self.steps()?,
+            }
+            if self.failure(&self.best.table).is_none() {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// The first counterexample so far that `table` fails.
+    fn failure(&self, table: &Table) -> Option<Maze> {
+        let mut runner = Runner::new(table.z_star());
+        let mazes = self.search.journal.counterexamples();
+        mazes.iter().copied().find(|maze| runner.run(maze, |view| table.get(view)).outcome != Outcome::Pass)
+    }
+
+    /// Gives up a best table that fails, for the input or for a new one. Returns whether one passes.
+    fn recover(&mut self) -> Result<bool> {
+        self.notes.clear();
+        if self.failure(&self.input.table).is_none() {
+            let verdict = self.search.check(&self.input.table, &|_| false);
+            self.search.journal.add(&verdict.counterexamples);
+            if verdict.counterexamples.is_empty() {
+                return self.gain(self.input.clone(), verdict, Method::Given, []).map(|()| true);
+            }
+        }
+        self.flaw = self.failure(&self.input.table);
+        self.replace_if_too_slow()
+    }
+
     fn gain(
         &mut self,
         best: Document,
         verdict: Verdict,
-        method: &'static str,
+        method: Method,
         notes: impl IntoIterator<Item = String>,
     ) -> Result<()> {
-        (self.best, self.verdict, self.method) = (best, verdict, method);
+        self.best = best;
+        self.verdict = verdict;
+        self.method = method;
         self.notes.extend(notes);
         (self.keep)(&self.best)?;
-        self.search
-            .journal
-            .remember(|| json!({"table": tbl::print(&self.best.table, &Default::default()), "notes": self.notes}))
+        let gains = || json!({"table": tbl::print(&self.best.table, &Default::default()), "notes": self.notes});
+        self.search.journal.remember(gains)
+    }
+
+    fn adopt(&mut self, found: Found, notes: impl IntoIterator<Item = String>) -> Result<()> {
+        self.gain(found.document(), found.verdict, found.method, notes)
     }
 
     /// Mazes that between them read every view that the best table is known to read.
@@ -117,96 +167,5 @@ impl Descent<'_> {
         let mut mazes: Vec<Maze> = mazes.into_iter().collect();
         mazes.sort_by_key(Maze::bulk);
         mazes
-    }
-
-    /// Restates the best table as rules for the views that it reaches, if those are fewer than it has.
-    fn distil(&mut self) -> Result<()> {
-        let (model, control) = (self.best.table.clone(), self.search.control);
-        let palette = self.best.rule_file().map_or_else(|| palette_of(&model), |file| file.palette.clone());
-        let mut distiller = Distiller::new(&model, None, &self.verdict, palette, control);
-        let rounds = if self.request.scope.only { 0 } else { 12 };
-        if let End::Found(_, _, verdict) = self.search.solve("finding short rules", &mut [&mut distiller], rounds)?
-            && self.best.rule_file().is_none_or(|file| distiller.list.rules.len() < file.rules.len())
-        {
-            self.gain(Document::of_rules(&distiller.list), *verdict, self.method, [])?;
-        }
-        Ok(())
-    }
-
-    /// Wanders from `list` for as long as that keeps paying.
-    fn drift(
-        &mut self,
-        list: RuleList,
-        aim: Aim,
-        persist: bool,
-        mut accept: impl FnMut(&Table, &mut Aim) -> bool,
-    ) -> Result<()> {
-        let mut drift = Drift::new(
-            list,
-            self.best.table.z_star(),
-            aim,
-            self.mazes(200).into_iter().step_by(2).collect(),
-            0,
-            self.search.control,
-        );
-        while let End::Found(_, table, verdict) =
-            self.search.solve("varying the rules", &mut [&mut drift], if persist { usize::MAX } else { 20 })?
-        {
-            if !accept(&table, &mut drift.aim) {
-                break;
-            }
-            drift.accept();
-            self.gain(Document::of_rules(&drift.proposed), *verdict, "varying the rules", [])?;
-        }
-        Ok(())
-    }
-
-    fn rules(&mut self, persist: bool) -> Result<()> {
-        let exact = self.best.rules(self.search.control);
-        let before = exact.rules.len();
-        if self.best.rule_file().is_none() {
-            self.best = Document::of_rules(&exact);
-        }
-        self.distil()?;
-        self.drift(self.best.rules(self.search.control), Aim::Rules, persist, |_, _| true)?;
-        let after = self.best.rules(self.search.control).rules.len();
-        self.notes.push(format!("The rules went from {before} to {after}: the fewest found, not a proved minimum."));
-        Ok(())
-    }
-
-    fn steps(&mut self, input: &Table, persist: bool) -> Result<()> {
-        let (control, scope) = (self.search.control, &self.request.scope);
-        let mut slow: Vec<Maze> = self.verdict.longest.map(|longest| longest.1).into_iter().collect();
-        let mut worst = |table: &Table| {
-            let mut oracle = Oracle::new(scope, control);
-            oracle.slow_share = 16;
-            let verdict = oracle.check(table, THOROUGH / 3, &|_| false);
-            slow.extend(verdict.longest.map(|longest| longest.1).into_iter().chain(verdict.counterexamples));
-            slow.iter().map(|maze| (run(table, maze).steps, *maze)).max()
-        };
-        let Some(mut record) = worst(&self.best.table) else { return Ok(()) };
-        let direct = without_stays(&self.best.table);
-        let verdict = (direct != self.best.table).then(|| self.search.check(&direct, &|_| false));
-        if let Some(verdict) = verdict.filter(|verdict| verdict.complete && verdict.counterexamples.is_empty()) {
-            record = worst(&direct).unwrap_or(record);
-            self.gain(
-                self.best.revised(direct, control),
-                verdict,
-                "dropping stays",
-                ["Steps that only stay and repaint were dropped.".into()],
-            )?;
-        }
-        self.drift(self.best.rules(control), Aim::Steps(record.1), persist, |table, aim| {
-            let better = worst(table).filter(|new| new.0 < record.0 && !control.stopped());
-            record = better.unwrap_or(record);
-            *aim = Aim::Steps(record.1);
-            better.is_some()
-        })?;
-        let [before, after] =
-            [input, &self.best.table].map(|table| slow.iter().map(|maze| run(table, maze).steps).max().unwrap_or(0));
-        self.notes.push(format!(
-            "The steps on the slowest maze found went from {before} to {after}: the fewest found, not a proved minimum."
-        ));
-        Ok(())
     }
 }

@@ -3,29 +3,20 @@
 //! Z3 looks for a map from shades to colours under which views that become equal have equal
 //! instructions. Clauses are added only for the views that clash.
 
-use super::shades::{Clash, Shade, Shaded, Split};
+use super::shades::{Clash, Shaded, Split};
 use crate::control::Control;
 use crate::model::{Maze, Table};
 use crate::rules::Palette;
-use crate::smt::{Answer, Literal, Solver};
+use crate::smt::{Answer, Literal, Model, Solver};
 use crate::synth::prior::Prior;
-use crate::synth::search::{Proposal, Proposer};
+use crate::synth::proposer::{Method, Proposal, Proposer};
 use crate::verify::Verdict;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
 const CONFLICTS: u32 = 25_000;
-/// How often a search near a map begins again from the best map so far.
-const RETURNS: usize = 10;
 const CLAUSES_A_ROUND: usize = 500;
-
-/// A colour for each of some shades.
-pub type Map = BTreeMap<Shade, i8>;
-
-fn colour_in(map: &Map, shade: &Shade) -> Option<i8> {
-    map.get(shade).or(map.get(&Shade { replaced: None, ..*shade })).copied()
-}
 
 /// The question whether the shades fit one number of colours. Z3 answers it far sooner when it
 /// has no variables for more colours than that.
@@ -34,40 +25,37 @@ struct Question<'a> {
     /// For each shade from 2 on, a literal for each colour.
     map: Vec<Vec<Literal>>,
     same: FxHashMap<[u8; 2], Literal>,
-    /// Assumptions that keep the answer near a map that nearly worked; given up as conflicts demand.
-    wishes: Vec<Literal>,
     /// How many of the known clashes it has been told.
     told: usize,
-    /// The answer with the fewest clashes since the wishes were made, as the next wishes.
-    best: Option<(usize, Vec<Literal>)>,
 }
 
 impl<'a> Question<'a> {
-    fn new(shaded: &Shaded, top: u8, near: Option<&Map>, control: &'a Control) -> Question<'a> {
-        let (mut solver, mut map, mut wishes) = (Solver::new(control), vec![Vec::<Literal>::new(); 2], Vec::new());
-        for (number, shade) in shaded.shades.iter().enumerate().skip(2) {
-            let choice = solver.choice(top as usize + 1, |colour| {
-                !shaded.lasting.contains(&(number as u8)) || colour == shade.colour as usize
-            });
-            match near {
-                Some(near) => wishes.extend(colour_in(near, shade).and_then(|colour| choice.get(colour as usize))),
-                // Colours above 1 are interchangeable, so they are first used in order.
-                None => (3..choice.len()).for_each(|colour| {
-                    solver.clause(map[2..].iter().map(|earlier| earlier[colour - 1]).chain([!choice[colour]]))
-                }),
+    fn new(control: &'a Control) -> Question<'a> {
+        Question { solver: Solver::new(control), map: vec![Vec::new(); 2], same: FxHashMap::default(), told: 0 }
+    }
+
+    /// Gives each shade that is new since the last call a colour up to `top`.
+    fn introduce(&mut self, shaded: &Shaded, top: u8) {
+        for _ in self.map.len()..shaded.shades.len() {
+            let choice = self.solver.choice(top as usize + 1, |_| true);
+            // Colours above 1 are interchangeable, so they are first used in order.
+            for colour in 3..choice.len() {
+                self.solver.clause(self.map[2..].iter().map(|earlier| earlier[colour - 1]).chain([!choice[colour]]));
             }
-            map.push(choice);
+            self.map.push(choice);
         }
-        Question { solver, map, same: FxHashMap::default(), wishes, told: 0, best: None }
+        for &shade in &shaded.lasting {
+            self.solver.clause(self.map[shade as usize].get(shaded.shades[shade as usize].colour as usize).copied());
+        }
     }
 
     fn same(&mut self, pair: [u8; 2]) -> Literal {
         *self.same.entry(pair).or_insert_with(|| {
             let same = self.solver.variable();
             for (&a, &b) in self.map[pair[0] as usize].iter().zip(&self.map[pair[1] as usize]) {
-                [[!a, !b, same], [!same, !a, b], [!same, a, !b]]
-                    .into_iter()
-                    .for_each(|clause| self.solver.clause(clause));
+                for clause in [[!a, !b, same], [!same, !a, b], [!same, a, !b]] {
+                    self.solver.clause(clause);
+                }
             }
             same
         })
@@ -79,32 +67,35 @@ impl<'a> Question<'a> {
             clause.extend(joined.map(|pair| self.same(pair)));
             self.solver.clause(clause);
         }
-        self.solver.solve(&self.wishes, conflicts)
+        self.solver.solve(&[], conflicts)
+    }
+
+    /// The colour of each shade.
+    fn colours(&self, model: &Model) -> Vec<i8> {
+        [-2, -1].into_iter().chain(self.map[2..].iter().map(|choice| self.solver.chosen(model, choice) as i8)).collect()
     }
 }
 
 pub struct Recolouring<'a> {
     shaded: Shaded<'a>,
     control: &'a Control,
-    question: Option<Question<'a>>,
+    /// By highest colour. One that was answered is kept, since rarer views may refute its answer.
+    questions: BTreeMap<u8, Question<'a>>,
     clashes: Vec<Clash>,
-    /// The highest colour to try for now, the lowest that is still open, and the highest that would be a gain.
+    /// The highest colour to try for now.
     goal: u8,
+    /// The lowest that has not been given up.
     floor: u8,
+    /// The highest that would be a gain.
     ceiling: u8,
     /// The best map without a clash so far.
     colours: Option<Vec<i8>>,
-    /// Batches of mazes, the last first, each run only once those before allow no lower goal, so that a map which fails
-    /// only rare views is found too.
-    pub reserve: Vec<Vec<Maze>>,
-    /// The latest of the lowest maps that later mazes refuted. The finer split begins from it.
-    pub near_miss: Option<Map>,
-    returns: usize,
-    /// The conflicts that Z3 may take over one question.
+    /// The conflicts that Z3 may take over one answer.
     conflicts: u32,
-    overflowed: bool,
-    /// Whether Z3 showed that no map saves even one colour.
-    pub impossible: bool,
+    /// Whether some maze could not be run in shades.
+    stuck: bool,
+    /// The highest Z\* for which Z3 showed that there is no map.
+    pub ruled_out: u8,
 }
 
 impl<'a> Recolouring<'a> {
@@ -117,23 +108,18 @@ impl<'a> Recolouring<'a> {
         patience: usize,
         control: &'a Control,
     ) -> Recolouring<'a> {
-        let (question, clashes, colours, reserve, near_miss, overflowed, impossible) = Default::default();
-        let (shaded, conflicts, goal) = (Shaded::new(table, split), CONFLICTS * patience.min(1000) as u32, top - 1);
         let mut recolouring = Recolouring {
-            shaded,
+            shaded: Shaded::new(table, split),
             control,
-            question,
-            clashes,
-            goal,
+            questions: BTreeMap::new(),
+            clashes: Vec::new(),
+            goal: top - 1,
             floor: 1,
-            ceiling: goal,
-            colours,
-            reserve,
-            near_miss,
-            returns: RETURNS * patience,
-            conflicts,
-            overflowed,
-            impossible,
+            ceiling: top - 1,
+            colours: None,
+            conflicts: CONFLICTS.saturating_mul(patience as u32),
+            stuck: false,
+            ruled_out: 0,
         };
         recolouring.test(mazes);
         recolouring
@@ -141,42 +127,23 @@ impl<'a> Recolouring<'a> {
 
     /// Runs more mazes, and drops the best map if they refute it.
     fn test(&mut self, mazes: &[Maze]) {
-        for maze in mazes.iter().take_while(|_| !self.control.stopped()) {
-            self.overflowed |= self.shaded.run(maze).is_none();
-        }
-        if let Some(colours) = self.colours.take_if(|colours| !self.shaded.allows(colours)) {
-            (self.goal, self.question) = (self.floor, None);
-            if self.near_miss.as_ref().is_none_or(|old| old.values().max() >= colours.iter().max()) {
-                self.near_miss = Some(self.shaded.shades.iter().copied().zip(colours).collect());
-            }
-        } else if self.colours.is_none() {
-            self.question = None;
+        self.stuck = self.stuck || mazes.iter().any(|maze| self.control.stopped() || self.shaded.run(maze).is_none());
+        if self.colours.take_if(|colours| !self.shaded.allows(colours)).is_some() {
+            self.goal = self.floor;
         }
     }
 
-    /// For each new colour, the shades that it stands for.
-    pub fn meanings(&self) -> BTreeMap<i8, BTreeSet<Shade>> {
-        let mut meanings: BTreeMap<i8, BTreeSet<Shade>> = BTreeMap::new();
-        self.colours
-            .iter()
-            .flatten()
-            .zip(&self.shaded.shades)
-            .skip(2)
-            .for_each(|(&colour, &shade)| _ = meanings.entry(colour).or_default().insert(shade));
-        meanings
+    /// A line for each new colour, on what it stands for.
+    pub fn legend(&self) -> Vec<String> {
+        self.colours.as_ref().map_or(Vec::new(), |colours| self.shaded.legend(colours))
     }
 
     fn table(&self, colours: &[i8]) -> Table {
-        let (mut table, mut random) = (self.shaded.carried(colours), self.control.random(0xc010));
+        let mut table = self.shaded.carried(colours);
+        let mut random = self.control.random(0xc010);
         let examples: Vec<_> = table.entries().map(|(view, it)| (view, it, 1.0)).collect();
-        let prior = Prior::train(
-            examples.choose_multiple(&mut random, 8000).copied().collect(),
-            2,
-            table.z_star(),
-            &Palette::default(),
-            None,
-            &mut random,
-        );
+        let examples = examples.choose_multiple(&mut random, 8000).copied().collect();
+        let prior = Prior::train(examples, 2, table.z_star(), &Palette::default(), None, &mut random);
         prior.complete(&mut table, |_, _| true, self.control);
         table
     }
@@ -185,61 +152,29 @@ impl<'a> Recolouring<'a> {
 impl Proposer for Recolouring<'_> {
     /// Goes down a colour at a time while Z3 finds maps, and proposes the last.
     fn propose(&mut self) -> Proposal {
-        while let Some(mazes) = self.reserve.pop_if(|_| self.goal < self.floor && self.colours.is_some()) {
-            self.test(&mazes);
+        if self.stuck || self.goal < self.floor {
+            let colours = self.colours.as_ref().filter(|_| !self.stuck);
+            return colours.map_or(Proposal::Exhausted, |colours| Proposal::Table(self.table(colours)));
         }
-        if self.overflowed || self.goal < self.floor {
-            return self
-                .colours
-                .as_ref()
-                .filter(|_| !self.overflowed)
-                .map_or(Proposal::Exhausted, |colours| Proposal::Table(self.table(colours)));
-        }
-        let near = self
-            .near_miss
-            .as_ref()
-            .filter(|map| self.shaded.split != Split::ByAction && map.values().max() == Some(&(self.goal as i8)));
-        let mut question =
-            self.question.take().unwrap_or_else(|| Question::new(&self.shaded, self.goal, near, self.control));
-        match question.ask(&self.clashes, if near.is_some() { CONFLICTS / 8 } else { self.conflicts }) {
+        let question = self.questions.entry(self.goal).or_insert_with(|| Question::new(self.control));
+        question.introduce(&self.shaded, self.goal);
+        match question.ask(&self.clashes, self.conflicts) {
             Answer::Model(model) => {
-                let colours: Vec<i8> = [-2, -1]
-                    .into_iter()
-                    .chain(question.map[2..].iter().map(|choice| question.solver.chosen(&model, choice) as i8))
-                    .collect();
+                let colours = question.colours(&model);
                 let clashes = self.shaded.clashes(&colours);
                 if clashes.is_empty() {
-                    (self.goal, self.colours) =
-                        (colours.iter().fold(1, |top, &colour| colour.max(top)) as u8 - 1, Some(colours));
-                } else {
-                    if near.is_some() && question.best.as_ref().is_none_or(|best| clashes.len() < best.0) {
-                        question.best = Some((
-                            clashes.len(),
-                            question
-                                .map
-                                .iter()
-                                .zip(&colours)
-                                .skip(3)
-                                .map(|(choice, &colour)| choice[colour as usize])
-                                .collect(),
-                        ));
-                    }
-                    self.clashes.extend(clashes.into_iter().take(CLAUSES_A_ROUND));
-                    self.question = Some(question);
+                    self.questions.retain(|&top, _| top <= self.goal);
+                    self.goal = colours.iter().fold(1, |top, &colour| colour.max(top)) as u8 - 1;
+                    self.colours = Some(colours);
                 }
-            }
-            Answer::Conflict(core) if !core.is_empty() => {
-                // Later shades are rarer, so their wishes go first.
-                question.wishes.retain(|wish| !core[core.len() - 1 - core.len() / 8..].contains(wish));
-                self.question = Some(question);
-            }
-            Answer::Unknown if near.is_some() && self.returns > 0 => {
-                question.wishes = question.best.take().map_or(question.wishes, |best| best.1);
-                (self.question, self.returns) = (Some(question), self.returns - 1);
+                self.clashes.extend(clashes.into_iter().take(CLAUSES_A_ROUND));
             }
             answer => {
+                if matches!(answer, Answer::Conflict(_)) {
+                    self.ruled_out = self.goal;
+                }
+                self.questions.remove(&self.goal);
                 self.floor = self.goal + 1;
-                self.impossible = self.goal == self.ceiling && matches!(answer, Answer::Conflict(_));
                 self.goal += u8::from(self.colours.is_none() && self.goal < self.ceiling);
             }
         }
@@ -249,5 +184,9 @@ impl Proposer for Recolouring<'_> {
     fn learn(&mut self, verdict: &Verdict) {
         let reached: BTreeSet<Maze> = verdict.reached.values().copied().collect();
         self.test(&verdict.counterexamples.iter().copied().chain(reached).collect::<Vec<_>>());
+    }
+
+    fn method(&self) -> Method {
+        Method::Recolouring
     }
 }

@@ -17,8 +17,8 @@ pub fn without_stays(table: &Table) -> Table {
 }
 
 /// Ways to do with one colour less, the most promising first: each merges a colour into another,
-/// or drops it, and leaves out the entries that clash. With each comes the number left out.
-pub fn forced(table: &Table, verdict: &Verdict) -> Vec<(usize, String, Problem)> {
+/// or drops it, and leaves out the entries that clash. Each comes with its name.
+pub fn forced(table: &Table, verdict: &Verdict) -> Vec<(String, Problem)> {
     let top = table.z_star();
     let read: Vec<(View, Instruction)> =
         verdict.reached.keys().filter_map(|&view| Some((view, table.get(view)?))).collect();
@@ -54,5 +54,5 @@ pub fn forced(table: &Table, verdict: &Verdict) -> Vec<(usize, String, Problem)>
         top: top - 1,
         ..Problem::default()
     };
-    ways.into_iter().take(8).map(|(lost, name, entries)| (lost, name, problem(entries))).collect()
+    ways.into_iter().take(8).map(|(_, name, entries)| (name, problem(entries))).collect()
 }
