@@ -7,6 +7,12 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Space(usize);
 
+/// Above every radix if `value` is out of range.
+#[inline(always)]
+fn digit(value: i8) -> usize {
+    value.wrapping_sub(EDGE) as u8 as usize
+}
+
 impl Space {
     pub fn holding(colour: u8) -> Space {
         Space([8, 9, 12, 16].into_iter().find(|&radix| colour as usize + 3 <= radix).unwrap_or(22))
@@ -20,12 +26,16 @@ impl Space {
         self.0.pow(5)
     }
 
+    #[inline(always)]
     fn contains(self, view: View) -> bool {
-        view.0.iter().all(|&value| (EDGE..self.0 as i8 - 2).contains(&value))
+        let [own, w, s, e, n] = view.0;
+        digit(own).max(digit(w)).max(digit(s)).max(digit(e)).max(digit(n)) < self.0
     }
 
+    #[inline(always)]
     pub fn index(self, view: View) -> usize {
-        view.0.iter().fold(0, |index, &value| index * self.0 + (value + 2) as usize)
+        let [own, w, s, e, n] = view.0;
+        (((digit(own) * self.0 + digit(w)) * self.0 + digit(s)) * self.0 + digit(e)) * self.0 + digit(n)
     }
 
     pub fn view(self, index: usize) -> View {
@@ -64,6 +74,7 @@ impl Table {
     }
 
     /// The instruction for `view`, if there is one.
+    #[inline]
     pub fn get(&self, view: View) -> Option<Instruction> {
         self.space.contains(view).then(|| self.slots[self.space.index(view)]).flatten()
     }

@@ -34,6 +34,13 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// The same patch with one more condition.
+    pub fn with(&self, condition: Condition) -> Patch {
+        let mut narrower = self.clone();
+        narrower.rule.conditions.push(condition);
+        narrower
+    }
+
     #[inline]
     pub fn apply(&self, view: View, was: Option<Instruction>, palette: &Palette) -> Option<Option<Instruction>> {
         if self.was.iter().all(|&wanted| wanted == was) { self.rule.apply(view, palette) } else { None }
@@ -48,7 +55,7 @@ enum Literal {
 
 type Bits = Vec<u64>;
 
-fn bits(cases: &[Case], holds: impl Fn(&Case) -> bool) -> Bits {
+fn bits<T>(cases: &[T], holds: impl Fn(&T) -> bool) -> Bits {
     cases.chunks(64).map(|chunk| chunk.iter().rev().fold(0, |word, case| word << 1 | u64::from(holds(case)))).collect()
 }
 
@@ -189,22 +196,29 @@ impl<'a> Learner<'a> {
     fn best(&self, sample: &[Case], seeds: &[Case], stems: &mut Vec<Stem>) -> Option<Patch> {
         let mut literals: Vec<Literal> = self.conditions.iter().map(|&condition| Literal::Holds(condition)).collect();
         literals.extend(seeds.iter().filter(|_| self.asks_was).map(|seed| Literal::Was(seed.was)));
-        let holds = |literal: Literal, case: &Case| match literal {
-            Literal::Holds(condition) => Scene::new(case.view, self.palette).check(&condition),
-            Literal::Was(was) => case.was == was,
+        let scenes: Vec<Scene> = sample.iter().map(|case| Scene::new(case.view, self.palette)).collect();
+        let holding = |literal: Literal| match literal {
+            Literal::Holds(condition) => bits(&scenes, |&scene| { scene }.check(&condition)),
+            Literal::Was(was) => bits(sample, |case| case.was == was),
         };
-        let literals: Vec<(Literal, Bits)> =
-            literals.into_iter().map(|literal| (literal, bits(sample, |case| holds(literal, case)))).collect();
+        let literals: Vec<(Literal, Bits)> = literals.into_iter().map(|literal| (literal, holding(literal))).collect();
         let mut judged: Vec<(u32, Stem, Bits, Bits)> = Vec::new();
-        for &stem in stems.iter() {
-            let rule = assemble(stem, &[]).rule;
-            let (mut right, mut wrong) = (vec![0; sample.len().div_ceil(64)], vec![0; sample.len().div_ceil(64)]);
-            for (i, case) in sample.iter().enumerate() {
-                let Some(answer) = rule.apply(case.view, self.palette) else { continue };
-                right[i / 64] |= u64::from(answer == case.now && case.needed) << (i % 64);
-                wrong[i / 64] |= u64::from(answer != case.now) << (i % 64);
+        for alike in stems.chunk_by(|a, b| a.0 == b.0) {
+            let first = alike[0].0.map(|(order, test)| Condition::First(order, test));
+            let reach = |(i, &(mut scene)): (usize, &Scene<'a>)| {
+                first.is_none_or(|first| scene.check(&first)).then_some((i, scene))
+            };
+            let reached: Vec<(usize, Scene)> = scenes.iter().enumerate().filter_map(reach).collect();
+            for &stem in alike {
+                let mut right = vec![0; sample.len().div_ceil(64)];
+                let mut wrong = right.clone();
+                for &(i, scene) in &reached {
+                    let Some(answer) = scene.answer(stem.1) else { continue };
+                    right[i / 64] |= u64::from(answer == sample[i].now && sample[i].needed) << (i % 64);
+                    wrong[i / 64] |= u64::from(answer != sample[i].now) << (i % 64);
+                }
+                judged.push((common(&right, &right), stem, right, wrong));
             }
-            judged.push((common(&right, &right), stem, right, wrong));
         }
         judged.sort_by_key(|entry| std::cmp::Reverse(entry.0));
         let (mut found, mut bar) = (Vec::new(), 1);

@@ -151,7 +151,8 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     #[inline]
     pub fn new(view: View, palette: &'a Palette) -> Scene<'a> {
-        Scene { view, palette, seen: [0, 1, 2, 3].map(|side| only(view.side(side))), it: None }
+        let [_, w, s, e, n] = view.0;
+        Scene { view, palette, seen: [only(w), only(s), only(e), only(n)], it: None }
     }
 
     /// The same scene with `it` set to a side, or unset by a number above 3.
@@ -179,7 +180,8 @@ impl<'a> Scene<'a> {
         if test.inward | test.outward == 0 {
             sides([test.values; 4]) ^ (15 * u8::from(test.negated))
         } else {
-            sides([0, 1, 2, 3].map(|side| test.on(side, self.palette)))
+            let on = |side| test.on(side, self.palette);
+            sides([on(0), on(1), on(2), on(3)])
         }
     }
 
@@ -203,6 +205,14 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// `None` if the head names a way that does not exist here.
+    #[inline(always)]
+    pub fn answer(&self, head: Head) -> Option<Option<Instruction>> {
+        let Some((paint, act)) = head else { return Some(None) };
+        Some(Some(Instruction { colour: self.colour(paint)?, action: self.action(act)? }))
+    }
+
+    #[inline]
     pub fn colour(&self, paint: Paint) -> Option<u8> {
         match paint {
             Paint::Keep => Some(self.view.own() as u8),
@@ -211,6 +221,7 @@ impl<'a> Scene<'a> {
         }
     }
 
+    #[inline]
     pub fn action(&self, act: Act) -> Option<Action> {
         match act {
             Act::Stay => Some(Action::Stay),
@@ -247,8 +258,7 @@ impl Rule {
         if !self.conditions.iter().all(|condition| scene.check(condition)) {
             return None;
         }
-        let Some((paint, act)) = self.head else { return Some(None) };
-        Some(Some(Instruction { colour: scene.colour(paint)?, action: scene.action(act)? }))
+        scene.answer(self.head)
     }
 
     /// Whether `it` is only used after a `first`.

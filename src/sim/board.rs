@@ -42,7 +42,8 @@ impl Board {
 
     #[inline(always)]
     pub fn view(&self, cell: u8) -> View {
-        View([16, 15, 32, 17, 0].map(|offset| self.0[cell as usize + offset] as i8 - 2))
+        let at = |offset: usize| self.0[cell as usize + offset] as i8 - 2;
+        View([at(16), at(15), at(32), at(17), at(0)])
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod edit;
 mod evolve;
 mod explore;
 mod fill;
+mod fitness;
 mod minimize;
 mod prior;
 mod problem;

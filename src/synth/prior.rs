@@ -15,6 +15,9 @@ const RATE: f32 = 0.35;
 /// About how many examples training looks at, over all its passes.
 const TRAINING: usize = 36_000;
 
+/// Rows are padded to a multiple of this, so that adding one takes a few vector instructions.
+const LANES: usize = 8;
+
 /// An entry to learn from, and how much it counts.
 pub type Example = (View, Instruction, f32);
 
@@ -78,7 +81,7 @@ impl Prior {
                         prior.features(view, action, turned, &mut keys);
                         for &key in &keys {
                             let row = *prior.rows.entry(key).or_insert(prior.weights.len());
-                            prior.weights.resize(prior.weights.len().max(row + width), 0.0);
+                            prior.weights.resize(prior.weights.len().max(row + width.next_multiple_of(LANES)), 0.0);
                             squares.resize(prior.weights.len(), 0.15f32);
                             for ((weight, square), slope) in
                                 prior.weights[row..row + width].iter_mut().zip(&mut squares[row..]).zip(gradient)
@@ -171,6 +174,21 @@ impl Prior {
         }
     }
 
+    /// The rows of these features, added up.
+    fn sums(&self, keys: &[u64]) -> [f32; 3 * LANES] {
+        let mut sums = [0.0; 3 * LANES];
+        let padded = self.width().next_multiple_of(LANES);
+        for &row in keys.iter().filter_map(|key| self.rows.get(key)) {
+            let weights = self.weights[row..row + padded].as_chunks::<LANES>().0;
+            for (sums, weights) in sums.as_chunks_mut::<LANES>().0.iter_mut().zip(weights) {
+                for lane in 0..LANES {
+                    sums[lane] += weights[lane];
+                }
+            }
+        }
+        sums
+    }
+
     /// The probability of each instruction on `view`; 0 for those that make no sense there.
     fn chances(&self, view: View) -> Scores {
         let (mut scores, mut keys, width) = ([[f32::NEG_INFINITY; 21]; 6], Vec::with_capacity(24), self.width());
@@ -181,10 +199,7 @@ impl Prior {
                 .for_each(|colour| line[colour as usize] = 0.0);
             for turned in self.frames() {
                 self.features(view, action, turned, &mut keys);
-                let mut sums = [0.0; 21];
-                for &row in keys.iter().filter_map(|key| self.rows.get(key)) {
-                    sums.iter_mut().zip(&self.weights[row..row + width]).for_each(|(sum, weight)| *sum += weight);
-                }
+                let sums = self.sums(&keys);
                 (0..=self.top).for_each(|colour| line[colour as usize] += sums[self.column(colour, action, turned)]);
                 line[view.own() as usize] += sums[width - 1];
             }

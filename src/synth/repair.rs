@@ -110,7 +110,8 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
         End::Undecided => return Ok(Synthesis::default()),
     };
 
-    let tweaks = if found.method == Method::RunClauses { editor.tweaks() } else { Vec::new() };
+    let tweaks =
+        if found.method == Method::RunClauses && problem.rules.is_some() { editor.tweaks() } else { Vec::new() };
     let guesser = guesser.filter(|_| found.method == Method::Guessing);
     let may_shorten = tweaks.is_empty() && (guesser.is_none() || problem.given.len() < SPARSE);
     let change = tidy(&mut found, &input.table, problem, may_shorten, search)?;

@@ -1,6 +1,8 @@
 //! Edits, and what the simulator says a few of them would gain.
 
 use super::corpus::{Corpus, Trial, Trials};
+use super::pool::Pooled;
+use super::tweaks::Stated;
 use crate::control::Control;
 use crate::model::{Instruction, Table, View};
 use crate::rules::{Condition, Patch, Rule, Tweak, first_match, only};
@@ -42,8 +44,8 @@ pub struct Bench<'a> {
     pub control: &'a Control,
     /// Renamings of the colours under which every rule edit applies too.
     pub symmetries: &'a [Vec<u8>],
-    /// The rules that tweaks start from, and their table.
-    pub stated: Option<&'a (Vec<Rule>, Table)>,
+    /// The rules that tweaks start from.
+    pub stated: Option<&'a Stated>,
 }
 
 impl Bench<'_> {
@@ -58,7 +60,7 @@ impl Bench<'_> {
             Edit::Region(own, entries) => (*own == view.own()).then(|| entries.get(&view).copied())?,
             Edit::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?
                 .1
-                .filter(|&new| self.stated.is_some_and(|stated| stated.1.get(view) != Some(new))),
+                .filter(|&new| self.stated.is_some_and(|stated| stated.table.get(view) != Some(new))),
         };
         new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
     }
@@ -139,6 +141,17 @@ impl Bench<'_> {
             }
             Edit::Tweak(..) => extent + if self.problem.rules.is_some() { 1.0 } else { 18.0 },
         }
+    }
+
+    /// `edit` spelt out as entries.
+    pub fn pooled(&self, edit: &Edit) -> Pooled {
+        let changed = |view| Some((view, self.effect(edit, view, self.table.get(view))?));
+        let entries = match edit {
+            Edit::Entry(view, _) => changed(*view).into_iter().collect(),
+            _ => View::all(self.problem.top).filter(|view| view.can_occur()).filter_map(changed).collect(),
+        };
+        let tweak = if let Edit::Tweak(tweak, _) = edit { Some(tweak.clone()) } else { None };
+        Pooled { entries, cost: self.cost(edit, self.touched(edit).1).round() as u32, tweak }
     }
 
     /// Estimates what `edits` gain from at most `sample` failing and `sample` passing trials.

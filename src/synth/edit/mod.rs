@@ -7,11 +7,13 @@
 mod corpus;
 mod fix;
 mod guess;
+mod hunches;
 mod pool;
 mod regions;
 mod scout;
 mod strays;
 mod targets;
+mod tweaks;
 mod widen;
 
 use super::prior::{Example, Prior};
@@ -22,7 +24,7 @@ use super::strategy::symmetries;
 use crate::control::{Control, Random};
 use crate::mazes::{mutate, shrink, training};
 use crate::model::{Instruction, Maze, Table, View};
-use crate::rules::{Rule, Tweak, recover_on};
+use crate::rules::{Tweak, recover_on};
 use crate::sim::Outcome;
 use crate::verify::{Scope, Verdict};
 use corpus::WEIGHT;
@@ -35,11 +37,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scout::Scout;
 use serde_json::Value;
 use strays::is_stray;
+use tweaks::Stated;
 
 /// The work that a scout may spend on each of its steps at first.
 const BUDGET: u64 = 1_500_000;
-/// A longer rule list has too many small changes to try.
-const MOST_TWEAKED: usize = 100;
 const MOST_MAZES: usize = 6000;
 
 pub struct Editor<'a> {
@@ -55,8 +56,12 @@ pub struct Editor<'a> {
     regions: Regions,
     /// If the table has any, two fresh starts in three make rule edits that respect them.
     symmetries: Vec<Vec<u8>>,
-    /// The given table as rules, once they are known, and the table that they state.
-    stated: Option<(Vec<Rule>, Table)>,
+    /// The given table as rules, once they are known.
+    stated: Option<Stated>,
+    /// Whether the given table fails nearly every maze.
+    wrecked: bool,
+    /// The hunches that are left, once they are ranked.
+    hunches: Option<Vec<Edit>>,
     /// The entries that edits had set when the base was last replaced.
     settled: FxHashSet<View>,
     /// For each trial, how often it was a target.
@@ -100,11 +105,8 @@ impl<'a> Editor<'a> {
             problem.advice.clone(),
             &mut random,
         );
-        let stated = problem
-            .rules
-            .as_ref()
-            .filter(|rules| !guessing && rules.0.len() <= MOST_TWEAKED)
-            .map(|rules| (rules.0.clone(), problem.given.clone()));
+        let stated =
+            problem.rules.as_ref().filter(|_| !guessing).and_then(|rules| Stated::new(rules.0.clone(), &problem.given));
         let (regions, settled, visits) = Default::default();
         let mut editor = Editor {
             problem,
@@ -118,6 +120,8 @@ impl<'a> Editor<'a> {
             regions,
             symmetries: Vec::new(),
             stated,
+            wrecked: false,
+            hunches: None,
             settled,
             visits,
             age: 0,
@@ -126,6 +130,7 @@ impl<'a> Editor<'a> {
             starts: 0,
             studied: 0,
         };
+        editor.wrecked = !guessing && editor.failing_share() > 0.8;
         if guessing {
             editor.guess(Vec::new());
         }
@@ -146,60 +151,76 @@ impl<'a> Editor<'a> {
             / self.pool.corpus.failures().max(1) as f64
     }
 
-    /// The edits in force that are changes to the problem's own rules.
-    pub fn tweaks(&self) -> Vec<Tweak> {
-        self.pool
-            .on
-            .iter()
-            .filter(|_| self.problem.rules.is_some())
-            .filter_map(|&id| self.pool.edits[id].tweak.clone())
-            .collect()
+    fn failing_share(&self) -> f64 {
+        self.pool.corpus.failures() as f64 / self.pool.corpus.trials.len().max(1) as f64
     }
 
-    fn scout(&mut self, targets: &[usize]) -> Vec<(Fix, Vec<Pooled>)> {
-        let Pool { table, corpus, runners, .. } = &mut self.pool;
-        let bench = Bench {
-            problem: self.problem,
-            table,
-            corpus,
-            prior: &self.prior,
-            control: self.control,
-            symmetries: if self.starts % 3 != 2 { &self.symmetries } else { &[] },
-            stated: self.stated.as_ref(),
-        };
-        let trials: Vec<_> = targets.iter().map(|&trial| &corpus.trials[trial]).collect();
-        let regions = if self.guessing || self.age == 0 {
-            Vec::new()
-        } else {
-            self.regions.suspects(bench, &trials, &self.examples, 4 * self.age.min(6) as usize)
-        };
-        let found = Control::map(runners, targets, |runner, trial| {
-            let visits = self.visits[trial];
-            let level =
-                (visits - 1).max(if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) }).min(4);
-            Scout::new(bench, &corpus.trials[*trial], runner).fixes(
-                BUDGET << level,
-                !self.guessing || visits > 1,
-                &regions,
-            )
+    /// The edits in force that are changes to the rules which state the table.
+    pub fn tweaks(&self) -> Vec<Tweak> {
+        self.pool.on.iter().filter_map(|&id| self.pool.edits[id].tweak.clone()).collect()
+    }
+
+    /// Brings the stated rules up to date with the tweaks in force.
+    fn restate(&mut self) {
+        let made = self.tweaks();
+        if let Some(stated) = &mut self.stated {
+            stated.follow(made, &self.problem.palette);
+        }
+    }
+
+    fn bench<'b>(&'b self, table: &'b Table) -> Bench<'b> {
+        let Editor { problem, prior, control, pool, stated, .. } = self;
+        let symmetries = if self.starts % 3 != 2 { &self.symmetries[..] } else { &[] };
+        Bench { problem, table, corpus: &pool.corpus, prior, control, symmetries, stated: stated.as_ref() }
+    }
+
+    fn suspect_regions(&mut self, targets: &[usize], count: usize) -> Vec<Edit> {
+        let mut regions = std::mem::take(&mut self.regions);
+        let trials: Vec<_> = targets.iter().map(|&trial| &self.pool.corpus.trials[trial]).collect();
+        let edits = regions.suspects(self.bench(&self.pool.table), &trials, &self.examples, count);
+        self.regions = regions;
+        edits
+    }
+
+    /// The fixes for `targets`, the best first. Each `level` doubles the scouts' work; with none,
+    /// it rises with how often a target was visited.
+    fn scout(&mut self, targets: &[usize], level: Option<u32>) -> Vec<(Fix, Vec<Pooled>)> {
+        self.restate();
+        let count = if self.guessing { 0 } else { 4 * self.age.min(6) as usize };
+        let regions = if count == 0 { Vec::new() } else { self.suspect_regions(targets, count) };
+        let mut runners = std::mem::take(&mut self.pool.runners);
+        let bench = self.bench(&self.pool.table);
+        let least = if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) };
+        let (visits, guessing) = (&self.visits, self.guessing);
+        let found = Control::map(&mut runners, targets, |runner, trial| {
+            let visits = visits.get(trial).copied().unwrap_or(1);
+            let budget = BUDGET << level.unwrap_or((visits - 1).clamp(least, 4));
+            Scout::new(bench, &bench.corpus.trials[*trial], runner).fixes(budget, !guessing || visits > 1, &regions)
         });
-        let pooled = |edit: &Edit| {
-            let views: Box<dyn Iterator<Item = View>> = match edit {
-                Edit::Entry(view, _) => Box::new([*view].into_iter()),
-                _ => Box::new(View::all(self.problem.top).filter(|view| view.can_occur())),
-            };
-            let entries =
-                views.filter_map(|view| Some((view, bench.effect(edit, view, bench.table.get(view))?))).collect();
-            Pooled {
-                entries,
-                cost: bench.cost(edit, bench.touched(edit).1).round() as u32,
-                tweak: if let Edit::Tweak(tweak, _) = edit { Some(tweak.clone()) } else { None },
-            }
-        };
         let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
         fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         fixes.dedup_by(|a, b| a.gain == b.gain && a.cost == b.cost);
-        fixes.iter().map(|fix| (fix.clone(), fix.edits.iter().map(pooled).collect())).collect()
+        let spelt = |fix: Fix| {
+            let edits = fix.edits.iter().map(|edit| bench.pooled(edit)).collect();
+            (fix, edits)
+        };
+        let fixes = fixes.into_iter().map(spelt).collect();
+        self.pool.runners = runners;
+        fixes
+    }
+
+    /// Tries the fixes that mend `least_share` of the failures, or that the prior believes.
+    /// Returns whether one was kept.
+    fn mend(&mut self, targets: &[usize], level: Option<u32>, least_share: f32) -> bool {
+        let mut changed = false;
+        for (fix, edits) in self.scout(targets, level) {
+            let plausible = fix.cost <= 3.5 * edits.len() as f32;
+            if (fix.share >= least_share || plausible) && !self.control.stopped() {
+                let ids: Vec<usize> = edits.into_iter().map(|edit| self.pool.add(edit)).collect();
+                changed |= self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect());
+            }
+        }
+        changed
     }
 
     /// Learns more about the given table once the cheaper ways have had a round: first its
@@ -215,7 +236,7 @@ impl<'a> Editor<'a> {
         } else if self.age == 2 && self.stated.is_none() && *top <= 6 {
             let views = View::all(*top).filter(|view| view.can_occur());
             let rules = recover_on(given, views, palette.clone(), self.control).rules;
-            self.stated = (rules.len() <= MOST_TWEAKED).then(|| (rules, given.clone()));
+            self.stated = Stated::new(rules, given);
         }
     }
 
@@ -231,12 +252,10 @@ impl<'a> Editor<'a> {
         } else {
             [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0)
         };
-        for (fix, edits) in self.scout(&targets) {
-            let plausible = fix.cost <= 3.5 * edits.len() as f32;
-            if (fix.share >= least_share || plausible) && !self.control.stopped() {
-                let ids: Vec<usize> = edits.into_iter().map(|edit| self.pool.add(edit)).collect();
-                changed |= self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect());
-            }
+        changed |= self.mend(&targets, None, least_share);
+        if self.wrecked && self.studied >= 2 && self.failing_share() > 0.5 {
+            self.follow_hunches();
+            changed = true;
         }
         if changed && !self.guessing {
             self.narrow();
@@ -344,7 +363,7 @@ impl Proposer for Editor<'_> {
     }
 
     fn attempt(&self) -> Option<(&Table, f64)> {
-        Some((&self.pool.table, self.pool.corpus.failures() as f64 / self.pool.corpus.trials.len().max(1) as f64))
+        Some((&self.pool.table, self.failing_share()))
     }
 
     fn suspects(&self) -> Box<dyn Fn(View) -> bool + Sync + '_> {

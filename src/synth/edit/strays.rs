@@ -1,16 +1,11 @@
 //! Faults in single entries, which should be mended by single entries.
 
 use super::Editor;
-use super::fix::{Bench, Edit};
+use super::fix::Edit;
 use super::pool::{Pool, Pooled};
 use crate::model::{Instruction, MAX_COLOUR, Table, View};
 
 impl Editor<'_> {
-    fn bench<'b>(&'b self, table: &'b Table) -> Bench<'b> {
-        let Editor { problem, prior, control, pool, .. } = self;
-        Bench { problem, table, corpus: &pool.corpus, prior, control, symmetries: &[], stated: None }
-    }
-
     /// Tries the prior's guess for all the entries at once that failing runs read and that look out of place.
     pub(super) fn correct_strays(&mut self) -> bool {
         let Pool { table, corpus, .. } = &self.pool;

@@ -3,7 +3,7 @@
 use super::fix::{Edit, Fix};
 use super::scout::{GLANCE, Scout};
 use crate::model::{Instruction, View};
-use crate::rules::{Act, Amount, Condition, Paint, Patch, Rule, Scene, Tweak, Way, first_match, only};
+use crate::rules::{Act, Amount, Condition, Paint, Patch, Rule, Scene, Way, only};
 use rustc_hash::FxHashSet;
 
 impl Scout<'_> {
@@ -35,7 +35,7 @@ impl Scout<'_> {
                 for (stem, condition) in
                     self.stems(view, it).iter().flat_map(|stem| holding.iter().map(move |c| (stem, c)))
                 {
-                    let patch = condition.map_or_else(|| stem.clone(), |condition| with(stem, condition));
+                    let patch = condition.map_or_else(|| stem.clone(), |condition| stem.with(condition));
                     if !tried.insert(patch.clone()) {
                         continue;
                     }
@@ -64,57 +64,7 @@ impl Scout<'_> {
         }
     }
 
-    /// Tries each small change to the table's own rules.
-    pub fn find_tweaks(&mut self, budget: u64) {
-        let Some((rules, _)) = self.bench.stated else { return };
-        let (palette, conditions) = (self.bench.prior.palette(), self.conditions());
-        let locked = |index: usize| self.bench.problem.rules.as_ref().is_some_and(|stated| stated.1[index]);
-        let fired: FxHashSet<usize> =
-            self.target.reads.iter().filter_map(|&view| Some(first_match(rules, view, palette)?.0)).collect();
-        let mut tweaks = Vec::new();
-        for index in (0..rules.len()).filter(|&index| !locked(index)) {
-            let variants =
-                self.vocabulary.neighbours(&rules[index], if fired.contains(&index) { &conditions } else { &[] });
-            let near = index.saturating_sub(12)..rules.len().min(index + 13);
-            tweaks.extend(near.map(|to| Tweak::Move(index, to)).chain([Tweak::Delete(index)]).map(|tweak| (0, tweak)));
-            tweaks.extend(variants.into_iter().map(|rule| {
-                (rule.conditions.len().saturating_sub(rules[index].conditions.len()), Tweak::Replace(index, rule))
-            }));
-        }
-        tweaks.sort_by_key(|tweak| tweak.0);
-        self.try_tweaks(rules, tweaks.into_iter().map(|tweak| tweak.1).collect(), 20 * budget);
-
-        // A forgotten rule goes just before the one that answers in its place.
-        let (mut insertions, mut known) = (Vec::new(), FxHashSet::default());
-        for &view in &self.target.reads {
-            let place = first_match(rules, view, palette).map_or(rules.len(), |found| found.0);
-            for &(cost, it) in self.options(view).iter() {
-                let new = self.stems(view, it).into_iter().filter(|stem| known.insert((place, stem.rule.clone())));
-                insertions.extend(
-                    new.map(|stem| (cost + 4.0 * stem.rule.conditions.len() as f32, Tweak::Insert(place, stem.rule))),
-                );
-            }
-        }
-        insertions.sort_by(|a, b| a.0.total_cmp(&b.0));
-        self.try_tweaks(rules, insertions.into_iter().map(|tweak| tweak.1).collect(), 10 * budget);
-    }
-
-    fn try_tweaks(&mut self, rules: &[Rule], tweaks: Vec<Tweak>, budget: u64) {
-        self.until = self.runner.work + budget;
-        for tweak in tweaks {
-            let tweaked = Tweak::apply(rules, [&tweak]).into_iter().map(|rule| rule.1).collect();
-            let edits = [Edit::Tweak(tweak, tweaked)];
-            self.runner.forget();
-            self.runner.work += 30 * rules.len() as u64;
-            if self.spent() {
-                break;
-            } else if self.bench.passes(self.runner, &edits, self.target) {
-                self.offer(&edits);
-            }
-        }
-    }
-
-    fn conditions(&self) -> Vec<Condition> {
+    pub fn conditions(&self) -> Vec<Condition> {
         let mut conditions = self.vocabulary.conditions();
         conditions
             .retain(|condition| !matches!(condition, Condition::Own(_) | Condition::Count(Amount::AtMostOne, ..)));
@@ -122,7 +72,7 @@ impl Scout<'_> {
     }
 
     /// The widest rules that give `it` on `view`: by own colour or family, and by the old answer.
-    fn stems(&self, view: View, it: Instruction) -> Vec<Patch> {
+    pub fn stems(&self, view: View, it: Instruction) -> Vec<Patch> {
         let (vocabulary, was) = (&self.vocabulary, self.bench.table.get(view));
         let whole = vocabulary.orders.iter().filter(|order| order[2] != order[3] && order[0] != Way::Fixed(3));
         let firsts = whole.flat_map(|&order| vocabulary.targets().map(move |test| Some(Condition::First(order, test))));
@@ -182,10 +132,4 @@ impl Scout<'_> {
             .chain([Patch { was: Vec::new(), ..patch.clone() }])
             .collect()
     }
-}
-
-fn with(patch: &Patch, condition: Condition) -> Patch {
-    let mut narrower = patch.clone();
-    narrower.rule.conditions.push(condition);
-    narrower
 }

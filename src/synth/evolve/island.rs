@@ -5,11 +5,11 @@
 //! generations a maze that the best list fails replaces the one that most lists pass.
 
 use super::Genome;
-use super::fitness::{Course, Errors};
 use crate::control::Random;
 use crate::model::View;
 use crate::rules::Rule;
 use crate::sim::Runner;
+use crate::synth::fitness::{Course, Errors};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::collections::BTreeMap;

@@ -1,8 +1,8 @@
 //! Evolves short rule lists, alone or as a patch over a table. Z3 tries to finish the near misses.
 
-mod fitness;
 mod island;
 
+use super::fitness::Course;
 use super::problem::Problem;
 use super::proposer::{Method, Proposal, Proposer};
 use super::sketcher::Sketcher;
@@ -10,7 +10,6 @@ use crate::control::{Control, Random};
 use crate::model::{Action, Instruction, Maze, Table, View};
 use crate::rules::{Act, Paint, Palette, Rule, RuleFile, RuleList, Vocabulary, first_match};
 use crate::verify::Verdict;
-use fitness::Course;
 use island::Island;
 use rand::Rng;
 use serde_json::{Value, json};
