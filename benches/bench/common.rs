@@ -59,8 +59,11 @@ pub fn passes(table: &Table, mazes: &[Maze]) -> bool {
 
 /// The views that `table` reads on `mazes`.
 pub fn reached(table: &Table, mazes: &[Maze]) -> BTreeSet<View> {
-    let (plain, mut views) = (crate::plain::Plain::new(table), BTreeSet::new());
-    mazes.iter().for_each(|maze| views.extend(plain.views(maze)));
+    let plain = crate::plain::Plain::new(table);
+    let mut views = BTreeSet::new();
+    for maze in mazes {
+        views.extend(plain.views(maze));
+    }
     views
 }
 
@@ -102,7 +105,8 @@ impl Bench {
             .transpose()?;
         let mut paths: Vec<PathBuf> = folder.into_iter().flatten().flatten().map(|entry| entry.path()).collect();
         paths.sort();
-        let (mazes, mut tables) = (self.mazes(Class::General, None, 5000)?, Vec::new());
+        let mazes = self.mazes(Class::General, None, 5000)?;
+        let mut tables = Vec::new();
         for path in ["bfs", "rotor"].map(PathBuf::from).into_iter().chain(paths) {
             let name = path
                 .file_name()
@@ -119,7 +123,8 @@ impl Bench {
 
     /// Runs a program for at most `limit` seconds, watching its memory.
     pub fn time(&self, program: &str, arguments: &[&str], limit: f64) -> Result<Timed> {
-        let (log, start) = (self.path(&format!("{}.log", program.replace('/', "-"))), Instant::now());
+        let log = self.path(&format!("{}.log", program.replace('/', "-")));
+        let start = Instant::now();
         let mut child = Command::new(program)
             .args(arguments)
             .stdout(File::create(&log)?)
@@ -151,7 +156,8 @@ impl Bench {
 
     /// Runs a search, and returns its answer if there is one and it passes `mazes`.
     pub fn search(&self, arguments: &[&str], limit: u64, mazes: &[Maze]) -> Result<(Timed, Option<Table>)> {
-        let (output, timeout) = (self.path("answer.tbl"), limit.to_string());
+        let output = self.path("answer.tbl");
+        let timeout = limit.to_string();
         let timed = self.ours(&[arguments, &["-o", &output, "--timeout", &timeout]].concat(), limit as f64 + 3.0)?;
         let answer = (timed.code == Some(0)).then(|| load(&output)).transpose()?;
         Ok((timed, answer.filter(|answer| passes(answer, mazes))))

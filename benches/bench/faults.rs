@@ -19,8 +19,9 @@ const SLIPS: [&[&str]; 5] = [
 
 /// Spoils every entry of `table` that is like the one at `view` in the way that `kind` says.
 pub fn spoil(table: &Table, kind: &str, view: View, random: &mut StdRng) -> Table {
-    let (place, colour, top) =
-        (random.random_range(1..5), random.random_range(0..=table.z_star()), table.z_star() as i8);
+    let place = random.random_range(1..5);
+    let colour = random.random_range(0..=table.z_star());
+    let top = table.z_star() as i8;
     let answer = |other: View, it: Instruction| match kind {
         "blind" if other.0[place] == view.0[place] && view.0[place] >= 0 => {
             table.get(View(std::array::from_fn(|i| if i == place { -1 } else { other.0[i] })))
@@ -69,11 +70,14 @@ fn plant(
     } else {
         Vec::new()
     };
-    let (mut faulty, mut lines, mut kinds) = (table.clone(), spec.clone(), Vec::new());
+    let mut faulty = table.clone();
+    let mut lines = spec.clone();
+    let mut kinds = Vec::new();
     while kinds.len() < faults {
         let kind = if in_rules { IN_RULES } else { IN_TABLES }[bench.random.random_range(0..3)];
         for _ in 0..if table.z_star() > 6 { 4 } else { 30 } {
-            let (view, mut twin) = (views[bench.random.random_range(0..views.len())], bench.random.clone());
+            let view = views[bench.random.random_range(0..views.len())];
+            let mut twin = bench.random.clone();
             let (alone, together, new_lines) = if in_rules {
                 let [mut alone, mut together] = [spec.clone(), lines.clone()];
                 slip(&mut alone, kind, &mut twin);
@@ -104,13 +108,13 @@ fn plant(
 }
 
 pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<()> {
-    let (tables, probes, fresh) = (
-        bench.correct_tables()?,
-        bench.mazes(Class::General, None, 2000)?,
-        bench.mazes(Class::General, None, 100_000)?,
-    );
-    let (count, mut times, mut ratios, mut rules) =
-        (setting("COUNT", count) as usize, Vec::new(), Vec::new(), Vec::new());
+    let tables = bench.correct_tables()?;
+    let probes = bench.mazes(Class::General, None, 2000)?;
+    let fresh = bench.mazes(Class::General, None, 100_000)?;
+    let count = setting("COUNT", count) as usize;
+    let mut times = Vec::new();
+    let mut ratios = Vec::new();
+    let mut rules = Vec::new();
     for case in 0..count {
         let (name, table) = &tables[case % tables.len()];
         let (file, faulty, kinds) =
@@ -120,7 +124,8 @@ pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<(
         let size = |right: &Table| {
             reached(right, &probes).into_iter().filter(|&view| right.get(view) != faulty.get(view)).count()
         };
-        let (planted, stated) = (size(table), timed.json()["rules"].as_f64().unwrap_or(f64::INFINITY));
+        let planted = size(table);
+        let stated = timed.json()["rules"].as_f64().unwrap_or(f64::INFINITY);
         match answer.map(|answer| size(&answer)) {
             Some(changed) => {
                 println!(
@@ -149,8 +154,8 @@ pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<(
     println!(
         "\n| Faults | Tables | Repaired | Median s | Median change / fault | Within 3 times | Median rules | At most 5 rules |\n|---|---|---|---|---|---|---|---|"
     );
-    let (within, short) =
-        (ratios.iter().filter(|&&ratio| ratio <= 3.0).count(), rules.iter().filter(|&&rules| rules <= 5.0).count());
+    let within = ratios.iter().filter(|&&ratio| ratio <= 3.0).count();
+    let short = rules.iter().filter(|&&rules| rules <= 5.0).count();
     println!(
         "| {faults} | {count} | {} | {:.1} | {:.1} | {within} | {} | {short} |",
         times.len(),

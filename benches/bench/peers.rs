@@ -48,9 +48,12 @@ fn tasks(bench: &mut Bench) -> Result<Vec<Task>> {
     for (name, holes, size, count) in
         [("rotor", 3, (3, 3), 2), ("rotor", 20, (4, 4), 4), ("rotor", 200, (6, 6), 10), ("bfs", 20, (4, 4), 4)]
     {
-        let (table, mazes) = (load(name)?, bench.mazes(Class::General, Some(size), count)?);
+        let table = load(name)?;
+        let mazes = bench.mazes(Class::General, Some(size), count)?;
         let (mut holed, read): (Table, Vec<View>) = (table.clone(), reached(&table, &mazes).into_iter().collect());
-        read.choose_multiple(&mut bench.random, holes).for_each(|&view| holed.set(view, None));
+        for &view in read.choose_multiple(&mut bench.random, holes) {
+            holed.set(view, None);
+        }
         add(format!("fill {holes} entries of {name}"), ("input.tbl", text(&holed)), mazes, &table, 0);
     }
     for (name, known, size, count) in
@@ -66,7 +69,8 @@ fn tasks(bench: &mut Bench) -> Result<Vec<Task>> {
         );
     }
     for (name, faults, size, count) in [("rotor", 1, (3, 3), 2), ("rotor", 3, (5, 5), 6), ("bfs", 2, (5, 5), 4)] {
-        let (table, mazes) = (load(name)?, bench.mazes(Class::General, Some(size), count)?);
+        let table = load(name)?;
+        let mazes = bench.mazes(Class::General, Some(size), count)?;
         let (mut faulty, read): (Table, Vec<View>) = (table.clone(), reached(&table, &mazes).into_iter().collect());
         while passes(&faulty, &mazes) {
             faulty = table.clone();
@@ -90,10 +94,8 @@ fn entries(output: &str) -> Table {
         Some(("#x", digits)) => u8::from_str_radix(digits, 16).ok(),
         _ => word.parse::<bool>().ok().map(u8::from),
     };
-    let (values, actions) = (
-        words.filter_map(value).collect::<Vec<u8>>(),
-        [Action::Stay, Action::West, Action::South, Action::East, Action::North, Action::Stop],
-    );
+    let values = words.filter_map(value).collect::<Vec<u8>>();
+    let actions = [Action::Stay, Action::West, Action::South, Action::East, Action::North, Action::Stop];
     let entry = |step: &[u8]| {
         (
             View(std::array::from_fn(|i| step[1 + i] as i8 - 2)),
@@ -105,7 +107,8 @@ fn entries(output: &str) -> Table {
 
 /// Checks a peer's answer with our verifier. Z3 reads the entries off cvc5's functions.
 fn checked(bench: &Bench, task: &Task, input: &str, timed: Timed) -> Result<(Timed, bool)> {
-    let (query, mut model) = (bench.path("query.smt2"), timed.output.clone());
+    let query = bench.path("query.smt2");
+    let mut model = timed.output.clone();
     if model.contains("(define-fun") {
         let definition = |line: &str| {
             timed
@@ -135,12 +138,14 @@ fn checked(bench: &Bench, task: &Task, input: &str, timed: Timed) -> Result<(Tim
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let (limit, mut ratios) = (setting("LIMIT", 120), Vec::new());
+    let limit = setting("LIMIT", 120);
+    let mut ratios = Vec::new();
     println!(
         "| Task | pulisynth | no strategy | no strategy, no prior | cvc5 | Z3 | Better peer / pulisynth |\n|---|---|---|---|---|---|---|"
     );
     for task in tasks(bench)? {
-        let (input, mazes) = (bench.write(task.input.0, &task.input.1)?, bench.write_mazes(&task.mazes)?);
+        let input = bench.write(task.input.0, &task.input.1)?;
+        let mazes = bench.write_mazes(&task.mazes)?;
         let [top, steps, edits] = [task.top as usize, task.steps as usize, task.edits].map(|number| number.to_string());
         for query in ["query.sl", "query.smt2"] {
             let written = bench.ours(
@@ -162,26 +167,26 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             )?;
             ensure!(written.code == Some(0), "cannot export {}", task.name);
         }
-        let (command, mut results) = (
-            [
-                if task.edits == 0 { "fill" } else { "repair" },
-                &input,
-                "--maze",
-                &mazes,
-                "--only",
-                "--max-colour",
-                &top,
-                "--jobs",
-                "1",
-            ],
-            Vec::new(),
-        );
+        let command = [
+            if task.edits == 0 { "fill" } else { "repair" },
+            &input,
+            "--maze",
+            &mazes,
+            "--only",
+            "--max-colour",
+            &top,
+            "--jobs",
+            "1",
+        ];
+        let mut results = Vec::new();
         for way in [&[][..], &["--strategy", "none"], &["--strategy", "none", "--no-prior"]] {
             let (timed, answer) = bench.search(&[&command, way].concat(), limit, &task.mazes)?;
             results.push((timed, answer.is_some()));
         }
         let [cvc5, z3] = std::thread::scope(|scope| {
-            let (bench, task, input) = (&*bench, &task, &input);
+            let bench = &*bench;
+            let task = &task;
+            let input = &input;
             let solvers = [("cvc5", "query.sl"), ("z3", "query.smt2")]
                 .map(|(solver, query)| scope.spawn(move || bench.time(solver, &[&bench.path(query)], limit as f64)));
             solvers

@@ -9,9 +9,11 @@ const MOVES: [isize; 6] = [0, -1, STRIDE as isize, 1, -(STRIDE as isize), 0];
 
 fn grid(maze: &Maze) -> [i8; STRIDE * STRIDE] {
     let mut grid = [-2; STRIDE * STRIDE];
-    (0..maze.height()).for_each(|r| {
-        (0..maze.width()).for_each(|c| grid[(r + 1) * STRIDE + c + 1] = i8::from(maze.is_free(r, c)) - 1)
-    });
+    for r in 0..maze.height() {
+        for c in 0..maze.width() {
+            grid[(r + 1) * STRIDE + c + 1] = i8::from(maze.is_free(r, c)) - 1;
+        }
+    }
     grid
 }
 
@@ -25,7 +27,9 @@ pub struct Plain(Vec<Option<(u8, Action)>>);
 impl Plain {
     pub fn new(table: &Table) -> Plain {
         let mut slots = vec![None; 22usize.pow(5)];
-        table.entries().for_each(|(view, it)| slots[Plain::index(view.0)] = Some((it.colour, it.action)));
+        for (view, it) in table.entries() {
+            slots[Plain::index(view.0)] = Some((it.colour, it.action));
+        }
         Plain(slots)
     }
 
@@ -35,7 +39,10 @@ impl Plain {
 
     /// Returns the steps taken.
     pub fn run(&self, maze: &Maze, mut see: impl FnMut([i8; 5])) -> u32 {
-        let (mut grid, mut at, mut hash, mut saved) = (grid(maze), STRIDE + 1, 0u64, (0, 0));
+        let mut grid = grid(maze);
+        let mut at = STRIDE + 1;
+        let mut hash = 0u64;
+        let mut saved = (0, 0);
         let key = |at: usize, colour: i8| {
             ((at * 32 + colour as usize) as u64)
                 .wrapping_mul(0x9E37_79B9_7F4A_7C15)

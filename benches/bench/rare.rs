@@ -14,14 +14,15 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     println!("| Table | Planted | Caught | Median s | Most s |\n|---|---|---|---|---|");
     for (name, table) in bench.correct_tables()?.into_iter().filter(|table| table.1.z_star() <= 6) {
         // A view's readers are listed until there are too many for a fault there to be rare.
-        let (plain, mut readers) = (Plain::new(&table), BTreeMap::<View, Vec<&Maze>>::new());
+        let plain = Plain::new(&table);
+        let mut readers = BTreeMap::<View, Vec<&Maze>>::new();
         for maze in &mazes {
-            plain.views(maze).for_each(|view| {
-                Some(readers.entry(view).or_default())
-                    .filter(|list| list.len() <= 500)
-                    .into_iter()
-                    .for_each(|list| list.push(maze))
-            });
+            for view in plain.views(maze) {
+                let list = readers.entry(view).or_default();
+                if list.len() <= 500 {
+                    list.push(maze);
+                }
+            }
         }
         let mut rare: Vec<_> = readers.into_iter().filter(|entry| entry.1.len() <= 500).collect();
         rare.shuffle(&mut bench.random);

@@ -6,9 +6,10 @@ use pulisynth::{Class, Instruction, Table, View};
 use rand::seq::IndexedRandom;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let (rotor, limit) = (load("rotor")?, setting("LIMIT", 120));
-    let (known, fresh) =
-        (reached(&rotor, &bench.mazes(Class::General, None, 20_000)?), bench.mazes(Class::General, None, 100_000)?);
+    let rotor = load("rotor")?;
+    let limit = setting("LIMIT", 120);
+    let known = reached(&rotor, &bench.mazes(Class::General, None, 20_000)?);
+    let fresh = bench.mazes(Class::General, None, 100_000)?;
     let (known, common): (Vec<View>, Vec<View>) =
         (known.into_iter().collect(), reached(&rotor, &fresh[..30]).into_iter().collect());
     let cell = |bench: &Bench, arguments: &[&str]| {
@@ -24,7 +25,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     );
     for holes in [10, 100, 1000, 3000] {
         let mut table: Table = rotor.clone();
-        known.choose_multiple(&mut bench.random, holes).for_each(|&view| table.set(view, None));
+        for &view in known.choose_multiple(&mut bench.random, holes) {
+            table.set(view, None);
+        }
         let table: Table =
             table.entries().filter(|entry| known.binary_search(&entry.0).is_ok() || holes < 1000).collect();
         let file = bench.write_table(&table)?;

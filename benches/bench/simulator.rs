@@ -24,17 +24,17 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     );
     for name in ["rotor", "bfs"] {
         let table = load(name)?;
-        let (map, plain) = (TreeMap::new(&table), Plain::new(&table));
-        let (map, plain) = (
-            best(|| Ok(rate(&mazes[..300], |maze| map.run(maze))))?,
-            best(|| Ok(rate(&mazes[..4000], |maze| plain.run(maze, |_| ()))))?,
-        );
+        let map = TreeMap::new(&table);
+        let plain = Plain::new(&table);
+        let map = best(|| Ok(rate(&mazes[..300], |maze| map.run(maze))))?;
+        let plain = best(|| Ok(rate(&mazes[..4000], |maze| plain.run(maze, |_| ()))))?;
         let ours = |jobs| {
             let timed = bench.ours(&["verify", name, "--maze", &file, "--only", "--jobs", jobs], 600.0)?;
             ensure!(timed.code == Some(0), "{name} failed: {}", timed.output);
             Ok(timed.json()["steps"].as_f64().unwrap_or(0.0) / timed.seconds / 1e6)
         };
-        let (one, two) = (best(|| ours("1"))?, best(|| ours("2"))?);
+        let one = best(|| ours("1"))?;
+        let two = best(|| ours("2"))?;
         println!("| `{name}` | {map:.1} | {plain:.0} | {one:.0} | {two:.0} | {:.1} | {:.2} |", one / plain, two / one);
     }
     let sweep = bench.ours(&["verify", "rotor", "--exhaustive", "5x6"], 600.0)?;

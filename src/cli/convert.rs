@@ -33,7 +33,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        let (name, control) = (self.output.to_string_lossy().to_lowercase(), &session.control);
+        let name = self.output.to_string_lossy().to_lowercase();
+        let control = &session.control;
         let [sygus, smt2] = [".sl", ".smt2"].map(|extension| name.trim_end_matches(".gz").ends_with(extension));
         let format = if sygus || smt2 {
             check_writable(&self.output).map(|()| None)?
@@ -43,11 +44,14 @@ impl Arguments {
         if format.is_some() && !self.maze.is_empty() {
             bail!("--maze is for .sl and .smt2 output");
         }
-        let (mut document, mut report) = (Document::load(&self.table, control)?, Report::new(Status::Ok, ""));
+        let mut document = Document::load(&self.table, control)?;
+        let mut report = Report::new(Status::Ok, "");
         if format.is_none() {
             let mut query = Query::default();
-            (query.sygus, query.steps, query.max_colour, query.edits) =
-                (sygus, self.steps, self.max_colour, self.edits.unwrap_or(0));
+            query.sygus = sygus;
+            query.steps = self.steps;
+            query.max_colour = self.max_colour;
+            query.edits = self.edits.unwrap_or(0);
             query.mazes =
                 self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
             session.write(&export(&document, &query)?, &self.output, &mut report)?;

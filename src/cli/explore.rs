@@ -1,5 +1,6 @@
 use super::Session;
-use super::options::{Guidance, Searching, prepare_folder};
+use super::job::{Guidance, Searching};
+use super::options::prepare_folder;
 use anyhow::Result;
 use pulisynth::{Control, Discovery, Part, Report, Shard, explore};
 use std::path::{Path, PathBuf};

@@ -1,5 +1,5 @@
 use super::Session;
-use super::options::{Guidance, Searching};
+use super::job::{Guidance, Searching};
 use anyhow::Result;
 use pulisynth::{Report, fill};
 use std::path::PathBuf;

@@ -20,7 +20,9 @@ impl Arguments {
         let mazes = random_mazes(session.class(), self.size, &session.control)?
             .take(self.count)
             .take_while(|_| !session.control.stopped());
-        let (mut texts, mut report, mut made) = (mazes.map(|maze| maze.to_string()), Report::new(Status::Ok, ""), 0);
+        let mut texts = mazes.map(|maze| maze.to_string());
+        let mut report = Report::new(Status::Ok, "");
+        let mut made = 0;
         loop {
             let batch: Vec<String> = texts.by_ref().take(if session.common.json { usize::MAX } else { 256 }).collect();
             made += batch.len();

@@ -1,5 +1,6 @@
 use super::Session;
-use super::options::{Job, Searching, is_stream};
+use super::job::{Job, Searching};
+use super::options::is_stream;
 use anyhow::Result;
 use pulisynth::{Document, Format, Objective, Reduction, Report, Status, Synthesis, minimize};
 use std::path::{Path, PathBuf};
@@ -41,8 +42,8 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let (input, job) = self.searching.rewrite(&self.table, &self.output, None, session)?;
         let mut reduction = Reduction::default();
-        (reduction.objective, reduction.persist) =
-            ([Objective::Colours, Objective::Rules, Objective::Steps][self.objective as usize], self.persist);
+        reduction.objective = [Objective::Colours, Objective::Rules, Objective::Steps][self.objective as usize];
+        reduction.persist = self.persist;
         job.conclude(&input, &descend(&input, false, reduction, &job, &self.output)?, &self.output)
     }
 }
@@ -58,7 +59,8 @@ pub fn descend(
     let session = job.session;
     reduction.format = Some(Format::of(output)?);
     let mut keep = |gain: &Document| {
-        let (z_star, mut control) = (gain.table().z_star(), session.grace());
+        let z_star = gain.table().z_star();
+        let mut control = session.grace();
         let mut report = Report::new(
             Status::Ok,
             format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display()),

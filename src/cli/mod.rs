@@ -6,6 +6,7 @@ mod diff;
 mod explore;
 mod fill;
 mod grid;
+mod job;
 mod maze;
 mod merge;
 mod minimize;
@@ -96,7 +97,7 @@ impl Command {
     }
 
     /// The options of a search; `None` for the other commands.
-    fn searching(&self) -> Option<&options::Searching> {
+    fn searching(&self) -> Option<&job::Searching> {
         match self {
             Command::Fill(command) => Some(&command.searching),
             Command::Repair(command) => Some(&command.searching),

@@ -1,5 +1,5 @@
 use super::Session;
-use super::options::{Guidance, Searching};
+use super::job::{Guidance, Searching};
 use anyhow::Result;
 use pulisynth::{Reduction, Report, check_writable, random_mazes, repair, replay, write_file};
 use std::path::PathBuf;
@@ -35,10 +35,8 @@ impl Arguments {
         if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
             let mut others =
                 job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
-            let (name, maze) = (
-                format!("Before: {}", self.table.display()),
-                result.counterexample.or(others.next()).expect("mazes never run out"),
-            );
+            let name = format!("Before: {}", self.table.display());
+            let maze = result.counterexample.or(others.next()).expect("mazes never run out");
             write_file(path, replay(&[(&name, &input), ("After", answer)], &maze, &session.grace()).as_bytes())?;
         }
         let Some(repaired) = result.answer.as_ref().filter(|_| self.minimize) else {

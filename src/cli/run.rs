@@ -27,7 +27,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         self.replay.iter().chain(&self.robot_bin).try_for_each(|path| check_writable(path))?;
-        let (mazes, document) = (read_mazes(&self.maze, &session.control)?, session.load(&self.table)?);
+        let mazes = read_mazes(&self.maze, &session.control)?;
+        let document = session.load(&self.table)?;
         let (report, outcomes) = Report::of_runs(&document, &mazes, self.trace);
         let shown = || {
             mazes
@@ -44,7 +45,9 @@ impl Arguments {
         if let Some(path) = &self.robot_bin {
             write_file(path, &robot_bin(document.table(), shown()))?;
         }
-        outcomes.iter().filter(|_| !session.common.json).for_each(|outcome| session.note(outcome));
+        for outcome in outcomes.iter().filter(|_| !session.common.json) {
+            session.note(outcome);
+        }
         Ok(report)
     }
 }

@@ -30,8 +30,9 @@ pub struct Session {
 
 impl Session {
     pub fn start(arguments: &Arguments) -> Session {
-        let (common, searching, mut control) =
-            (arguments.common.clone(), arguments.command.searching(), Control::default());
+        let common = arguments.common.clone();
+        let searching = arguments.command.searching();
+        let mut control = Control::default();
         control.seed = common.seed;
         control.jobs = common.jobs.map_or(control.jobs, usize::from);
         control.deadline = common.timeout.or(searching.map(|_| SEARCH_TIME)).map(|time| Instant::now() + time);
@@ -154,7 +155,9 @@ impl Session {
 
     pub fn save(&self, document: &Document, path: &Path, report: &mut Report) -> Result<()> {
         let (text, warning) = document.print(Format::of(path)?, &self.grace())?;
-        warning.into_iter().for_each(|warning| self.warn(warning));
+        if let Some(warning) = warning {
+            self.warn(warning);
+        }
         self.write(&text, path, report)
     }
 

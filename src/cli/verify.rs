@@ -41,7 +41,8 @@ impl Arguments {
         let (mut report, failing) = match self.exhaustive {
             Some(size) => self.sweep(&document, size, session)?,
             None => {
-                let (scope, mut control) = (self.mazes.scope(session)?, session.control.clone());
+                let scope = self.mazes.scope(session)?;
+                let mut control = session.control.clone();
                 control.deadline = control.deadline.or(scope.mazes.is_empty().then(|| Instant::now() + USUAL_TIME));
                 let verdict = verify(document.table(), &scope, session.common.timeout.is_some(), &control);
                 (Report::of_verdict(&document, &scope, &verdict), verdict.counterexamples.first().copied())
@@ -67,7 +68,8 @@ impl Arguments {
             checkpoint.as_ref(),
             &session.control,
         )?;
-        let (mut report, failing) = (Report::of_sweep(Some(document), &sweep), sweep.counterexample);
+        let mut report = Report::of_sweep(Some(document), &sweep);
+        let failing = sweep.counterexample;
         match &self.output {
             Some(folder) => Part::Verify(sweep).save(folder)?,
             None if self.shard.is_some() => session.warn("without -o DIR this shard leaves nothing for `merge`"),

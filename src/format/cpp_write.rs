@@ -53,7 +53,8 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn among(&self, subject: &str, values: Values, universe: Values) -> String {
-        let (inside, outside) = (values & universe, !values & universe);
+        let inside = values & universe;
+        let outside = !values & universe;
         let value = |set: Values| set.trailing_zeros() as i32 - 2;
         match (inside.count_ones(), outside.count_ones()) {
             (0, _) => "false".into(),

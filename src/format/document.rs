@@ -160,15 +160,8 @@ impl Document {
             (Format::Cpp, Source::Cpp(text, set)) if *set == self.table => (text.clone(), None),
             (Format::Cpp, Source::Cpp(text, set)) => {
                 let top = set.z_star().max(self.table.z_star());
-                let change = Change::between(
-                    set,
-                    &self.table,
-                    View::all(top).filter(|view| view.can_occur()),
-                    self.palette(),
-                    true,
-                    MOST_RULES,
-                    control,
-                );
+                let change =
+                    Change::between(set, &self.table, View::occurring(top), self.palette(), true, MOST_RULES, control);
                 (
                     cpp_write::patched(text, &change, top),
                     (change.patches.len() > MOST_RULES)
@@ -205,7 +198,7 @@ fn with_patch(file: &RuleFile, table: &Table, control: &Control) -> RuleFile {
     let (list, top) = (file.list(), table.z_star());
     let old = Table::from_fn(top, |view| list.answer(view));
     let fired = |view| first_match(&list.rules, view, &list.palette).map_or(list.rules.len(), |found| found.0);
-    let views = || View::all(top).filter(|view| view.can_occur());
+    let views = || View::occurring(top);
     let place = views().filter(|&view| old.get(view) != table.get(view)).map(fired).min().unwrap_or(0);
     let change = Change::between(
         &old,

@@ -82,7 +82,8 @@ impl<'a> Reader<'a> {
     }
 
     fn mazes(mut self) -> Result<Vec<Maze>> {
-        let (mut mazes, mut flaggable) = (Vec::<Maze>::new(), false);
+        let mut mazes = Vec::<Maze>::new();
+        let mut flaggable = false;
         while let Some(line) = self.flags.take().or_else(|| self.next_line()) {
             if let Some(size) = size(line) {
                 let (height, width) = size.map_err(|cause| self.fail(cause))?;
@@ -145,7 +146,8 @@ impl<'a> Reader<'a> {
         if stray != 0 || bytes[end - 1] != b'\n' {
             return None;
         }
-        (self.rest, self.line) = (&self.rest[end..], self.line + 1);
+        self.rest = &self.rest[end..];
+        self.line += 1;
         Some(bits as u16)
     }
 

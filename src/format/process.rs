@@ -45,7 +45,8 @@ pub fn run_limited(
     };
     // SAFETY: between fork and exec the closure neither allocates nor locks.
     let mut child = unsafe { command.pre_exec(restrict) }.spawn()?;
-    let (end, mut status) = (Instant::now() + limits.time, None);
+    let end = Instant::now() + limits.time;
+    let mut status = None;
     while status.is_none() && Instant::now() < end && !control.stopped() {
         status = child.wait_timeout(Duration::from_millis(50))?;
     }

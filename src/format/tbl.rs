@@ -56,8 +56,11 @@ fn is_reordered(line: &str) -> bool {
 }
 
 pub fn parse(name: &str, text: &str) -> Result<(Table, Holes)> {
-    let (mut table, mut holes) = (Table::default(), Holes::new());
-    let (mut started, mut heading, mut headings) = (false, None, 0);
+    let mut table = Table::default();
+    let mut holes = Holes::new();
+    let mut started = false;
+    let mut heading = None;
+    let mut headings = 0;
     for (index, line) in text.lines().enumerate() {
         let fail = |cause| Error::line(name, index + 1, cause);
         let (view, partial) = match entry(line) {

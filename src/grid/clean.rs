@@ -7,13 +7,15 @@ use crate::error::{Error, Result};
 pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
     let mut input = Input::new(name, text);
     let mut grid = input.size()?;
-    let (mut pose, line) = (input.pose(&grid, "start", 0, [0, 1, 2, 3])?, input.line);
+    let mut pose = input.pose(&grid, "start", 0, [0, 1, 2, 3])?;
+    let line = input.line;
     input.cells(&mut grid)?;
     input.end()?;
     if grid.walls[pose.cell] {
         return Err(Error::line(name, line, "the start is on a wall"));
     }
-    let (mut cleaned, mut trace) = (vec![false; grid.walls.len()], trace.then(String::new));
+    let mut cleaned = vec![false; grid.walls.len()];
+    let mut trace = trace.then(String::new);
     loop {
         cleaned[pose.cell] = true;
         let mut headings = (1..=4).map(|turns| (pose.heading + 3 * turns) % 4);
@@ -25,9 +27,9 @@ pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
             break;
         };
         pose = next;
-        trace.iter_mut().for_each(|trace| {
-            *trace += &format!("{} to {}\n", if forward.is_some() { "Step" } else { "Back" }, grid.describe(pose, 0))
-        });
+        if let Some(trace) = &mut trace {
+            *trace += &format!("{} to {}\n", if forward.is_some() { "Step" } else { "Back" }, grid.describe(pose, 0));
+        }
     }
     let marks = || (0..cleaned.len()).filter(|&cell| cleaned[cell]).map(|cell| (cell, '*'));
     let trace = trace.map(|trace| trace + &grid.draw(marks().chain([(pose.cell, HEADINGS[pose.heading].1)])));

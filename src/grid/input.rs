@@ -26,8 +26,8 @@ impl Grid {
     /// The cell one step from `cell`, unless that is a wall or outside.
     pub fn step(&self, cell: usize, heading: usize) -> Option<usize> {
         let (_, _, down, right) = HEADINGS[heading % 4];
-        let (row, column) =
-            ((cell / self.columns).wrapping_add_signed(down), (cell % self.columns).wrapping_add_signed(right));
+        let row = (cell / self.columns).wrapping_add_signed(down);
+        let column = (cell % self.columns).wrapping_add_signed(right);
         (row < self.rows && column < self.columns)
             .then(|| row * self.columns + column)
             .filter(|&next| !self.walls[next])
@@ -45,7 +45,9 @@ impl Grid {
     /// The grid with `#` for walls, and `marks` on other cells; of two marks the later shows.
     pub fn draw(&self, marks: impl IntoIterator<Item = (usize, char)>) -> String {
         let mut cells: Vec<char> = self.walls.iter().map(|&wall| if wall { '#' } else { '.' }).collect();
-        marks.into_iter().for_each(|(cell, mark)| cells[cell] = mark);
+        for (cell, mark) in marks {
+            cells[cell] = mark;
+        }
         cells.chunks(self.columns).flat_map(|row| row.iter().copied().chain(['\n'])).collect()
     }
 }

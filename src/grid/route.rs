@@ -12,7 +12,8 @@ pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
     let mut input = Input::new(name, text);
     let mut grid = input.size()?;
     input.cells(&mut grid)?;
-    let (start, end) = (input.pose(&grid, "start", 1, [1, 3, 2, 0])?, input.pose(&grid, "end", 1, [1, 3, 2, 0])?);
+    let start = input.pose(&grid, "start", 1, [1, 3, 2, 0])?;
+    let end = input.pose(&grid, "end", 1, [1, 3, 2, 0])?;
     input.end()?;
     let route = search(&grid, start, end);
     let trace = trace.then(|| {
@@ -40,7 +41,8 @@ fn after(grid: &Grid, pose: Pose, command: usize) -> Option<Pose> {
 /// The commands, each with the pose that it leads to. Every command costs one, so a half turn is two.
 fn search(grid: &Grid, start: Pose, end: Pose) -> Option<Vec<(usize, Pose)>> {
     let index = |pose: Pose| pose.cell * 4 + pose.heading;
-    let (mut came_by, mut queue) = (vec![UNSEEN; grid.walls.len() * 4], VecDeque::from([start]));
+    let mut came_by = vec![UNSEEN; grid.walls.len() * 4];
+    let mut queue = VecDeque::from([start]);
     came_by[index(start)] = 0;
     while came_by[index(end)] == UNSEEN {
         let pose = queue.pop_front()?;

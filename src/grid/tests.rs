@@ -38,8 +38,8 @@ fn relaxed(walls: &Walls, start: (i32, i32, usize), end: (i32, i32, usize)) -> O
 }
 
 fn swept(walls: &Walls, mut r: i32, mut c: i32, heading: usize) -> usize {
-    let ((mut dr, mut dc), mut clean) =
-        ([(-1, 0), (0, 1), (1, 0), (0, -1)][heading], std::collections::BTreeSet::new());
+    let (mut dr, mut dc) = [(-1, 0), (0, 1), (1, 0), (0, -1)][heading];
+    let mut clean = std::collections::BTreeSet::new();
     'moving: while is_free(walls, r, c) {
         clean.insert((r, c));
         for _ in 0..4 {

@@ -38,7 +38,8 @@ pub fn training(class: Class, count: usize, random: &mut Random) -> Vec<Maze> {
 /// A maze with sides up to `most`, and often just that.
 pub fn generate_up_to(class: Class, most: usize, random: &mut Random) -> Maze {
     let mut side = || random.random_range(2..=most + most / 3).min(most);
-    let (height, width) = (if class == Class::TwoRow { 2 } else { side() }, side());
+    let height = if class == Class::TwoRow { 2 } else { side() };
+    let width = side();
     generate(class, height, width, random)
 }
 
@@ -115,7 +116,8 @@ impl Painter<'_> {
 
     fn staircase(&mut self) -> Cells {
         let (mut path, mut cell) = (Cells::one(0), 0);
-        let (mut south, turning) = (self.random.random(), self.random.random_range(0.1..0.9));
+        let mut south = self.random.random();
+        let turning = self.random.random_range(0.1..0.9);
         while cell != self.goal() {
             south ^= self.random.random_bool(turning);
             cell += if cell % 16 == self.width - 1 || south && cell / 16 < self.height - 1 { 16 } else { 1 };
@@ -131,7 +133,8 @@ impl Painter<'_> {
         let root = [0, self.goal(), anywhere][self.random.random_range(0..3)];
         let winding = [0, 128, 230, 256][self.random.random_range(0..4)];
         let stop_early = self.random.random_ratio(1, 5);
-        let (mut free, mut touches) = (Cells::default(), [0u8; 256]);
+        let mut free = Cells::default();
+        let mut touches = [0u8; 256];
         let (mut frontier, mut count) = ([root as u8; 256], 1);
         while count > 0 && !(stop_early && free.has(0) && free.has(self.goal())) {
             let draw: u32 = self.random.random();
@@ -159,8 +162,9 @@ impl Painter<'_> {
 
     /// Parallel walls with a gap each.
     fn corridors(&mut self) -> Cells {
-        let (across, pitch, snake) =
-            (self.random.random::<bool>(), self.random.random_range(2..5), self.random.random::<bool>());
+        let across = self.random.random::<bool>();
+        let pitch = self.random.random_range(2..5);
+        let snake = self.random.random::<bool>();
         let (lines, length) = if across { (self.height, self.width) } else { (self.width, self.height) };
         let mut free = self.all;
         for (wall, line) in (pitch - 1..lines - 1).step_by(pitch).enumerate() {
@@ -180,7 +184,9 @@ impl Painter<'_> {
         while turns < 2 {
             let next = cell.wrapping_add_signed(OFFSETS[side]);
             if self.all.has(next) && (Cells::one(next).grown() & free).count() == 1 {
-                (cell, free, turns) = (next, free.with(next, true), 0);
+                cell = next;
+                free = free.with(next, true);
+                turns = 0;
             } else {
                 (side, turns) = ((side + turn) % 4, turns + 1);
             }
@@ -192,9 +198,12 @@ impl Painter<'_> {
     fn rooms(&mut self) -> Cells {
         let mut free = self.all;
         for _ in 0..self.random.random_range(1..6) {
-            let (top, left) = (self.random.random_range(0..self.height), self.random.random_range(0..self.width));
-            let (bottom, right) = (top + self.random.random_range(0..7), left + self.random.random_range(0..7));
-            let (line, ends) = ((2u32 << right) - (1 << left), 1u32 << left | 1 << right);
+            let top = self.random.random_range(0..self.height);
+            let left = self.random.random_range(0..self.width);
+            let bottom = top + self.random.random_range(0..7);
+            let right = left + self.random.random_range(0..7);
+            let line = (2u32 << right) - (1 << left);
+            let ends = 1u32 << left | 1 << right;
             let outline = |r| {
                 if r == top || r == bottom {
                     line
@@ -211,7 +220,8 @@ impl Painter<'_> {
 
     /// A lattice of single obstacles, which makes many cycles.
     fn pillars(&mut self) -> Cells {
-        let (parity, columns) = (self.random.random_range(0..2), 0x5555 << self.random.random_range(0..2));
+        let parity = self.random.random_range(0..2);
+        let columns = 0x5555 << self.random.random_range(0..2);
         Cells::from_rows(self.height, |r| if r % 2 == parity { columns } else { 0 })
     }
 }

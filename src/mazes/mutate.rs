@@ -9,7 +9,8 @@ pub fn mutate(maze: &Maze, class: Class, random: &mut Random) -> Maze {
     let mut mutant = *maze;
     let mut changes = 1 + random.random::<u32>().trailing_zeros().min(5);
     for _ in 0..40 {
-        let (row, column) = (random.random_range(0..mutant.height()), random.random_range(0..mutant.width()));
+        let row = random.random_range(0..mutant.height());
+        let column = random.random_range(0..mutant.width());
         let flip = |free: Cells, cell| free.with(cell, !free.has(cell));
         let cell = row * 16 + column;
         let changed = match random.random_range(0..20) {

@@ -16,7 +16,9 @@ impl Cells {
 
     pub fn from_rows(height: usize, mut row: impl FnMut(usize) -> u16) -> Cells {
         let mut words = [0; 4];
-        (0..height).for_each(|r| words[r / 4] |= u64::from(row(r)) << (r % 4 * 16));
+        for r in 0..height {
+            words[r / 4] |= u64::from(row(r)) << (r % 4 * 16);
+        }
         Cells(words)
     }
 
@@ -79,7 +81,8 @@ impl Cells {
         while reached[WORDS - 1] >> (goal % 64) & 1 == 0 {
             let (mut above, mut growth) = (0, 0);
             for i in 0..WORDS {
-                let (x, below) = (reached[i], reached.get(i + 1).copied().unwrap_or(0));
+                let x = reached[i];
+                let below = reached.get(i + 1).copied().unwrap_or(0);
                 reached[i] = (x | x << 1 | x >> 1 | x << 16 | x >> 16 | above >> 48 | below << 48) & self.0[i];
                 (above, growth) = (x, growth | reached[i] ^ x);
             }

@@ -72,7 +72,8 @@ impl Maze {
 
     /// The cells that lie on some shortest path, grouped by their distance from the start.
     pub(crate) fn path_layers(&self) -> Vec<Cells> {
-        let (forward, backward) = (self.layers_from(0), self.layers_from(self.goal()));
+        let forward = self.layers_from(0);
+        let backward = self.layers_from(self.goal());
         (0..=self.distance()).map(|moves| forward[moves] & backward[self.distance() - moves]).collect()
     }
 

@@ -69,7 +69,9 @@ impl Table {
     /// The table that gives `answer` on every view from a free cell with colours up to `top`.
     pub(crate) fn from_fn(top: u8, mut answer: impl FnMut(View) -> Option<Instruction>) -> Table {
         let mut table = Table::in_space(Space::holding(top));
-        View::all(top).for_each(|view| table.set(view, answer(view)));
+        for view in View::all(top) {
+            table.set(view, answer(view));
+        }
         table
     }
 
@@ -89,7 +91,9 @@ impl Table {
             let space = Space::holding(view.highest().max(0) as u8);
             assert!(space.contains(view), "view out of range");
             let mut wider = Table::in_space(space);
-            self.entries().for_each(|(view, it)| wider.set(view, Some(it)));
+            for (view, it) in self.entries() {
+                wider.set(view, Some(it));
+            }
             *self = wider;
         }
         self.slots[self.space.index(view)] = instruction;
@@ -149,7 +153,9 @@ impl fmt::Debug for Table {
 impl FromIterator<(View, Instruction)> for Table {
     fn from_iter<I: IntoIterator<Item = (View, Instruction)>>(entries: I) -> Table {
         let mut table = Table::default();
-        entries.into_iter().for_each(|(view, it)| table.set(view, Some(it)));
+        for (view, it) in entries {
+            table.set(view, Some(it));
+        }
         table
     }
 }

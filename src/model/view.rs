@@ -52,6 +52,11 @@ impl View {
         self.own() >= 0 && (0..4).any(|s| self.side(s) >= 0) && !between_edges(0) && !between_edges(1)
     }
 
+    /// Those of [`View::all`] that can occur.
+    pub(crate) fn occurring(top: u8) -> impl Iterator<Item = View> {
+        View::all(top).filter(|view| view.can_occur())
+    }
+
     /// Every view from a free cell with colours up to `top`, in ascending order.
     pub(crate) fn all(top: u8) -> impl Iterator<Item = View> {
         let top = top as i8;

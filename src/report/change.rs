@@ -34,7 +34,8 @@ impl Report {
         for (patch, (entries, olds)) in change.patches.iter().zip(replaced) {
             let olds: Vec<String> = olds.into_iter().map(|old| palette.head_text(constant(old))).collect();
             let before = if olds.len() > 3 { format!("one of {} answers", olds.len()) } else { olds.join(" / ") };
-            let (when, after) = (palette.conditions_text(&patch.rule.conditions), palette.head_text(patch.rule.head));
+            let when = palette.conditions_text(&patch.rule.conditions);
+            let after = palette.head_text(patch.rule.head);
             self.say(format!(
                 "  when {when}{}  ({})",
                 if patch.was.is_empty() { "" } else { ", and the answer was as below" },
@@ -72,7 +73,9 @@ impl Report {
                 )
             })
             .collect();
-        lines.iter().take(2 * MOST_SHOWN).for_each(|line| self.say(format!("  {line}")));
+        for line in lines.iter().take(2 * MOST_SHOWN) {
+            self.say(format!("  {line}"));
+        }
         self.set(
             "rules",
             ['+', '-'].map(|sign| lines.iter().filter(|line| line.starts_with(sign)).count()).iter().max(),
@@ -83,8 +86,9 @@ impl Report {
 
     /// What turns `old` into `new`, on the views that a robot can stand on.
     pub fn of_diff(old: &Document, new: &Document, control: &Control) -> Report {
-        let (mut report, top) = (Report::new(Status::Ok, ""), old.table.z_star().max(new.table.z_star()));
-        let views = || View::all(top).filter(|view| view.can_occur());
+        let mut report = Report::new(Status::Ok, "");
+        let top = old.table.z_star().max(new.table.z_star());
+        let views = || View::occurring(top);
         let changed = views().filter(|&view| old.table.get(view) != new.table.get(view)).count();
         let elsewhere = |a: &Table, b: &Table| {
             a.entries()

@@ -1,11 +1,11 @@
-//! Reports of `verify`, `score` and `check`.
+//! Reports of `verify` and `check`.
 
 use super::{Report, count};
 use crate::control::Shard;
 use crate::format::Document;
-use crate::model::{Class, Maze};
+use crate::model::Maze;
 use crate::synth::{Certificate, Checked, Status};
-use crate::verify::{Evidence, Lint, Scope, Score, Sweep, Verdict};
+use crate::verify::{Evidence, Lint, Scope, Sweep, Verdict};
 use serde_json::json;
 
 impl Report {
@@ -80,7 +80,9 @@ impl Report {
 
     /// The result of an exhaustive check. Without its table, a failing maze is shown but not run.
     pub fn of_sweep(document: Option<&Document>, sweep: &Sweep) -> Report {
-        let (mut report, (height, width), whole) = (Report::default(), sweep.size, sweep.shard == Shard::default());
+        let mut report = Report::default();
+        let (height, width) = sweep.size;
+        let whole = sweep.shard == Shard::default();
         let part = if whole { String::new() } else { format!("shard {} of ", sweep.shard) };
         match (sweep.counterexample, document) {
             (Some(maze), Some(document)) => report.failed(document, &maze),
@@ -107,7 +109,9 @@ impl Report {
             count(sweep.runs, "run"),
             count(sweep.steps, "step")
         ));
-        document.into_iter().for_each(|document| report.lint(document));
+        if let Some(document) = document {
+            report.lint(document);
+        }
         report.set("class", sweep.class);
         report.set(
             "exhaustive",
@@ -115,72 +119,6 @@ impl Report {
         );
         report.set("mazes", sweep.runs);
         report.set("steps", sweep.steps);
-        report
-    }
-
-    /// The scores of named tables: a line for each subtask if there is one table, else a row each.
-    pub fn of_scores(scores: &[(String, Score)], csv: bool) -> Report {
-        let mut report = Report::new(Status::Ok, "");
-        let width = scores.iter().map(|score| score.0.chars().count()).fold(5, usize::max);
-        if csv {
-            report.say(format!(
-                "table,z_star,{},points",
-                Class::ALL.map(|class| format!("{class},{class}_points")).join(",")
-            ));
-        } else if scores.len() > 1 {
-            report.say(format!(
-                "{:width$}  Z*  {}total",
-                "table",
-                Class::ALL.map(|class| format!("{class:19}")).concat()
-            ));
-        }
-        for (name, Score { points, z_star, subtasks, .. }) in scores {
-            if csv {
-                // A spreadsheet must not take a file's name for a formula.
-                let name = format!(
-                    "{}{name}",
-                    if name.len() > 1 && name.starts_with(['=', '+', '-', '@']) { "./" } else { "" }
-                );
-                let name = if name.contains([',', '"', '\n', '\r']) {
-                    format!("\"{}\"", name.replace('"', "\"\""))
-                } else {
-                    name
-                };
-                report.say(format!(
-                    "{name},{z_star},{}{points}",
-                    subtasks
-                        .iter()
-                        .map(|subtask| format!("{},{},", subtask.outcome, subtask.points))
-                        .collect::<String>()
-                ));
-            } else if scores.len() > 1 {
-                report.say(format!(
-                    "{name:width$}  {z_star:>2}  {}{points:>5}",
-                    subtasks
-                        .iter()
-                        .map(|subtask| format!("{:>2} {:16}", subtask.points, subtask.outcome))
-                        .collect::<String>()
-                ));
-            } else {
-                for (number, subtask) in (1..).zip(subtasks) {
-                    let evidence = subtask
-                        .evidence
-                        .map_or("", |evidence| if evidence == Evidence::Proved { "  proved" } else { "  tested" });
-                    report.say(format!(
-                        "{number}  {:9} {:15} {:>3}{evidence}",
-                        subtask.class, subtask.outcome, subtask.points
-                    ));
-                }
-                report.say(format!("{:28} {points:>3}", format!("total, with Z* = {z_star}")));
-                report.set("points", points);
-                report.set("z_star", z_star);
-                report.set("subtasks", subtasks);
-            }
-        }
-        report.set("tables", scores.iter().map(|(name, score)| json!({"table": name, "points": score.points, "z_star": score.z_star, "subtasks": score.subtasks})).collect::<Vec<_>>());
-        report.set("evidence", Evidence::Tested);
-        report.set("mazes", scores.iter().map(|score| score.1.mazes).sum::<u64>());
-        report.set("steps", scores.iter().map(|score| score.1.steps).sum::<u64>());
         report
     }
 
@@ -203,8 +141,8 @@ impl Report {
 }
 
 pub fn claim(certificate: &Certificate) -> String {
-    let (subject, top) =
-        (if certificate.is_unconditional() { "no table" } else { "no filling of the sketch" }, certificate.max_colour);
+    let subject = if certificate.is_unconditional() { "no table" } else { "no filling of the sketch" };
+    let top = certificate.max_colour;
     format!(
         "{subject} with Z* ≤ {top} passes a set of {} in the class {}",
         count(certificate.mazes.len(), "maze"),

@@ -4,6 +4,7 @@ mod change;
 mod checks;
 mod replay;
 mod runs;
+mod scores;
 mod searches;
 
 pub use replay::replay;

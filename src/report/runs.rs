@@ -60,7 +60,9 @@ impl Report {
         self.say(format!("{} ({}) after {}, at ({row},{column})", run.outcome, run.cause, count(run.steps, "step")));
         let answer = document.table().get(run.view).map_or("no entry".into(), |it| format!("`{it}`"));
         self.say(format!("Last view: {}; it has {answer}", describe(run.view)));
-        Locator::new(document).rule(run.view).into_iter().for_each(|rule| self.say(format!("Rule: {rule}")));
+        if let Some(rule) = Locator::new(document).rule(run.view) {
+            self.say(format!("Rule: {rule}"));
+        }
         self.set("counterexample", json!({"maze": maze.to_string(), "outcome": run.outcome, "cause": run.cause, "step": run.steps, "position": run.position, "view": run.view}));
         run
     }
@@ -68,16 +70,18 @@ impl Report {
     /// The final grid of each run as the sample grader prints it, after each step if `trace`.
     /// With the report come a line on each outcome.
     pub fn of_runs(document: &Document, mazes: &[Maze], trace: bool) -> (Report, Vec<String>) {
-        let (mut report, locator, mut runs, mut steps) =
-            (Report::default(), Locator::new(document), Vec::<Run>::new(), Vec::new());
+        let mut report = Report::default();
+        let locator = Locator::new(document);
+        let mut runs = Vec::<Run>::new();
+        let mut steps = Vec::new();
         for maze in mazes {
             report.text += if runs.is_empty() { "" } else { "\n" };
             let mut number = 0;
             let run = reference::watch(document.table(), maze, |step| {
                 number += 1;
                 if trace {
-                    let (answer, rule) =
-                        (step.instruction.map_or("undefined".into(), |it| it.to_string()), locator.rule(step.view));
+                    let answer = step.instruction.map_or("undefined".into(), |it| it.to_string());
+                    let rule = locator.rule(step.view);
                     let line = format!(
                         "{number:>6}  ({},{})  {}  ->  {answer}{}",
                         step.position.0,
@@ -89,9 +93,9 @@ impl Report {
                     steps.push(line.trim_start().to_string());
                 }
             });
-            run.grid.iter().for_each(|row| {
-                report.say(row.iter().map(|value| format!("{value:>2}")).collect::<Vec<_>>().join(" "))
-            });
+            for row in &run.grid {
+                report.say(row.iter().map(|value| format!("{value:>2}")).collect::<Vec<_>>().join(" "));
+            }
             runs.push(run);
         }
         let worst =

@@ -19,9 +19,11 @@ impl Report {
             count(counterexamples, "counterexample"),
             count(mazes, "maze")
         ));
-        [("rounds", rounds as u64), ("counterexamples", counterexamples as u64), ("mazes", mazes), ("steps", steps)]
-            .into_iter()
-            .for_each(|(field, value)| self.set(field, value));
+        for (field, value) in
+            [("rounds", rounds as u64), ("counterexamples", counterexamples as u64), ("mazes", mazes), ("steps", steps)]
+        {
+            self.set(field, value);
+        }
     }
 
     fn undecided(&mut self, attempt: Option<&(Document, f64)>) {
@@ -53,7 +55,9 @@ impl Report {
                 name(step.instruction),
                 name(new.table().get(step.view))
             ));
-            Locator::new(old).rule(step.view).into_iter().for_each(|rule| self.say(format!("Rule: {rule}")));
+            if let Some(rule) = Locator::new(old).rule(step.view) {
+                self.say(format!("Rule: {rule}"));
+            }
             self.set("first_wrong_step", json!({"step": index + 1, "position": step.position, "view": step.view}));
         }
     }
@@ -86,7 +90,9 @@ impl Report {
 
     fn answer(&mut self, input: &Document, answer: &Document, scope: &Scope, result: &Synthesis) {
         if let Some((all, reached)) = result.changed {
-            result.counterexample.iter().for_each(|maze| self.parting(input, answer, maze));
+            if let Some(maze) = &result.counterexample {
+                self.parting(input, answer, maze);
+            }
             if all == 0 {
                 self.say("The table needs no repair, and is unchanged.");
                 self.set("rules", 0);
@@ -111,10 +117,9 @@ impl Report {
             self.set("changed", all);
             self.set("changed_reached", (!scope.only).then_some(reached));
         }
-        result
-            .notes
-            .iter()
-            .for_each(|note| self.say(format!("{}{}", if note.starts_with(' ') { "  " } else { "" }, squeezed(note))));
+        for note in &result.notes {
+            self.say(format!("{}{}", if note.starts_with(' ') { "  " } else { "" }, squeezed(note)));
+        }
         self.evidence(result.evidence, scope, answer.table().z_star());
         if let Some(from) = result.provenance {
             self.say(format!(
@@ -143,10 +148,8 @@ impl Report {
         if let Some(width) = found.iter().map(|one| one.name.len()).max() {
             report.say(format!("  {:width$}  Z*  rules  worst steps  evidence  found by", "strategy"));
             for one in found {
-                let (mark, evidence) = (
-                    if is_best(one) { '*' } else { ' ' },
-                    if one.evidence == Some(Evidence::Proved) { "proved" } else { "tested" },
-                );
+                let mark = if is_best(one) { '*' } else { ' ' };
+                let evidence = if one.evidence == Some(Evidence::Proved) { "proved" } else { "tested" };
                 report.say(format!(
                     "{mark} {:width$}  {:>2}  {:>5}  {:>11}  {evidence:8}  {}",
                     one.name, one.z_star, one.rules, one.worst_steps, one.method
@@ -154,9 +157,11 @@ impl Report {
             }
             report.say("* no other is as good in colours, rules and steps, and better in one");
         }
-        found.iter().for_each(|one| {
-            one.differences.iter().for_each(|difference| report.say(format!("{} {difference}.", one.name)))
-        });
+        for one in found {
+            for difference in &one.differences {
+                report.say(format!("{} {difference}.", one.name));
+            }
+        }
         let proved = found.iter().all(|one| one.evidence == Some(Evidence::Proved));
         report.set(
             "evidence",

@@ -33,9 +33,9 @@ pub fn find_arrows(table: &Table) -> Vec<Arrows> {
         *score > MARGIN / 4.0 && (0..4).filter(|&side| margin(family, side) > 0.0).count() >= 3
     });
     // Two families can be crossed with no loss; people number each family in one run.
-    scored.iter_mut().for_each(|(score, family)| {
+    for (score, family) in &mut scored {
         *score *= if family.iter().all(|a| family.iter().all(|b| a.abs_diff(*b) < 4)) { 1.5 } else { 1.0 }
-    });
+    }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut families: Vec<Arrows> = Vec::new();
     for (_, family) in scored {
@@ -49,16 +49,19 @@ pub fn find_arrows(table: &Table) -> Vec<Arrows> {
 
 /// For each two colours, the share of `views` on which swapping them on `side` matters.
 fn differences(table: &Table, views: impl Iterator<Item = View>, side: usize, colours: usize) -> Vec<Vec<f64>> {
-    let (mut counts, mut total) = (vec![vec![0.0; colours]; colours], 1.0);
+    let mut counts = vec![vec![0.0; colours]; colours];
+    let mut total = 1.0;
     for view in views.filter(|view| view.side(side) >= 0) {
         let answers: Vec<_> = (0..colours).map(|colour| table.get(view.with(1 + side, colour as i8))).collect();
         for (row, a) in counts.iter_mut().zip(&answers) {
-            row.iter_mut()
-                .zip(&answers)
-                .for_each(|(count, b)| *count += f64::from(a.is_some() && b.is_some() && a != b));
+            for (count, b) in row.iter_mut().zip(&answers) {
+                *count += f64::from(a.is_some() && b.is_some() && a != b);
+            }
         }
         total += 1.0;
     }
-    counts.iter_mut().flatten().for_each(|count| *count /= total);
+    for count in counts.iter_mut().flatten() {
+        *count /= total;
+    }
     counts
 }

@@ -45,7 +45,8 @@ impl Piece {
 /// The text between two commas, with everything that it can stand for.
 #[derive(Clone, Debug)]
 pub struct Part {
-    span: Range<usize>,
+    /// Where it stands in its line.
+    pub(super) span: Range<usize>,
     /// Its number among the file's holes, if it has a `?`.
     pub hole: Option<usize>,
     pub options: Vec<(String, Piece)>,
@@ -64,7 +65,9 @@ pub struct Stated {
 impl Stated {
     /// The rule when hole `h` takes option `choice(h)`.
     pub fn rule(&self, choice: impl Fn(usize) -> usize) -> Rule {
-        let (mut conditions, mut paint, mut act) = (Vec::new(), None, None);
+        let mut conditions = Vec::new();
+        let mut paint = None;
+        let mut act = None;
         for part in &self.parts {
             match part.options[part.hole.map_or(0, &choice)].1 {
                 Piece::Condition(condition) => conditions.push(condition),
@@ -88,7 +91,9 @@ pub struct RuleFile {
 
 /// The spans between the commas that are outside braces.
 fn split(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
-    let (mut spans, mut start, mut depth) = (Vec::new(), within.start, 0);
+    let mut spans = Vec::new();
+    let mut start = within.start;
+    let mut depth = 0;
     for (at, c) in text[within.clone()].char_indices().map(|(at, c)| (within.start + at, c)).chain([(within.end, ',')])
     {
         depth += i32::from(c == '{') - i32::from(c == '}');
@@ -104,7 +109,9 @@ fn split(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
 
 /// Every text that `text` can become, and whether it has an open hole, not all of whose texts need fit.
 fn expand(text: &str, snippets: &mut dyn FnMut() -> Vec<String>) -> Parsed<(Vec<String>, bool)> {
-    let (mut texts, mut rest, mut open) = (vec![String::new()], text, false);
+    let mut texts = vec![String::new()];
+    let mut rest = text;
+    let mut open = false;
     while let Some((before, after)) = rest.split_once('?') {
         let options: Vec<String> = if let Some(listed) = after.trim_start().strip_prefix('{') {
             let (inside, tail) = listed.split_once('}').ok_or("a hole's `{` is never closed")?;
@@ -162,7 +169,8 @@ impl RuleFile {
     fn state(&mut self, line: usize, code: &str, arrow: Range<usize>, top: u8) -> Parsed<()> {
         let unlocked = after(&code[..arrow.start], "locked");
         let start = unlocked.map_or(0, |rest| code[..arrow.start].trim_end().len() - rest.len());
-        let (conditions, head) = (split(code, start..arrow.start), split(code, arrow.end..code.len()));
+        let conditions = split(code, start..arrow.start);
+        let head = split(code, arrow.end..code.len());
         let mut parts = Vec::new();
         for span in conditions {
             parts.push(self.part(code, span, top, |palette, text| palette.condition(text).map(Piece::Condition))?);
@@ -201,7 +209,8 @@ impl RuleFile {
     ) -> Parsed<Part> {
         let text = code[span.clone()].replace(['−', '–'], "-");
         let (texts, open) = expand(&text, &mut || Vocabulary::new(&self.palette, top).snippets(&self.palette))?;
-        let (mut options, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut options = Vec::new();
+        let mut seen = rustc_hash::FxHashSet::default();
         for text in texts {
             match parse(&self.palette, &text) {
                 Ok(piece) if seen.insert(piece) => options.push((text, piece)),
@@ -264,90 +273,9 @@ impl RuleFile {
         RuleList { palette: self.palette.clone(), rules: self.rules.iter().map(rule).collect() }
     }
 
-    /// The file with each hole replaced by the text of its chosen option.
-    pub fn filled(&self, choices: &[usize]) -> RuleFile {
-        let mut lines = self.lines.clone();
-        for stated in &self.rules {
-            for part in stated.parts.iter().rev() {
-                part.hole.into_iter().for_each(|hole| {
-                    lines[stated.line].replace_range(part.span.clone(), &part.options[choices[hole]].0)
-                });
-            }
-            // A filling that never sets `it` makes a rule that never matches.
-            if !stated.rule(|hole| choices[hole]).is_bound() {
-                lines[stated.line].insert_str(0, "# never matches: ");
-            }
-        }
-        self.rewritten(lines)
-    }
-
-    /// The file stating `rules`, each with the index of the rule that it continues, if any.
-    /// Unchanged parts keep their text, and comments stay where they are.
-    pub fn revised(&self, rules: &[(Option<usize>, Rule)]) -> RuleFile {
-        let ending = if self.lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
-        let mut lines = self.lines.clone();
-        lines.last_mut().filter(|line| !line.ends_with('\n')).into_iter().for_each(|line| line.push_str(ending));
-        let restate =
-            |index: usize, rule: &Rule| self.restate(&self.rules[index], &lines[self.rules[index].line], rule);
-        let texts: Vec<String> = rules
-            .iter()
-            .map(|(old, rule)| old.map_or_else(|| self.palette.rule_text(rule) + ending, |index| restate(index, rule)))
-            .collect();
-        // The kept rules take the kept rules' lines, in their new order; new ones go before the next kept.
-        let mut slots: Vec<usize> = rules.iter().filter_map(|rule| Some(self.rules[rule.0?].line)).collect();
-        slots.sort_unstable_by(|a, b| b.cmp(a));
-        self.rules.iter().for_each(|stated| lines[stated.line].clear());
-        lines.push(String::new());
-        for ((old, _), text) in rules.iter().zip(texts) {
-            let slot = if old.is_some() { slots.pop() } else { slots.last().copied() };
-            let slot = slot.unwrap_or(lines.len() - 1);
-            lines[slot].push_str(&text);
-        }
-        // A rule that moved up may now come before a name that it uses.
-        RuleFile::parse(&self.name, &lines.concat()).unwrap_or_else(|_| {
-            RuleFile::of(
-                &self.name,
-                &RuleList { palette: self.palette.clone(), rules: rules.iter().map(|rule| rule.1.clone()).collect() },
-            )
-        })
-    }
-
-    fn restate(&self, stated: &Stated, line: &str, rule: &Rule) -> String {
-        let (old, mut line) = (stated.rule(|_| 0), line.to_string());
-        let (conditions, head) = stated.parts.split_at(old.conditions.len());
-        let whole = |parts: &[Part]| parts[0].span.start..parts[parts.len() - 1].span.end;
-        match (old.head, rule.head) {
-            (Some(before), Some((paint, act))) => {
-                (before.1 != act).then(|| line.replace_range(head[1].span.clone(), &act.to_string()));
-                (before.0 != paint).then(|| line.replace_range(head[0].span.clone(), &self.palette.paint_text(paint)));
-            }
-            (None, None) => {}
-            _ => {
-                let end = line.split('#').next().unwrap_or_default().trim_end().len();
-                line.replace_range(whole(conditions).end..end, &format!(" -> {}", self.palette.head_text(rule.head)));
-            }
-        }
-        if old.conditions != rule.conditions {
-            let written = |condition| {
-                old.conditions
-                    .iter()
-                    .position(|old| old == condition)
-                    .map(|at| line[conditions[at].span.clone()].to_string())
-            };
-            let texts: Vec<String> =
-                rule.conditions.iter().map(|c| written(c).unwrap_or_else(|| self.palette.condition_text(c))).collect();
-            line.replace_range(whole(conditions), &if texts.is_empty() { "any".into() } else { texts.join(", ") });
-        }
-        line
-    }
-
     /// The file that states `list`.
     pub fn of(name: &str, list: &RuleList) -> RuleFile {
         RuleFile::parse(name, &list.to_string()).expect("printed rules parse")
-    }
-
-    fn rewritten(&self, lines: Vec<String>) -> RuleFile {
-        RuleFile::parse(&self.name, &lines.concat()).expect("a hole's options parse")
     }
 }
 

@@ -111,7 +111,9 @@ impl<'a> Learner<'a> {
                 return patches;
             }
             let mut patch = self.next(&cases);
-            patch.rule.conditions.iter_mut().for_each(|condition| self.shorten(condition));
+            for condition in &mut patch.rule.conditions {
+                self.shorten(condition);
+            }
             cases.retain(|case| patch.apply(case.view, case.was, self.palette).is_none());
             patches.push(patch);
         }
@@ -122,7 +124,8 @@ impl<'a> Learner<'a> {
     /// States a set of own colours by its members or by the others, whichever are fewer.
     fn shorten(&self, condition: &mut Condition) {
         if let Condition::Own(values) = condition {
-            let (inside, outside) = (*values & self.colours, !*values & self.colours);
+            let inside = *values & self.colours;
+            let outside = !*values & self.colours;
             *values = if inside.count_ones() <= outside.count_ones() + 1
                 || self.palette.arrows().any(|arrows| arrow_values(arrows) == inside)
             {
@@ -139,12 +142,18 @@ impl<'a> Learner<'a> {
             (from..patches.len()).find_map(|i| Some((i, patches[i].apply(case.view, case.was, self.palette)?)))
         };
         let mut owned: Vec<Vec<&Case>> = vec![Vec::new(); patches.len()];
-        cases.iter().for_each(|case| first(patches, 0, case).into_iter().for_each(|(i, _)| owned[i].push(case)));
+        for case in cases {
+            if let Some((i, _)) = first(patches, 0, case) {
+                owned[i].push(case);
+            }
+        }
         for i in (0..patches.len()).rev() {
             if owned[i].iter().all(|case| first(patches, i + 1, case).map_or(case.was, |found| found.1) == case.now) {
                 patches.remove(i);
                 for case in owned.remove(i) {
-                    first(patches, i, case).into_iter().for_each(|(heir, _)| owned[heir].push(case));
+                    if let Some((heir, _)) = first(patches, i, case) {
+                        owned[heir].push(case);
+                    }
                 }
             }
         }
@@ -283,8 +292,10 @@ fn grow(
     };
     let mut chosen: Vec<usize> = Vec::new();
     loop {
-        let (good, bad) = (narrowed(right, &chosen), narrowed(wrong, &chosen));
-        let (goods, bads) = (common(&good, &good), common(&bad, &bad));
+        let good = narrowed(right, &chosen);
+        let bad = narrowed(wrong, &chosen);
+        let goods = common(&good, &good);
+        let bads = common(&bad, &bad);
         if goods < bar {
             return None;
         } else if bads == 0 {

@@ -7,6 +7,7 @@ mod palette;
 mod parse;
 mod print;
 mod recover;
+mod rewrite;
 mod rule;
 #[cfg(test)]
 mod tests;

@@ -47,7 +47,9 @@ impl Palette {
     }
 
     pub fn add_arrows(&mut self, name: String, arrows: Arrows) {
-        (0..4).for_each(|side| self.pointing[side] |= only(arrows[side] as i8));
+        for (pointing, colour) in self.pointing.iter_mut().zip(arrows) {
+            *pointing |= only(colour as i8);
+        }
         self.families.push((name, arrows));
     }
 

@@ -300,8 +300,10 @@ impl RuleList {
     }
 
     pub fn table(&self) -> Table {
-        let (top, space) = (self.top(), Space::holding(self.top()));
-        let (mut table, mut answered) = (Table::in_space(space), vec![false; space.size()]);
+        let top = self.top();
+        let space = Space::holding(self.top());
+        let mut table = Table::in_space(space);
+        let mut answered = vec![false; space.size()];
         // Each rule is shown only the views that its conditions on single cells allow, so a long
         // list of narrow rules takes linear time.
         for rule in &self.rules {

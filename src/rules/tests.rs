@@ -11,8 +11,10 @@ fn answer(rule: &str, view: [i8; 5]) -> Option<String> {
 }
 
 fn random_list(seed: u64, count: usize) -> RuleList {
-    let (palette, mut random) = (Palette::of_arrows(&[[2, 3, 4, 5]]), Control { seed, ..Control::default() }.random(0));
-    let (vocabulary, mut rules) = (Vocabulary::new(&palette, 5), Vec::new());
+    let palette = Palette::of_arrows(&[[2, 3, 4, 5]]);
+    let mut random = Control { seed, ..Control::default() }.random(0);
+    let vocabulary = Vocabulary::new(&palette, 5);
+    let mut rules = Vec::new();
     while rules.len() < count {
         vocabulary.mutate(&mut rules, &[], &palette, &mut random);
     }
@@ -101,7 +103,8 @@ proptest! {
         let control = Control { seed, ..Control::default() };
         let mut random = control.random(0);
         let mut noise = |view: View| (view.own() == 1 || random.random_ratio(1, 30)).then(|| Instruction { colour: 1, action: Action::ALL[random.random_range(0..2)] });
-        let (old, new) = (Table::from_fn(1, &mut noise), Table::from_fn(1, &mut noise));
+        let old = Table::from_fn(1, &mut noise);
+        let new = Table::from_fn(1, &mut noise);
         prop_assert!(recover(&old, &control).table() == old);
         let change = Change::between(&old, &new, View::all(1), Palette::default(), true, 10, &control);
         for view in View::all(1) {

@@ -35,8 +35,8 @@ impl Tweak {
                 Tweak::Replace(_, rule) => rules[at].1 = rule.clone(),
                 Tweak::Delete(_) => drop(rules.remove(at)),
                 Tweak::Move(_, to) => {
-                    let (to, rule) =
-                        (rules.iter().position(|rule| rule.0 == Some(*to)).unwrap_or(at), rules.remove(at));
+                    let to = rules.iter().position(|rule| rule.0 == Some(*to)).unwrap_or(at);
+                    let rule = rules.remove(at);
                     rules.insert(to, rule);
                 }
             }
@@ -106,17 +106,18 @@ impl Vocabulary {
             all.push(other);
         };
         for (at, &condition) in rule.conditions.iter().enumerate() {
-            [None]
-                .into_iter()
-                .chain(self.variants(condition).into_iter().map(Some))
-                .for_each(|new| splice(at..at + 1, new));
+            for new in [None].into_iter().chain(self.variants(condition).into_iter().map(Some)) {
+                splice(at..at + 1, new);
+            }
         }
         let before_first = rule
             .conditions
             .iter()
             .position(|condition| matches!(condition, Condition::First(..)))
             .unwrap_or(rule.conditions.len());
-        more.iter().for_each(|&condition| splice(before_first..before_first, Some(condition)));
+        for &condition in more {
+            splice(before_first..before_first, Some(condition));
+        }
         all.retain(|other| other.is_bound() && other != rule);
         all
     }
@@ -164,7 +165,8 @@ impl Vocabulary {
     }
 
     fn alter(&self, rule: &Rule, random: &mut Random) -> Rule {
-        let (mut new, fresh) = (rule.clone(), self.random_rule(random));
+        let mut new = rule.clone();
+        let fresh = self.random_rule(random);
         let at = random.random_range(0..rule.conditions.len().max(1));
         match (random.random_range(0..10), rule.head.zip(fresh.head), rule.conditions.get(at)) {
             (0 | 1, Some(((_, act), (paint, _))), _) => new.head = Some((paint, act)),
@@ -192,15 +194,17 @@ impl Vocabulary {
     /// Makes one random change. A new rule is often made to match one of `views`, ahead of the
     /// rule that answers it now.
     pub fn mutate(&self, rules: &mut Vec<Rule>, views: &[View], palette: &Palette, random: &mut Random) {
-        let (at, gap) = (random.random_range(0..rules.len().max(1)), random.random_range(0..=rules.len()));
+        let at = random.random_range(0..rules.len().max(1));
+        let gap = random.random_range(0..=rules.len());
         match (random.random_range(0..16), views.choose(random)) {
             (0..=3, Some(&view)) => {
                 let answering =
                     rules.iter().position(|rule| rule.apply(view, palette).is_some()).unwrap_or(rules.len());
                 let fits = |rule: &Rule| rule.apply(view, palette).flatten().is_some_and(|it| it.is_sensible(view));
                 let rule = (0..40).map(|_| self.random_rule(random)).find(fits);
-                rule.into_iter()
-                    .for_each(|rule| rules.insert(if gap % 2 == 0 { answering } else { gap.min(answering) }, rule));
+                if let Some(rule) = rule {
+                    rules.insert(if gap % 2 == 0 { answering } else { gap.min(answering) }, rule);
+                }
             }
             (kind, _) if kind <= 4 || rules.is_empty() => rules.insert(gap, self.random_rule(random)),
             (5 | 6, _) => drop(rules.remove(at)),

@@ -51,7 +51,8 @@ impl Program<'_> {
             burst::<R>(&self.operations, &mut boards, &mut states);
             for lane in 0..LANES {
                 let Some(maze) = &mazes[lane] else { continue };
-                let (board, state) = (&mut boards[lane], &mut states[lane]);
+                let board = &mut boards[lane];
+                let state = &mut states[lane];
                 let mut outcome = None;
                 if (*state >> 8) - (before[lane] >> 8) < BURST {
                     outcome = self.unstall::<R>(maze, board, state, feed);
@@ -68,7 +69,9 @@ impl Program<'_> {
                 }
                 if let Some(outcome) = outcome {
                     feed.done(maze, Ending { outcome, steps: *state >> 8 }, board);
-                    (mazes[lane], *board, *state) = (None, Board::EMPTY, 0);
+                    mazes[lane] = None;
+                    *board = Board::EMPTY;
+                    *state = 0;
                 }
             }
         }
@@ -81,7 +84,8 @@ impl Program<'_> {
         state: &mut u32,
         feed: &mut dyn Feed,
     ) -> Option<Outcome> {
-        let (index, view) = (board.index::<R>(*state as u8), board.view(*state as u8));
+        let index = board.index::<R>(*state as u8);
+        let view = board.view(*state as u8);
         if !feed.read(index, maze) {
             self.operations[index] = operation(view, self.table.get(view));
         }

@@ -26,7 +26,8 @@ impl Board {
 
     pub fn new(maze: &Maze) -> Board {
         let digits = |bits: u16| u128::from(SPREAD[bits as usize & 255]) | u128::from(SPREAD[bits as usize >> 8]) << 64;
-        let (mut board, inside) = (Board::EMPTY, digits((1 << maze.width()) - 1));
+        let mut board = Board::EMPTY;
+        let inside = digits((1 << maze.width()) - 1);
         for (r, row) in board.0.chunks_exact_mut(16).skip(1).take(maze.height()).enumerate() {
             row.copy_from_slice(&(inside + digits(maze.free().row(r))).to_le_bytes());
         }

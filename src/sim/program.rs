@@ -20,7 +20,9 @@ impl<'a> Program<'a> {
         let top = table.z_star();
         let space = Space::holding(top);
         let mut operations = vec![0; space.size().next_power_of_two()];
-        View::all(top).for_each(|view| operations[space.index(view)] = operation(view, table.get(view)));
+        for view in View::all(top) {
+            operations[space.index(view)] = operation(view, table.get(view));
+        }
         Program { table, space, operations }
     }
 
@@ -31,7 +33,9 @@ impl<'a> Program<'a> {
     /// Makes every view stall until [`super::Feed::read`] lets it go.
     pub fn watch_all(&mut self) {
         let per_own = self.space.size() / self.space.radix();
-        self.operations.chunks_mut(per_own).enumerate().for_each(|(own, chunk)| chunk.fill(own as u32));
+        for (own, chunk) in self.operations.chunks_mut(per_own).enumerate() {
+            chunk.fill(own as u32);
+        }
     }
 
     /// Takes one step unless the operation stalls, and returns the new state.

@@ -115,7 +115,8 @@ impl Robot {
 
     /// The number of cells on a shortest start-to-goal path over cells that are `open`.
     fn path_cells(&self, open: impl Fn(i8) -> bool) -> Option<usize> {
-        let (height, width) = (self.grid.len(), self.grid[0].len());
+        let height = self.grid.len();
+        let width = self.grid[0].len();
         let mut seen = vec![false; height * width];
         let mut queue = VecDeque::from([((0, 0), 1)]);
         while let Some((cell, length)) = queue.pop_front() {

@@ -70,7 +70,9 @@ impl Runner {
     ) -> Ending {
         self.board = Board::new(maze);
         self.finder.reset();
-        let (board, memo, stamp) = (&mut self.board, &mut self.memo[..], self.stamp);
+        let board = &mut self.board;
+        let memo = &mut self.memo[..];
+        let stamp = self.stamp;
         let mut state = 0u32;
         loop {
             for _ in 0..(limit - (state >> 8)).min(12) {

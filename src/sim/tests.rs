@@ -30,7 +30,8 @@ impl Feed for Compare<'_> {
 }
 
 fn compare(table: &Table, mazes: Vec<Maze>, watched: bool) {
-    let (count, mut program) = (mazes.len(), Program::new(table));
+    let count = mazes.len();
+    let mut program = Program::new(table);
     if watched {
         program.watch_all();
     }
@@ -77,7 +78,8 @@ proptest! {
 fn each_way_to_end_has_the_contests_outcome_and_words() {
     let maze = Maze::new(2, 2, |_, _| true).unwrap();
     let outcome = |walk: &[(u8, char)]| {
-        let (mut robot, mut table) = (reference::Robot::new(&maze), Table::default());
+        let mut robot = reference::Robot::new(&maze);
+        let mut table = Table::default();
         for &(colour, letter) in walk {
             let instruction = Instruction { colour, action: Action::from_letter(letter).unwrap() };
             table.set(robot.view(), Some(instruction));

@@ -27,7 +27,9 @@ pub fn cheapest(
 ) -> Option<Vec<usize>> {
     let mut solver = Solver::optimising(control);
     let on: BTreeMap<usize, Literal> = costs.keys().map(|&edit| (edit, solver.variable())).collect();
-    costs.iter().for_each(|(edit, &cost)| solver.charge(on[edit], cost));
+    for (edit, &cost) in costs {
+        solver.charge(on[edit], cost);
+    }
     let mut together: BTreeMap<&[usize], Literal> = BTreeMap::new();
     for (demand, &weight) in demands {
         let unmet = solver.variable();

@@ -38,16 +38,16 @@ impl<'a> Choices<'a> {
         }
         // Exactly one option holds, so one long clause for each effect ties them together.
         let which = solver.choice(groups.len(), |_| true);
-        groups
-            .values()
-            .zip(&which)
-            .for_each(|(options, &literal)| solver.clause(options.iter().copied().chain([!literal])));
+        for (options, &literal) in groups.values().zip(&which) {
+            solver.clause(options.iter().copied().chain([!literal]));
+        }
         groups.into_keys().zip(which).filter_map(|(effect, literal)| Some((effect?, literal))).collect()
     }
 
     /// The instruction that the sketch gives on `view`, in terms of the choices.
     pub fn slot(&self, solver: &mut Solver, view: View, top: u8) -> Slot {
-        let (mut colours, mut actions) = (vec![Vec::new(); top as usize + 1], vec![Vec::new(); 6]);
+        let mut colours = vec![Vec::new(); top as usize + 1];
+        let mut actions = vec![Vec::new(); 6];
         let mut unanswered = Literal::TRUE;
         for rule in &self.sketch.rules {
             // The ways for the rule to have matched so far, by what `it` is.
@@ -74,9 +74,9 @@ impl<'a> Choices<'a> {
                 } else {
                     actions.get_mut(effect as usize)
                 };
-                list.into_iter().for_each(|list| {
-                    list.push(solver.all([alive.get(&it).copied().unwrap_or(Literal::FALSE), literal]))
-                });
+                if let Some(list) = list {
+                    list.push(solver.all([alive.get(&it).copied().unwrap_or(Literal::FALSE), literal]));
+                }
             }
             let matched = solver.any(alive.into_values());
             unanswered = solver.all([unanswered, !matched]);

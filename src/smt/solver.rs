@@ -84,7 +84,9 @@ impl<'a> Solver<'a> {
     }
 
     fn note(&mut self, command: fmt::Arguments) {
-        self.script.iter_mut().for_each(|script| writeln!(script, "{command}").expect("strings accept writes"));
+        if let Some(script) = &mut self.script {
+            writeln!(script, "{command}").expect("strings accept writes");
+        }
     }
 
     fn spaced(&self, literals: &[Literal]) -> String {
@@ -149,7 +151,9 @@ impl<'a> Solver<'a> {
             [single] => single,
             _ => {
                 let all = self.variable();
-                literals.iter().for_each(|&literal| self.clause([!all, literal]));
+                for &literal in &literals {
+                    self.clause([!all, literal]);
+                }
                 self.clause(literals.iter().map(|&literal| !literal).chain([all]));
                 all
             }
@@ -211,7 +215,9 @@ impl<'a> Solver<'a> {
 
     /// Z3 loses an interrupt that comes before its check begins, so the watcher keeps sending them.
     fn interruptible(&self, check: impl FnOnce() -> SatResult) -> SatResult {
-        let (context, done, control) = (Context::thread_local(), AtomicBool::new(false), self.control);
+        let context = Context::thread_local();
+        let done = AtomicBool::new(false);
+        let control = self.control;
         let handle = context.handle();
         std::thread::scope(|scope| {
             let watcher = scope.spawn(|| {

@@ -20,16 +20,15 @@ pub fn unroll(
     steps: usize,
     slot: &mut dyn FnMut(&mut Solver, View) -> Slot,
 ) {
-    let (palette, blank) = (top as usize + 1, Board::new(maze));
+    let palette = top as usize + 1;
+    let blank = Board::new(maze);
     let cells: Vec<usize> = maze.free().component(0).iter().collect();
     let mut colour: BTreeMap<usize, Vec<Literal>> =
         cells.iter().map(|&cell| (cell, (0..palette).map(|c| Literal::constant(c == 0)).collect())).collect();
     let mut at = BTreeMap::from([(0usize, Literal::TRUE)]);
     for step in 0..steps {
-        let (paint, act) = (
-            solver.choice(palette, |_| true),
-            solver.choice(6, |a| step + 1 < steps || Action::ALL[a] == Action::Stop),
-        );
+        let paint = solver.choice(palette, |_| true);
+        let act = solver.choice(6, |a| step + 1 < steps || Action::ALL[a] == Action::Stop);
         let mut seeing: BTreeMap<View, Literal> = BTreeMap::new();
         for (&cell, &here) in &at {
             let mut views = vec![(blank.view(cell as u8), vec![here])];
@@ -51,15 +50,17 @@ pub fn unroll(
         for (view, seen) in seeing {
             let slot = slot(solver, view);
             let pairs = paint.iter().zip(&slot.colours).chain(act.iter().zip(&slot.actions));
-            pairs.for_each(|(&taken, &listed)| solver.clause([!seen, !taken, listed]));
+            for (&taken, &listed) in pairs {
+                solver.clause([!seen, !taken, listed]);
+            }
         }
         let mut arrivals: BTreeMap<usize, Vec<Literal>> = BTreeMap::new();
         for (&cell, &here) in &at {
             let next: Vec<Literal> = (0..palette).map(|_| solver.variable()).collect();
             for ((&new, &old), &painted) in next.iter().zip(&colour[&cell]).zip(&paint) {
-                [[!here, !painted, new], [!here, painted, !new], [here, !old, new], [here, old, !new]]
-                    .into_iter()
-                    .for_each(|clause| solver.clause(clause));
+                for clause in [[!here, !painted, new], [!here, painted, !new], [here, !old, new], [here, old, !new]] {
+                    solver.clause(clause);
+                }
             }
             colour.insert(cell, next);
             for (action, &taken) in Action::ALL.iter().zip(&act).filter(|pair| *pair.0 != Action::Stop) {
@@ -79,7 +80,8 @@ pub fn unroll(
 /// One cell painted 1 at each distance, each beside the one before, and the rest 0.
 fn require_path(solver: &mut Solver, maze: &Maze, colour: &BTreeMap<usize, Vec<Literal>>) {
     let one = |cell: usize| colour[&cell].get(1).copied().unwrap_or(Literal::FALSE);
-    let (mut previous, mut useful) = (Cells::default(), Cells::default());
+    let mut previous = Cells::default();
+    let mut useful = Cells::default();
     for layer in maze.path_layers() {
         let ones: Vec<Literal> = layer.iter().map(one).collect();
         solver.at_most_one(&ones);
@@ -92,5 +94,7 @@ fn require_path(solver: &mut Solver, maze: &Maze, colour: &BTreeMap<usize, Vec<L
         }
         (previous, useful) = (layer, useful | layer);
     }
-    colour.iter().filter(|cell| !useful.has(*cell.0)).for_each(|(_, shades)| solver.clause([shades[0]]));
+    for (_, shades) in colour.iter().filter(|cell| !useful.has(*cell.0)) {
+        solver.clause([shades[0]]);
+    }
 }

@@ -139,7 +139,8 @@ impl Checker<'_> {
     }
 
     fn run(&self, maze: &Maze, read: &mut BTreeSet<Unknown>) -> std::result::Result<bool, Cases> {
-        let (mut robot, mut earlier) = (Robot::new(maze), Robot::new(maze));
+        let mut robot = Robot::new(maze);
+        let mut earlier = Robot::new(maze);
         for step in 1..=STEP_LIMIT {
             let Some(instruction) = self.answer(robot.view(), read)?.filter(|it| it.colour <= self.claim.max_colour)
             else {
@@ -164,11 +165,9 @@ impl Checker<'_> {
         read: &mut BTreeSet<Unknown>,
     ) -> std::result::Result<E, Cases> {
         let mut groups: BTreeMap<E, Vec<usize>> = BTreeMap::new();
-        self.narrowed
-            .get(&unknown)
-            .unwrap_or(&all)
-            .iter()
-            .for_each(|&candidate| groups.entry(effect(candidate)).or_default().push(candidate));
+        for &candidate in self.narrowed.get(&unknown).unwrap_or(&all) {
+            groups.entry(effect(candidate)).or_default().push(candidate);
+        }
         read.extend(self.narrowed.contains_key(&unknown).then_some(unknown));
         if groups.len() == 1 {
             Ok(groups.into_keys().next().expect("one group"))
@@ -190,7 +189,8 @@ impl Checker<'_> {
                 .map(Some);
         };
         'rules: for rule in &file.rules {
-            let (mut scene, mut colour) = (Scene::new(view, &file.palette), 0);
+            let mut scene = Scene::new(view, &file.palette);
+            let mut colour = 0;
             for part in &rule.parts {
                 let effect_of = |option: usize| part.options[option].1.effect(scene);
                 let all = (0..part.options.len()).filter(|&option| part.options[option].1.fits(self.claim.max_colour));

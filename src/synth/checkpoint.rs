@@ -86,12 +86,13 @@ impl Journal {
     /// Tells new proposers the counterexamples so far, and gives them back their saved state.
     pub fn brief(&mut self, phase: &str, proposers: &mut [&mut dyn Proposer]) {
         let known = Verdict { counterexamples: self.counterexamples.clone(), ..Verdict::default() };
-        proposers.iter_mut().for_each(|proposer| proposer.learn(&known));
+        for proposer in proposers.iter_mut() {
+            proposer.learn(&known);
+        }
         if self.proposers.0 == phase {
-            proposers
-                .iter_mut()
-                .zip(std::mem::take(&mut self.proposers.1))
-                .for_each(|(proposer, saved)| proposer.restore(saved));
+            for (proposer, saved) in proposers.iter_mut().zip(std::mem::take(&mut self.proposers.1)) {
+                proposer.restore(saved);
+            }
         }
     }
 
@@ -109,7 +110,8 @@ impl Journal {
         };
         self.proposers = (phase.into(), proposers.iter().map(|proposer| proposer.save()).collect());
         let written = checkpoint.write(&task, self);
-        (self.proposers, self.file) = (Default::default(), Some((checkpoint, task, Instant::now())));
+        self.proposers = Default::default();
+        self.file = Some((checkpoint, task, Instant::now()));
         written
     }
 }

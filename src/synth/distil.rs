@@ -16,7 +16,8 @@ use std::collections::BTreeSet;
 /// one of `seen`. From the views that many runs read, this gives nearly all that any run can.
 pub fn each_plausible(seen: impl Iterator<Item = [u8; 5]>, mut visit: impl FnMut([u8; 5])) {
     // For each later place, earlier place and value there: the values met with it.
-    let (mut with, mut owns) = (vec![[[Cells::default(); 256]; 4]; 5], Cells::default());
+    let mut with = vec![[[Cells::default(); 256]; 4]; 5];
+    let mut owns = Cells::default();
     for tuple in seen {
         owns = owns.with(tuple[0] as usize, true);
         for (later, earlier) in (1..5).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
@@ -48,7 +49,8 @@ pub fn plausible(seen: impl Iterator<Item = View>) -> FxHashSet<View> {
 /// Rules that answer as `document` does on the views that it was seen to reach in `class`, and on
 /// those like them.
 pub fn narrow(document: &Document, class: Class, control: &Control) -> Document {
-    let (table, scope) = (document.table(), Scope::from(class));
+    let table = document.table();
+    let scope = Scope::from(class);
     let mut oracle = Oracle::new(&scope, control);
     oracle.quota.tolerated = Outcome::TooManySteps;
     let verdict = oracle.check(table, THOROUGH, &|_| false);
@@ -109,13 +111,15 @@ impl Proposer for Distiller<'_> {
             self.list = recover_on(model, self.matter.iter().copied(), self.palette.clone(), self.control);
             return Proposal::Table(self.list.table());
         };
-        let views = || View::all(top).filter(|view| view.can_occur());
+        let views = || View::occurring(top);
         let binding = views().filter(|view| self.matter.contains(view) || model.get(*view) == base.get(*view));
         self.change = Change::between(base, model, binding, self.palette.clone(), true, MOST_RULES, self.control);
         let mut table = base.clone();
         for view in views() {
             let patched = self.change.patches.iter().find_map(|patch| patch.apply(view, base.get(view), &self.palette));
-            patched.filter(|it| it.is_none_or(|it| it.colour <= top)).into_iter().for_each(|it| table.set(view, it));
+            if let Some(it) = patched.filter(|it| it.is_none_or(|it| it.colour <= top)) {
+                table.set(view, it);
+            }
         }
         Proposal::Table(table)
     }

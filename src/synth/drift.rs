@@ -60,7 +60,9 @@ impl<'a> Drift<'a> {
     /// Makes the last proposal the list to improve on.
     pub fn accept(&mut self) {
         self.anchor = self.proposed.clone();
-        self.wanderers.iter_mut().for_each(|wanderer| wanderer.rules = self.anchor.rules.clone());
+        for wanderer in &mut self.wanderers {
+            wanderer.rules = self.anchor.rules.clone();
+        }
     }
 
     /// Lower is better.
@@ -79,7 +81,8 @@ impl<'a> Drift<'a> {
 
     /// Whether `rules` pass the wanderer's first `count` mazes, and if so the views and the rules used.
     fn passes(&self, wanderer: &mut Wanderer, rules: &[Rule], count: usize) -> Option<(Vec<View>, Vec<bool>)> {
-        let (mut views, mut fired) = (Vec::new(), vec![false; rules.len()]);
+        let mut views = Vec::new();
+        let mut fired = vec![false; rules.len()];
         wanderer.runner.forget();
         let failing = wanderer.mazes.iter().take(count).position(|maze| {
             let answer = |view| {
@@ -91,12 +94,15 @@ impl<'a> Drift<'a> {
             !wanderer.runner.run(maze, answer).passed()
         });
         wanderer.runner.work += 200 + (views.len() * (4 + rules.len())) as u64;
-        failing.into_iter().for_each(|failing| wanderer.mazes[failing / 4..=failing].rotate_right(1));
+        if let Some(failing) = failing {
+            wanderer.mazes[failing / 4..=failing].rotate_right(1);
+        }
         failing.is_none().then_some((views, fired))
     }
 
     fn wander(&self, wanderer: &mut Wanderer) -> (u32, usize) {
-        let (until, start) = (wanderer.runner.work + SLICE, wanderer.rules.clone());
+        let until = wanderer.runner.work + SLICE;
+        let start = wanderer.rules.clone();
         let mut views = self.passes(wanderer, &start, usize::MAX).map(|passed| passed.0).unwrap_or_else(|| {
             wanderer.rules = self.anchor.rules.clone();
             Vec::new()
@@ -113,7 +119,8 @@ impl<'a> Drift<'a> {
                 continue;
             }
             // Now and then a list may grow, so that the search can get round a corner.
-            let (next, leeway) = (self.merit(&rules, &mut wanderer.runner), wanderer.random.random_ratio(1, 8));
+            let next = self.merit(&rules, &mut wanderer.runner);
+            let leeway = wanderer.random.random_ratio(1, 8);
             let grows = match self.aim {
                 Aim::Rules => leeway && next.0 <= best.0.0 + 1,
                 _ => next.0 <= merit.0 && (leeway || next.0 < merit.0) && next.1 <= self.anchor.rules.len() + 4,
@@ -128,7 +135,8 @@ impl<'a> Drift<'a> {
                     .filter(|(rule, fired)| *fired || rule.conditions.is_empty() && !matches!(self.aim, Aim::Rules))
                     .map(|rule| rule.0)
                     .collect();
-                (views, merit) = (read, self.merit(&wanderer.rules, &mut wanderer.runner));
+                views = read;
+                merit = self.merit(&wanderer.rules, &mut wanderer.runner);
                 best = best.min((merit, wanderer.rules.clone()));
             }
         }
@@ -161,9 +169,9 @@ impl Proposer for Drift<'_> {
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.wanderers
-            .iter_mut()
-            .for_each(|wanderer| drop(wanderer.mazes.splice(0..0, verdict.counterexamples.iter().copied())));
+        for wanderer in &mut self.wanderers {
+            drop(wanderer.mazes.splice(0..0, verdict.counterexamples.iter().copied()));
+        }
     }
 
     fn method(&self) -> Method {

@@ -6,8 +6,8 @@ use super::evolve::Evolution;
 use super::problem::Problem;
 use super::proposer::Proposer;
 use super::refute::refute;
-use super::request::{Effort, ROUNDS_A_COLOUR, Request, Status, tops};
-use super::search::{End, Found, Search};
+use super::request::{ROUNDS_A_COLOUR, Request, Status, tops};
+use super::search::{Effort, End, Found, Search};
 use super::sketcher::Sketcher;
 use super::unroller::{Depth, Unroller, blank_sketch};
 use super::walk::Walks;
@@ -106,7 +106,8 @@ pub fn explore(
         (explorer.keep)(&discovery)?;
         explorer.found.push(discovery);
     }
-    let (known, mut certificate) = (request.max_colour.or(request.strategy.as_ref().map(Document::mentioned)), None);
+    let known = request.max_colour.or(request.strategy.as_ref().map(Document::mentioned));
+    let mut certificate = None;
     for top in tops(known, control) {
         certificate = explorer
             .at(top, if known.is_some() { usize::MAX } else { ROUNDS_A_COLOUR / 2 * top as usize })?
@@ -133,7 +134,8 @@ pub fn explore(
 
 /// Those of `discoveries` that walk unlike all before them, with their differences said afresh.
 pub fn distinct(discoveries: Vec<Discovery>, request: &Request, control: &Control) -> Result<Vec<Discovery>> {
-    let (mut walks, mut kept) = (Walks::new(&request.scope, &mut control.random(0x3a1c)), Vec::new());
+    let mut walks = Walks::new(&request.scope, &mut control.random(0x3a1c));
+    let mut kept = Vec::new();
     for discovery in discoveries {
         let table = discovery.document()?.table;
         if walks.is_new(&mut Runner::new(table.z_star()), |view| table.get(view), false) {
@@ -167,14 +169,15 @@ impl Explorer<'_> {
     fn add(&mut self, found: &Found) -> Result<()> {
         let (file, method) = self.stated(found);
         let verdict = &found.verdict;
-        let (table, number) = (file.list().table(), self.found.len() + 1);
+        let table = file.list().table();
+        let number = self.found.len() + 1;
         let name = if self.shard.count > 1 {
             format!("shard-{}-strategy-{number}", self.shard.index)
         } else {
             format!("strategy-{number}")
         };
-        let (differences, worst_steps) =
-            (self.walks.add(&name, &table), verdict.longest.map_or(0, |longest| longest.0));
+        let differences = self.walks.add(&name, &table);
+        let worst_steps = verdict.longest.map_or(0, |longest| longest.0);
         let discovery = Discovery {
             name,
             text: file.text(),
@@ -191,7 +194,8 @@ impl Explorer<'_> {
     }
 
     fn at(&mut self, top: u8, rounds: usize) -> Result<Option<Certificate>> {
-        let (control, mut problem) = (self.search.control, Problem { top, ..Problem::default() });
+        let control = self.search.control;
+        let mut problem = Problem { top, ..Problem::default() };
         let mut ancestor = None;
         match self.request.strategy.as_ref() {
             Some(sketch) if sketch.holes() > 0 => {
@@ -273,7 +277,9 @@ impl Explorer<'_> {
     }
 
     fn invent(&mut self, problem: &Problem, ancestor: Vec<Rule>, rounds: usize) -> Result<()> {
-        let (control, top, mazes) = (self.search.control, problem.top, self.request.training(400, self.search.control));
+        let control = self.search.control;
+        let top = problem.top;
+        let mazes = self.request.training(400, self.search.control);
         let solvable = top == 1 && self.shard.index == 1 && problem.given.is_empty();
         let sketches: Vec<RuleFile> = (2..=8).filter(|_| solvable).map(|rules| blank_sketch(rules, top)).collect();
         let depths = [2, 4, 6]

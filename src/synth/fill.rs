@@ -3,10 +3,10 @@
 use super::distil::shorten;
 use super::edit::Editor;
 use super::evolve::Evolution;
-use super::problem::{Problem, SPARSE};
+use super::problem::{Problem, Provenance, SPARSE};
 use super::proposer::Method;
 use super::refute::refute;
-use super::request::{Provenance, ROUNDS_A_COLOUR, Request, Synthesis, tops};
+use super::request::{ROUNDS_A_COLOUR, Request, Synthesis, tops};
 use super::search::{End, Search};
 use super::sketcher::Sketcher;
 use super::strategy::advice;

@@ -21,14 +21,13 @@ impl Course {
     /// `patient` allows a lap for each cell, as a breadth-first search needs; otherwise six steps.
     pub fn new(maze: Maze, patient: bool) -> Course {
         let mut to_goal = [0; 256];
-        maze.layers_from(maze.goal())
-            .into_iter()
-            .zip(0..)
-            .for_each(|(layer, moves)| layer.iter().for_each(|cell| to_goal[cell] = moves));
-        let (on_paths, cells) = (
-            maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect(),
-            maze.bulk().0 as u32,
-        );
+        for (layer, moves) in maze.layers_from(maze.goal()).into_iter().zip(0..) {
+            for cell in layer.iter() {
+                to_goal[cell] = moves;
+            }
+        }
+        let on_paths = maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
+        let cells = maze.bulk().0 as u32;
         Course { maze, to_goal, on_paths, limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells } }
     }
 

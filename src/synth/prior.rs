@@ -61,7 +61,9 @@ impl Prior {
         examples.retain(|(view, it, _)| {
             view.can_occur() && view.highest() <= top as i8 && it.colour <= top && it.is_sensible(*view)
         });
-        let (width, mut squares, mut keys) = (prior.width(), Vec::new(), Vec::new());
+        let width = prior.width();
+        let mut squares = Vec::new();
+        let mut keys = Vec::new();
         for _ in 0..(TRAINING / examples.len().max(1)).clamp(2, passes) {
             examples.shuffle(random);
             for &(view, it, weight) in &examples {
@@ -73,10 +75,10 @@ impl Prior {
                 {
                     for turned in prior.frames() {
                         let mut gradient = [0.0; 21];
-                        (0..=top).for_each(|colour| {
+                        for colour in 0..=top {
                             gradient[prior.column(colour, action, turned)] =
-                                errors[action as usize][colour as usize] * weight
-                        });
+                                errors[action as usize][colour as usize] * weight;
+                        }
                         gradient[width - 1] = errors[action as usize][view.own() as usize] * weight;
                         prior.features(view, action, turned, &mut keys);
                         for &key in &keys {
@@ -124,16 +126,18 @@ impl Prior {
                 24 + 3 * family + [0, 1, 2, 1][(direction + 4 - side) % 4]
             })
         });
-        let (side, ahead) = (action.side(), arrow(view.own()).map(|arrow| arrow.2));
+        let side = action.side();
+        let ahead = arrow(view.own()).map(|arrow| arrow.2);
         let own = arrow(view.own()).map_or(view.own() as u64, |arrow| 24 + arrow.0);
         let turn = side.zip(ahead).map_or(4, |(side, ahead)| (side + 4 - ahead) as u64 % 4);
-        let (kind, target) = (side.map_or(action as u64, |_| 1), side.map_or(63, |side| codes[side]));
+        let kind = side.map_or(action as u64, |_| 1);
+        let target = side.map_or(63, |side| codes[side]);
         let (some, many) = codes
             .iter()
             .filter(|&&code| code > 0)
             .fold((0u64, 0u64), |(some, many), code| (some | 1 << code, many | some & 1 << code));
-        let (corner, facing) =
-            (u64::from(view.is_start()) + 2 * u64::from(view.is_goal()), ahead.map_or(63, |ahead| codes[ahead]));
+        let corner = u64::from(view.is_start()) + 2 * u64::from(view.is_goal());
+        let facing = ahead.map_or(63, |ahead| codes[ahead]);
         keys.clear();
         let mut add = |parts: &[u64]| {
             keys.push(parts.iter().fold(kind * 2 + u64::from(turned) + 1, |key, &part| {
@@ -191,16 +195,20 @@ impl Prior {
 
     /// The probability of each instruction on `view`; 0 for those that make no sense there.
     fn chances(&self, view: View) -> Scores {
-        let (mut scores, mut keys, width) = ([[f32::NEG_INFINITY; 21]; 6], Vec::with_capacity(24), self.width());
+        let mut scores = [[f32::NEG_INFINITY; 21]; 6];
+        let mut keys = Vec::with_capacity(24);
+        let width = self.width();
         for action in Action::ALL.into_iter().filter(|action| action.fits(view)) {
             let line = &mut scores[action as usize];
-            (0..=self.top)
-                .filter(|&colour| Instruction { colour, action }.is_sensible(view))
-                .for_each(|colour| line[colour as usize] = 0.0);
+            for colour in (0..=self.top).filter(|&colour| Instruction { colour, action }.is_sensible(view)) {
+                line[colour as usize] = 0.0;
+            }
             for turned in self.frames() {
                 self.features(view, action, turned, &mut keys);
                 let sums = self.sums(&keys);
-                (0..=self.top).for_each(|colour| line[colour as usize] += sums[self.column(colour, action, turned)]);
+                for colour in 0..=self.top {
+                    line[colour as usize] += sums[self.column(colour, action, turned)];
+                }
                 line[view.own() as usize] += sums[width - 1];
             }
         }
@@ -222,7 +230,11 @@ impl Prior {
             };
             total += *chance;
         }
-        chances.iter_mut().for_each(|line| line[..width].iter_mut().for_each(|chance| *chance /= total));
+        for line in &mut chances {
+            for chance in &mut line[..width] {
+                *chance /= total;
+            }
+        }
         chances
     }
 
@@ -256,6 +268,8 @@ impl Prior {
             Control::map(&mut vec![(); control.jobs], &missing.chunks(1024).collect::<Vec<_>>(), |(), views| {
                 views.iter().take(if control.stopped() { 0 } else { usize::MAX }).map(guess).collect::<Vec<_>>()
             });
-        guesses.into_iter().flatten().for_each(|(view, it)| table.set(view, it));
+        for (view, it) in guesses.into_iter().flatten() {
+            table.set(view, it);
+        }
     }
 }

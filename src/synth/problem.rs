@@ -1,10 +1,10 @@
 //! What a search may change.
 
 use super::prior::Advice;
-use super::request::Provenance;
 use crate::format::tbl::Holes;
 use crate::model::{Instruction, Partial, Table, View};
 use crate::rules::{Palette, Rule};
+use serde::Serialize;
 
 /// With fewer given entries than this, the prior has little to learn from.
 pub const SPARSE: usize = 150;
@@ -25,6 +25,20 @@ pub struct Problem {
     pub no_prior: bool,
     /// The rules that state the given entries, if they were written so, and which are locked.
     pub rules: Option<(Vec<Rule>, Vec<bool>)>,
+}
+
+/// How many of an answer's entries came from where.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// Given, and unchanged.
+    pub input: usize,
+    /// Taken from the strategy.
+    pub strategy: usize,
+    /// Guessed by the prior.
+    pub prior: usize,
+    /// Chosen by the search.
+    pub solver: usize,
 }
 
 impl Problem {

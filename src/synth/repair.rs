@@ -43,12 +43,10 @@ pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<
 
 fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Problem> {
     let given: Table = input.table.entries().filter(|entry| entry.1.colour <= top).collect();
-    let (mut frozen, rules) = (
-        Table::default(),
-        input
-            .rule_file()
-            .map(|file| (file.list().rules, file.rules.iter().map(|rule| rule.locked).collect::<Vec<_>>())),
-    );
+    let mut frozen = Table::default();
+    let rules = input
+        .rule_file()
+        .map(|file| (file.list().rules, file.rules.iter().map(|rule| rule.locked).collect::<Vec<_>>()));
     if let Some((file, (rules, locked))) =
         input.rule_file().zip(rules.as_ref()).filter(|(_, rules)| rules.1.contains(&true))
     {
@@ -133,7 +131,7 @@ fn tidy(
     search: &mut Search,
 ) -> Result<Option<Change>> {
     let control = search.control;
-    let views = || View::all(problem.top).filter(|view| view.can_occur());
+    let views = || View::occurring(problem.top);
     let changed = views().filter(|&view| found.table.get(view) != old.get(view));
     let (read, unread): (Vec<View>, Vec<View>) = changed.partition(|view| found.verdict.reached.contains_key(view));
     let describe =

@@ -2,9 +2,9 @@
 
 use super::certificate::{Certificate, Sketch};
 use super::checkpoint::{Checkpoint, Journal};
-use super::problem::Problem;
+use super::problem::{Problem, Provenance};
 use super::proposer::Method;
-use super::search::Search;
+use super::search::{Effort, Search};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::{Document, tbl};
@@ -55,7 +55,8 @@ impl Request {
             document
                 .map_or("none".into(), |document| format!("{}+{}", document.table().fingerprint(), document.holes()))
         };
-        let (scope, colours) = (&self.scope, self.max_colour.map_or("default".into(), |top| top.to_string()));
+        let scope = &self.scope;
+        let colours = self.max_colour.map_or("default".into(), |top| top.to_string());
         let only = if scope.only { "only " } else { "" };
         let task = || {
             format!(
@@ -104,34 +105,6 @@ pub enum Status {
     /// Time ran out, or only a bounded search came up empty.
     #[default]
     Undecided,
-}
-
-/// How many of an answer's entries came from where.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Provenance {
-    /// Given, and unchanged.
-    pub input: usize,
-    /// Taken from the strategy.
-    pub strategy: usize,
-    /// Guessed by the prior.
-    pub prior: usize,
-    /// Chosen by the search.
-    pub solver: usize,
-}
-
-/// What a search cost.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Effort {
-    /// The rounds of the counterexample loop.
-    pub rounds: usize,
-    /// The counterexamples that it kept.
-    pub counterexamples: usize,
-    /// The mazes that the verifier ran.
-    pub mazes: u64,
-    /// The steps that they took.
-    pub steps: u64,
 }
 
 /// The result of `fill`, `repair` or `minimize`.

@@ -2,13 +2,13 @@
 
 use super::checkpoint::Journal;
 use super::proposer::{Method, Proposal, Proposer};
-use super::request::Effort;
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::format::Document;
 use crate::model::{Maze, Table, View};
 use crate::rules::RuleFile;
 use crate::verify::{Oracle, Scope, THOROUGH, Verdict};
+use serde::Serialize;
 use std::collections::VecDeque;
 
 /// A table that survived the oracle, and that the reference simulator confirmed.
@@ -38,6 +38,20 @@ impl End {
     pub fn is_undecided(&self) -> bool {
         matches!(self, End::Undecided)
     }
+}
+
+/// What a search cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Effort {
+    /// The rounds of the counterexample loop.
+    pub rounds: usize,
+    /// The counterexamples that it kept.
+    pub counterexamples: usize,
+    /// The mazes that the verifier ran.
+    pub mazes: u64,
+    /// The steps that they took.
+    pub steps: u64,
 }
 
 type Filter = Box<dyn Fn(&Table) -> bool>;
@@ -93,7 +107,9 @@ impl<'a> Search<'a> {
                         return Ok(End::Found(Box::new(Found { table, verdict, method, rules })));
                     }
                     self.journal.add(&verdict.counterexamples);
-                    proposers.iter_mut().for_each(|proposer| proposer.learn(&verdict));
+                    for proposer in proposers.iter_mut() {
+                        proposer.learn(&verdict);
+                    }
                     turns.push_front(turn);
                 }
             }
@@ -137,6 +153,8 @@ impl<'a> Search<'a> {
             counterexamples: self.journal.counterexamples().len(),
             failing,
         };
-        self.control.listener.iter().for_each(|listener| listener(&progress));
+        if let Some(listener) = &self.control.listener {
+            listener(&progress);
+        }
     }
 }

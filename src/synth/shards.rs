@@ -138,7 +138,8 @@ pub fn sweep_with(
         if let Some(checkpoint) =
             checkpoint.filter(|checkpoint| written.elapsed() >= checkpoint.interval || control.stopped())
         {
-            (outcome, written) = (checkpoint.write(&task, sweep), Instant::now());
+            outcome = checkpoint.write(&task, sweep);
+            written = Instant::now();
         }
         outcome.is_ok()
     });

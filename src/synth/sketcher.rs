@@ -50,7 +50,8 @@ impl<'a> Sketcher<'a> {
             .hole_parts()
             .map(|part| (0..part.options.len()).filter(|&i| part.options[i].1.fits(top)).collect())
             .collect();
-        let (frontier, runner) = (vec![(Literal::TRUE, whole.clone())], Runner::new(top));
+        let frontier = vec![(Literal::TRUE, whole.clone())];
+        let runner = Runner::new(top);
         Sketcher {
             sketch,
             control,
@@ -112,7 +113,9 @@ impl<'a> Sketcher<'a> {
     /// Replaces a box of the frontier by what a bounded search leaves of it.
     fn explore(&mut self, leaf: usize) {
         let (literal, cube) = self.frontier.swap_remove(leaf);
-        let (mut stack, mut passing, until) = (vec![(cube, 0)], Vec::new(), self.runner.work + BUDGET);
+        let mut stack = vec![(cube, 0)];
+        let mut passing = Vec::new();
+        let until = self.runner.work + BUDGET;
         while let Some((cube, maze)) =
             stack.pop_if(|_| self.runner.work < until && passing.len() < 2 && !self.control.stopped())
         {
@@ -130,9 +133,9 @@ impl<'a> Sketcher<'a> {
         let (first, passed) = (self.frontier.len(), passing.len());
         for cube in passing.into_iter().chain(stack.into_iter().map(|entry| entry.0)) {
             let inside = self.solver.variable();
-            self.narrowed(&cube, true)
-                .into_iter()
-                .for_each(|options| self.solver.clause(options.into_iter().chain([!inside])));
+            for options in self.narrowed(&cube, true) {
+                self.solver.clause(options.into_iter().chain([!inside]));
+            }
             self.frontier.push((inside, cube));
         }
         self.solver.clause(self.frontier[first..].iter().map(|leaf| leaf.0).chain([!literal]));
@@ -144,7 +147,9 @@ impl Proposer for Sketcher<'_> {
     fn propose(&mut self) -> Proposal {
         if std::mem::take(&mut self.standing) {
             let mut same = self.whole.clone();
-            (0..self.mazes.len()).for_each(|maze| _ = self.follow(&mut same, maze));
+            for maze in 0..self.mazes.len() {
+                self.follow(&mut same, maze);
+            }
             self.forbid(&same);
             self.moved_on = true;
         }
@@ -206,7 +211,9 @@ fn answer(sketch: &RuleFile, cube: &Cube, view: View) -> Result<Option<Instructi
             let effect = effect_of(&open[0]);
             if let Some(hole) = part.hole.filter(|_| open[1..].iter().any(|option| effect_of(option) != effect)) {
                 let mut groups: BTreeMap<Option<u8>, Vec<usize>> = BTreeMap::new();
-                open.iter().for_each(|option| groups.entry(effect_of(option)).or_default().push(*option));
+                for option in open {
+                    groups.entry(effect_of(option)).or_default().push(*option);
+                }
                 return Err((hole, groups.into_values().map(Rc::from).collect()));
             }
             let Some(effect) = effect else { continue 'rules };

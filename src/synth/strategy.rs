@@ -69,7 +69,8 @@ pub fn advice(strategy: &Table, given: &Table, top: u8, control: &Control) -> Ad
         }
         names[2..].shuffle(&mut random);
     }
-    let (names, share) = (&best.1, (agreement(&best.1).0 as f32 + 0.01) / (sample.len() as f32 + 0.01));
+    let names = &best.1;
+    let share = (agreement(&best.1).0 as f32 + 0.01) / (sample.len() as f32 + 0.01);
     let back =
         |it: Instruction| Some(Instruction { colour: names.iter().position(|&name| name == it.colour)? as u8, ..it });
     (share > 0.6).then(|| {

@@ -80,17 +80,16 @@ impl<'a> Unroller<'a> {
         }
         let mut table = self.problem.given.clone();
         for (&view, slot) in &query.slots {
-            let (colour, action) = (
-                query.solver.chosen(model, &slot.colours) as u8,
-                Action::ALL[query.solver.chosen(model, &slot.actions)],
-            );
+            let colour = query.solver.chosen(model, &slot.colours) as u8;
+            let action = Action::ALL[query.solver.chosen(model, &slot.actions)];
             table.set(view, Some(Instruction { colour, action }));
         }
         table
     }
 
     fn require(&self, query: &mut Query, maze: &Maze) {
-        let (Query { solver, depth, choices, slots, kept, .. }, problem) = (query, self.problem);
+        let Query { solver, depth, choices, slots, kept, .. } = query;
+        let problem = self.problem;
         let mut entry = |solver: &mut Solver, view: View| {
             let fixed = problem.constraint(view);
             let colours = solver
@@ -122,7 +121,8 @@ impl Proposer for Unroller<'_> {
     fn propose(&mut self) -> Proposal {
         let resumed = self.query.take().filter(|_| !std::mem::take(&mut self.standing));
         let Some(mut query) = resumed.or_else(|| {
-            let (depth, mut solver) = (self.depths.pop()?, Solver::new(self.control));
+            let depth = self.depths.pop()?;
+            let mut solver = Solver::new(self.control);
             let choices = depth.sketch.map(|sketch| Choices::new(&mut solver, sketch, self.problem.top));
             Some(Query { solver, depth, choices, slots: BTreeMap::new(), kept: Vec::new(), inconclusive: 0 })
         }) else {
@@ -167,8 +167,8 @@ impl Proposer for Unroller<'_> {
 
 /// A sketch of `rules` rules that says nothing: each moves under any condition, and the last stops.
 pub fn blank_sketch(rules: usize, top: u8) -> RuleFile {
-    let (palette, colours) =
-        (Palette::default(), (0..=top).map(|colour| colour.to_string()).collect::<Vec<_>>().join(", "));
+    let palette = Palette::default();
+    let colours = (0..=top).map(|colour| colour.to_string()).collect::<Vec<_>>().join(", ");
     let counts = (0..=top as i8).flat_map(|colour| {
         [Amount::None, Amount::Some]
             .map(|amount| [15, 6, 9].map(|sides| Condition::Count(amount, sides, Test::of(only(colour)))))

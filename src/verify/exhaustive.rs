@@ -145,7 +145,8 @@ impl Walker<'_> {
         } else if depth == 0 {
             return self.tasks.push(node);
         }
-        let (watchful, begun) = (node.undecided.grown(), node.state >> 8);
+        let watchful = node.undecided.grown();
+        let begun = node.state >> 8;
         let mut finder: Option<LoopFinder> = None;
         let outcome = 'run: loop {
             let mut state = node.state;
@@ -170,7 +171,8 @@ impl Walker<'_> {
                 break Outcome::TooManySteps;
             }
         };
-        (self.runs, self.steps) = (self.runs + 1, self.steps + u64::from((node.state >> 8) - begun));
+        self.runs += 1;
+        self.steps += u64::from((node.state >> 8) - begun);
         if outcome != Outcome::Pass {
             self.failure = if self.class == Class::Tree { self.failing_tree(&node, outcome) } else { Some(node.maze) };
         }
@@ -199,9 +201,12 @@ impl Walker<'_> {
         match self.class {
             Class::Monotone => self.class.contains(maze),
             Class::Tree => {
-                let (free, mut rest, mut parts) = (maze.free() - undecided, maze.free() - undecided, 0);
+                let free = maze.free() - undecided;
+                let mut rest = maze.free() - undecided;
+                let mut parts = 0;
                 while let Some(cell) = rest.iter().next() {
-                    (rest, parts) = (rest - free.component(cell), parts + 1);
+                    rest = rest - free.component(cell);
+                    parts += 1;
                 }
                 free.edges() + parts == free.count() && (free - maze.free().component(0)).is_empty()
             }

@@ -25,9 +25,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn add(&mut self, other: Tally) {
-        (self.mazes, self.steps, self.work) =
-            (self.mazes + other.mazes, self.steps + other.steps, self.work + other.work);
-        (self.worst, self.longest) = (self.worst.max(other.worst), self.longest.max(other.longest));
+        self.mazes += other.mazes;
+        self.steps += other.steps;
+        self.work += other.work;
+        self.worst = self.worst.max(other.worst);
+        self.longest = self.longest.max(other.longest);
         self.failures.extend(other.failures);
     }
 }
@@ -171,8 +173,9 @@ impl Feed for Hunt<'_, '_> {
     fn done(&mut self, maze: &Maze, ending: Ending, _: &Board) {
         let tally = &mut self.tally;
         let taken = if ending.outcome == Outcome::TooManySteps { 3000 } else { ending.steps };
-        (tally.mazes, tally.steps, tally.work) =
-            (tally.mazes + 1, tally.steps + u64::from(ending.steps), tally.work + u64::from(taken) + 1500);
+        tally.mazes += 1;
+        tally.steps += u64::from(ending.steps);
+        tally.work += u64::from(taken) + 1500;
         tally.worst = tally.worst.max(Some(ending.outcome));
         if ending.outcome > self.quota.tolerated || ending.steps > self.quota.steps {
             tally.failures.push(*maze);

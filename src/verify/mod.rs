@@ -2,13 +2,17 @@
 
 mod exhaustive;
 mod hunt;
+mod lint;
 mod oracle;
+mod scope;
 mod score;
 #[cfg(test)]
 mod tests;
 
 pub use exhaustive::Sweep;
-pub use oracle::{Evidence, Lint, Scope, Verdict, verify};
+pub use lint::Lint;
+pub use oracle::{Evidence, Verdict, verify};
 pub(crate) use oracle::{Oracle, THOROUGH};
+pub use scope::Scope;
 pub(crate) use score::points;
 pub use score::{Score, Subtask, score};

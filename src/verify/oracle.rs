@@ -1,43 +1,14 @@
 //! A table and a scope in; evidence or counterexamples out.
 
 use super::hunt::{Coverage, Hunt, Quota, Tally};
+use super::scope::Scope;
 use crate::control::{Control, Random};
-use crate::mazes::{generate_up_to, shrink, small, whole_class};
-use crate::model::{Class, Maze, Table, View};
+use crate::mazes::{generate_up_to, small, whole_class};
+use crate::model::{Maze, Table, View};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// The mazes that a table must pass.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Scope {
-    /// The class.
-    pub class: Class,
-    /// Further mazes, of any class.
-    pub mazes: Vec<Maze>,
-    /// Whether `mazes` are all that counts.
-    pub only: bool,
-}
-
-impl From<Class> for Scope {
-    fn from(class: Class) -> Scope {
-        Scope { class, ..Scope::default() }
-    }
-}
-
-impl Scope {
-    /// Whether mazes like `maze` count too, so that it may be varied.
-    pub(crate) fn has_like(&self, maze: &Maze) -> bool {
-        !self.only && self.class.contains(maze)
-    }
-
-    /// The smallest maze found that counts because `maze` does, and that still `fails`.
-    pub(crate) fn shrink(&self, maze: &Maze, fails: impl FnMut(&Maze) -> bool) -> Maze {
-        if self.has_like(maze) { shrink(maze, self.class, fails) } else { *maze }
-    }
-}
 
 /// Why a table is believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,7 +92,9 @@ impl<'a> Oracle<'a> {
     /// them for the views that are `suspect`. Ends soon after the first failure.
     pub fn check(&mut self, table: &Table, work: u64, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
         self.checks += 1;
-        let (scope, jobs, mut program) = (self.scope, self.control.jobs, Program::new(table));
+        let scope = self.scope;
+        let jobs = self.control.jobs;
+        let mut program = Program::new(table);
         if !scope.only {
             program.watch_all();
         }
@@ -145,7 +118,9 @@ impl<'a> Oracle<'a> {
                 program.run_all(&mut hunt);
                 hunt.tally
             });
-            tallies.into_iter().for_each(|tally| total.add(tally));
+            for tally in tallies {
+                total.add(tally);
+            }
         };
         let whole = whole_class(scope.class).filter(|_| !scope.only);
         let lists = [&scope.mazes[..], if scope.only { &[] } else { small(scope.class) }, whole.unwrap_or_default()];
@@ -155,7 +130,8 @@ impl<'a> Oracle<'a> {
             }
         }
         let listed = total.mazes == lists.iter().map(|list| list.len() as u64).sum::<u64>();
-        let (unlisted, mut slice) = (!scope.only && whole.is_none(), 8_000_000);
+        let unlisted = !scope.only && whole.is_none();
+        let mut slice = 8_000_000;
         while unlisted && total.failures.is_empty() && total.work < work && !self.control.stopped() {
             hunt(None, slice, &mut total);
             slice = (slice * 3 / 2).min(200_000_000);
@@ -168,7 +144,8 @@ impl<'a> Oracle<'a> {
                 .and_modify(|old: &mut (u64, Maze)| *old = (*old).min((found_at, maze)))
                 .or_insert((found_at, maze));
         }
-        (self.mazes, self.steps) = (self.mazes + total.mazes, self.steps + total.steps);
+        self.mazes += total.mazes;
+        self.steps += total.steps;
         let evidence = if whole.is_some() { Evidence::Proved } else { Evidence::Tested };
         let shown = if listed {
             Some(evidence)
@@ -220,27 +197,5 @@ impl<'a> Oracle<'a> {
             reference::run(table, maze).outcome <= self.quota.tolerated
         });
         all.into_iter().zip(passed).find(|run| !run.1).map(|run| run.0)
-    }
-}
-
-/// What can be said of a table without running it, over the views up to its Z\* that can occur.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Lint {
-    /// Views without an entry.
-    pub undefined: usize,
-    /// Views whose entry moves into an obstacle or off the grid.
-    pub into_wall: usize,
-}
-
-impl Lint {
-    /// Counts the gaps of `table`. They are faults only if a run reaches them.
-    pub fn of(table: &Table) -> Lint {
-        let mut lint = Lint::default();
-        for view in View::all(table.z_star()).filter(|view| view.can_occur()) {
-            lint.undefined += usize::from(table.get(view).is_none());
-            lint.into_wall += usize::from(table.get(view).is_some_and(|it| !it.action.fits(view)));
-        }
-        lint
     }
 }

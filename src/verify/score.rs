@@ -1,6 +1,7 @@
 //! The contest's points.
 
-use super::oracle::{Evidence, Oracle, Scope, THOROUGH};
+use super::oracle::{Evidence, Oracle, THOROUGH};
+use super::scope::Scope;
 use crate::control::Control;
 use crate::model::{Class, Table};
 use crate::sim::Outcome;
@@ -57,20 +58,15 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
     for class in Class::ALL {
         let scope = Scope::from(class);
         let mut oracle = Oracle::new(&scope, control);
-        (oracle.quota.tolerated, oracle.quota.failures) = (Outcome::Partial, 1);
+        oracle.quota.tolerated = Outcome::Partial;
+        oracle.quota.failures = 1;
         oracle.slow_share *= u32::from(thorough);
-        let verdict = oracle.check(
-            table,
-            THOROUGH
-                / if thorough {
-                    1
-                } else if class == Class::General {
-                    4
-                } else {
-                    60
-                },
-            &|_| false,
-        );
+        let work = match class {
+            _ if thorough => THOROUGH,
+            Class::General => THOROUGH / 4,
+            _ => THOROUGH / 60,
+        };
+        let verdict = oracle.check(table, work, &|_| false);
         let mut outcome =
             verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
         // Every maze counts for `general`, and every open one for `monotone`.
@@ -88,8 +84,9 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
             evidence: verdict.evidence.filter(|_| earned > 0),
             points: earned,
         });
-        (score.points, score.mazes, score.steps) =
-            (score.points + earned, score.mazes + verdict.mazes, score.steps + verdict.steps);
+        score.points += earned;
+        score.mazes += verdict.mazes;
+        score.steps += verdict.steps;
     }
     Some(score)
 }

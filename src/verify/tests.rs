@@ -18,11 +18,13 @@ fn sweep(table: &Table, class: Class, size: (usize, usize), shard: Shard) -> Swe
 
 #[test]
 fn the_lazy_sweep_agrees_with_running_every_maze() {
-    let (mut random, mut outcomes) = (Control::default().random(0), [0, 0]);
+    let mut random = Control::default().random(0);
+    let mut outcomes = [0, 0];
     for class in Class::ALL {
         let mazes: Vec<_> = small(class).iter().filter(|maze| maze.height() <= 3 && maze.width() <= 4).collect();
         for _ in 0..40 {
-            let (mut table, maze) = (rotor(), small(Class::General).choose(&mut random).unwrap());
+            let mut table = rotor();
+            let maze = small(Class::General).choose(&mut random).unwrap();
             let step = *reference::trace(&table, maze).1.choose(&mut random).unwrap();
             table.set(step.view, Instruction::sensible(step.view, 5).collect::<Vec<_>>().choose(&mut random).copied());
             let mut runner = crate::sim::Runner::new(5);
@@ -58,7 +60,8 @@ fn shards_share_out_the_runs_exactly() {
 
 #[test]
 fn a_fault_in_a_rarely_read_entry_is_found() {
-    let (control, scope) = (Control { jobs: 1, ..Control::default() }, Scope::default());
+    let control = Control { jobs: 1, ..Control::default() };
+    let scope = Scope::default();
     let mut table = rotor();
     let reached =
         Oracle::new(&scope, &Control { seed: 9, ..control.clone() }).check(&table, 100_000_000, &|_| false).reached;

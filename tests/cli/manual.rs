@@ -4,7 +4,8 @@ use crate::{Desk, ROOT, assert_has};
 /// after it gives its exit code, which is otherwise 0.
 #[test]
 fn the_walk_through_is_true() {
-    let (desk, text) = (Desk::new(), std::fs::read_to_string(format!("{ROOT}/docs/walkthrough.md")).unwrap());
+    let desk = Desk::new();
+    let text = std::fs::read_to_string(format!("{ROOT}/docs/walkthrough.md")).unwrap();
     let blocks: String = text.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
     let steps: Vec<&str> = blocks.split("\n$ ").skip(1).collect();
     assert!(steps.len() > 8);
@@ -15,10 +16,9 @@ fn the_walk_through_is_true() {
             .and_then(|next| next.strip_prefix("echo $?"))
             .map_or(0, |code| code.trim().parse().unwrap());
         assert_eq!(ran.code, code, "{step}\n{}{}", ran.out, ran.err);
-        step.lines()
-            .skip(1)
-            .filter(|line| *line != "…")
-            .for_each(|line| assert_has(&(ran.out.clone() + &ran.err), line));
+        for line in step.lines().skip(1).filter(|line| *line != "…") {
+            assert_has(&(ran.out.clone() + &ran.err), line);
+        }
     }
 }
 

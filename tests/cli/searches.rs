@@ -38,7 +38,8 @@ fn fill_learns_from_the_table_itself_and_honours_half_holes() {
 fn fill_changes_only_the_lines_with_holes() {
     let desk = Desk::new();
     desk.run(0, "fill specs/bfs-sketch.rules -o whole.rules --strategy none");
-    let (sketch, whole) = (desk.read("specs/bfs-sketch.rules"), desk.read("whole.rules"));
+    let sketch = desk.read("specs/bfs-sketch.rules");
+    let whole = desk.read("whole.rules");
     assert!(sketch.lines().zip(whole.lines()).all(|(old, new)| (old == new) != old.contains('?')), "{whole}");
 }
 
@@ -115,6 +116,18 @@ fn repair_changes_one_line_of_a_rule_file_and_spares_a_locked_one() {
 }
 
 #[test]
+fn repair_mends_two_faults_that_each_fail_every_maze() {
+    let desk = Desk::new();
+    let right = desk.read("specs/rotor.rules");
+    let [turn, walk] = ["arrow, ahead is arrow.in", "first WSEN is arrow.in"]
+        .map(|start| right.lines().find(|line| line.starts_with(start)).unwrap());
+    let swapped = right.replace(turn, "TURN").replace(walk, turn).replace("TURN", walk);
+    desk.write("two.rules", &swapped.replace("blank, goal", "free, goal"));
+    let report = desk.json(0, "repair two.rules -o fixed.rules --strategy none --jobs 1");
+    assert_eq!(report["rules"], 2, "{report}");
+}
+
+#[test]
 fn repair_widens_a_class_or_fixes_just_the_given_mazes() {
     let desk = Desk::new();
     desk.write("open.tbl", "0 -2 0 0 -2 1 E\n0 1 0 0 -2 1 E\n0 1 0 -2 -2 1 S\n0 0 0 -2 1 1 S\n0 0 -2 -2 1 1 T\n");
@@ -137,6 +150,35 @@ fn minimize_merges_colours_and_says_what_they_stand_for() {
     desk.run(0, "verify small.tbl --class two-row");
     assert_has(&desk.run(1, "minimize specs/broken.rules -o no.tbl").out, "Repair it first");
     assert_eq!(desk.json(0, "repair specs/broken.rules -o both.rules --class open --minimize")["z_star"], 1);
+}
+
+#[test]
+fn minimize_replaces_a_table_that_is_only_too_slow_and_says_so() {
+    let desk = Desk::new();
+    // Dead ends are forgotten, so an open room that leads nowhere takes exponential time.
+    desk.write(
+        "slow.rules",
+        "goal, first WN is 2|3 -> 1, go it\nsome of SE is 1, first WN is 2|3 -> 1, go it\nsome of SE is 1 -> 1, stop\n\
+         0, S is 0 -> 2, go S\n0|2, E is 0 -> 3, go E\nfirst WN is 2|3 -> 0, go it\n",
+    );
+    desk.write(
+        "room.txt",
+        &format!(
+            "15 15\n{}{}{}\n",
+            "0 ".repeat(15) + "\n",
+            ("0 ".repeat(13) + "1 0\n").repeat(13),
+            "1 ".repeat(14) + "0"
+        ),
+    );
+    assert_has(
+        &desk.run(1, "minimize slow.rules -o no.tbl --class monotone --maze room.txt --objective steps").out,
+        "Repair it",
+    );
+    let ran = desk.run(0, "minimize slow.rules -o new.tbl --class monotone --maze room.txt --jobs 1 --seed 1");
+    assert_has(&ran.out, "too-many-steps");
+    assert_has(&ran.out, "it is not the input's strategy");
+    assert_has(&ran.out, "Z* went from 3 to 2, and the score in the subtask monotone from 0 to 20");
+    desk.run(0, "run new.tbl room.txt");
 }
 
 #[test]

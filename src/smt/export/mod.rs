@@ -188,9 +188,9 @@ impl Script<'_> {
             return self.instruction(given.or(document.holes.get(&view).copied()).unwrap_or_default());
         }
         let mut branches: BTreeMap<String, Values> = BTreeMap::new();
-        (if place == 0 { 0 } else { EDGE }..=self.top as i8).for_each(|value| {
-            *branches.entry(self.diagram(document, view.with(place, value), place + 1)).or_default() |= only(value)
-        });
+        for value in if place == 0 { 0 } else { EDGE }..=self.top as i8 {
+            *branches.entry(self.diagram(document, view.with(place, value), place + 1)).or_default() |= only(value);
+        }
         let mut branches: Vec<(String, Values)> = branches.into_iter().collect();
         branches.sort_by_key(|branch| branch.1.count_ones());
         if let [(only, _)] = &branches[..] {
@@ -215,7 +215,9 @@ impl Script<'_> {
 
     /// Holes and missing entries are one unknown function; in SyGuS, a decision list.
     fn entries(&mut self, document: &Document) -> String {
-        let (given, wide, cell) = (self.diagram(document, View([0; 5]), 0), self.sort(3), self.sort(0));
+        let given = self.diagram(document, View([0; 5]), 0);
+        let wide = self.sort(3);
+        let cell = self.sort(0);
         let instructions = (0..=self.top)
             .flat_map(|colour| Action::ALL.map(|action| Partial { colour: Some(colour), action: Some(action) }));
         let (instructions, values): (Vec<String>, Vec<String>) = (
@@ -229,8 +231,8 @@ impl Script<'_> {
             format!("(declare-fun free ({}) {wide})", [cell.as_str(); 5].join(" "))
         });
         let field = |high: usize, low: usize| {
-            let (ours, blank) =
-                (format!("((_ extract {high} {low}) g)"), vector((2 << (high - low)) - 1, high - low + 1));
+            let ours = format!("((_ extract {high} {low}) g)");
+            let blank = vector((2 << (high - low)) - 1, high - low + 1);
             format!("(ite (= {ours} {blank}) ((_ extract {high} {low}) f) {ours})")
         };
         format!("(let ((g {given}) (f (free own w s e n))) (concat {} {}))", field(self.bits + 2, 3), field(2, 0))

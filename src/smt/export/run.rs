@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 impl Script<'_> {
     /// Requires that the table passes `maze`. Returns the terms that describe its steps.
     pub(super) fn run(&mut self, document: &Document, number: usize, maze: &Maze, steps: usize) -> Vec<String> {
-        let (mut board, mut cell, mut first) = (Board::new(maze), 0usize, 0);
+        let mut board = Board::new(maze);
+        let mut cell = 0usize;
+        let mut first = 0;
         while let Some(it) = document.table.get(board.view(cell as u8)).filter(|it| {
             self.query.edits == 0
                 && first + 1 < steps
@@ -17,11 +19,14 @@ impl Script<'_> {
                 && it.action.fits(board.view(cell as u8))
         }) {
             board.write(cell as u8, it.colour + 2);
-            (cell, first) = (cell.wrapping_add_signed(it.action.side().map_or(0, |side| OFFSETS[side])), first + 1);
+            cell = cell.wrapping_add_signed(it.action.side().map_or(0, |side| OFFSETS[side]));
+            first += 1;
         }
         let mut colour: BTreeMap<usize, String> =
             maze.free().component(0).iter().map(|cell| (cell, self.cell(board.view(cell as u8).own()))).collect();
-        let (mut at, mut reads, sort) = (BTreeMap::from([(cell, "true".to_string())]), Vec::new(), self.sort(0));
+        let mut at = BTreeMap::from([(cell, "true".to_string())]);
+        let mut reads = Vec::new();
+        let sort = self.sort(0);
         for step in first..steps {
             let name = |what: &str| format!("m{number}t{step}{what}");
             let live = self.define(name("live"), "Bool", joined("or", at.values().cloned()));
@@ -40,9 +45,8 @@ impl Script<'_> {
                 ));
             }
             let it = self.define(name("do"), &self.sort(3), format!("(table {})", view.join(" ")));
-            let (paint, does) = (format!("((_ extract {} 3) {it})", self.bits + 2), |action: Action| {
-                format!("(= ((_ extract 2 0) {it}) {})", vector(action as usize, 3))
-            });
+            let paint = format!("((_ extract {} 3) {it})", self.bits + 2);
+            let does = |action: Action| format!("(= ((_ extract 2 0) {it}) {})", vector(action as usize, 3));
             let mut arrivals: BTreeMap<usize, Vec<String>> = BTreeMap::new();
             for (&cell, here) in &at {
                 colour.insert(
@@ -58,9 +62,9 @@ impl Script<'_> {
                     "(=> {here} {})",
                     joined("or", moves.iter().map(|target| target.0).chain([Action::Stop]).map(does))
                 ));
-                moves.into_iter().for_each(|(action, target)| {
-                    arrivals.entry(target).or_default().push(format!("(and {here} {})", does(action)))
-                });
+                for (action, target) in moves {
+                    arrivals.entry(target).or_default().push(format!("(and {here} {})", does(action)));
+                }
             }
             self.require(format!(
                 "(=> {live} (and (bvuge {paint} {}) (bvule {paint} {})))",
@@ -79,7 +83,8 @@ impl Script<'_> {
 
     fn path(&mut self, maze: &Maze, colour: &BTreeMap<usize, String>) {
         let (zero, one) = (self.cell(0), self.cell(1));
-        let (is, layers) = (|cell: usize, value: &str| format!("(= {} {value})", colour[&cell]), maze.path_layers());
+        let is = |cell: usize, value: &str| format!("(= {} {value})", colour[&cell]);
+        let layers = maze.path_layers();
         self.require(is(maze.goal(), &one));
         for &cell in colour.keys() {
             let on_path = layers.iter().position(|layer| layer.has(cell)).map(|moves| {

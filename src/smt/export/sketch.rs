@@ -9,9 +9,9 @@ impl Script<'_> {
     pub(super) fn sketch(&mut self, file: &RuleFile) -> String {
         let (palette, none) = (&file.palette, vector(4, 3));
         let width = |options: usize| options.max(2).next_power_of_two().ilog2() as usize;
-        file.hole_parts()
-            .enumerate()
-            .for_each(|(hole, part)| _ = self.unknown(format!("hole{hole}"), width(part.options.len())));
+        for (hole, part) in file.hole_parts().enumerate() {
+            self.unknown(format!("hole{hole}"), width(part.options.len()));
+        }
         let side = |way: Way| match way {
             Way::Fixed(side) => vector(side as usize, 3),
             Way::Own(turns) | Way::It(turns) => format!(
@@ -67,9 +67,11 @@ impl Script<'_> {
             }
             Piece::Act(act) => ("true".into(), vector(if act == Act::Stay { 0 } else { 5 }, 3)),
         };
-        let (mut rules, undefined) = (Vec::new(), self.instruction(Partial::default()));
+        let mut rules = Vec::new();
+        let undefined = self.instruction(Partial::default());
         for rule in &file.rules {
-            let (mut bindings, mut answer) = (format!("(let ((it {none}) (ok true)) "), undefined.clone());
+            let mut bindings = format!("(let ((it {none}) (ok true)) ");
+            let mut answer = undefined.clone();
             for part in &rule.parts {
                 let guard = |option: usize| {
                     part.hole.map_or(String::new(), |hole| {

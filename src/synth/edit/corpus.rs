@@ -25,7 +25,9 @@ impl Trials {
 
     pub fn include(&mut self, other: &Trials) {
         self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(word, more)| *word |= more);
+        for (word, more) in self.0.iter_mut().zip(&other.0) {
+            *word |= more;
+        }
     }
 
     pub fn common(&self, other: &Trials) -> usize {
@@ -110,11 +112,13 @@ impl Corpus {
             let trial = &mut self.trials[number];
             let shared = trial.reads.iter().zip(&reads).take_while(|(old, new)| old == new).count();
             for (views, member) in [(&trial.reads, false), (&reads, true)] {
-                views[shared..]
-                    .iter()
-                    .for_each(|&view| self.readers[view.own() as usize].entry(view).or_default().set(number, member));
+                for &view in &views[shared..] {
+                    self.readers[view.own() as usize].entry(view).or_default().set(number, member);
+                }
             }
-            (trial.outcome, trial.steps, trial.reads) = (ending.outcome, ending.steps, reads);
+            trial.outcome = ending.outcome;
+            trial.steps = ending.steps;
+            trial.reads = reads;
             self.passing.set(number, ending.passed());
             self.failing.set(number, !ending.passed());
         }

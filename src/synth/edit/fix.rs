@@ -148,7 +148,7 @@ impl Bench<'_> {
         let changed = |view| Some((view, self.effect(edit, view, self.table.get(view))?));
         let entries = match edit {
             Edit::Entry(view, _) => changed(*view).into_iter().collect(),
-            _ => View::all(self.problem.top).filter(|view| view.can_occur()).filter_map(changed).collect(),
+            _ => View::occurring(self.problem.top).filter_map(changed).collect(),
         };
         let tweak = if let Edit::Tweak(tweak, _) = edit { Some(tweak.clone()) } else { None };
         Pooled { entries, cost: self.cost(edit, self.touched(edit).1).round() as u32, tweak }
@@ -171,8 +171,10 @@ impl Bench<'_> {
         let (passing, failing): (Vec<&Trial>, Vec<&Trial>) =
             self.corpus.sorted(&touched).map(|trial| &self.corpus.trials[trial]).partition(|trial| trial.passed());
         let weight = |trials: &[&Trial]| trials.iter().map(|trial| trial.weight as f32).sum::<f32>();
-        let (passers, failers) = (spread(&passing, sample), spread(&failing, sample));
-        let (passer_scale, failer_scale) = (weight(&passing) / weight(&passers), weight(&failing) / weight(&failers));
+        let passers = spread(&passing, sample);
+        let failers = spread(&failing, sample);
+        let passer_scale = weight(&passing) / weight(&passers);
+        let failer_scale = weight(&failing) / weight(&failers);
         let (mut mended, mut broken) = (weight(&failing), 0.0);
         runner.forget();
         for turn in 0..passers.len().max(failers.len()) {

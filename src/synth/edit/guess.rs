@@ -11,7 +11,9 @@ impl Editor<'_> {
     pub(super) fn guess(&mut self, kept: Vec<(View, Instruction)>) {
         let mut base = self.problem.given.clone();
         self.settled = kept.iter().map(|entry| entry.0).filter(|&view| self.edited(view)).collect();
-        kept.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
+        for (view, it) in kept {
+            base.set(view, Some(it));
+        }
         // Only the guesses that a run might meet are worth making again.
         if self.pool.base.len() > self.problem.given.len() {
             let plausible = plausible(
@@ -27,7 +29,9 @@ impl Editor<'_> {
                 .entries()
                 .filter(|entry| base.get(entry.0).is_none() && !plausible.contains(&entry.0))
                 .collect();
-            stale.into_iter().for_each(|(view, it)| base.set(view, Some(it)));
+            for (view, it) in stale {
+                base.set(view, Some(it));
+            }
         }
         self.prior.complete(&mut base, |view, it| self.problem.allows(view, it), self.control);
         self.pool.rebase(base);
@@ -35,7 +39,8 @@ impl Editor<'_> {
 
     /// Trains the prior on the entries that passing runs confirm too, and guesses the others again.
     pub(super) fn reguess(&mut self) {
-        let (corpus, table) = (&self.pool.corpus, &self.pool.table);
+        let corpus = &self.pool.corpus;
+        let table = &self.pool.table;
         let mut confirmed: Vec<(View, Instruction)> = corpus
             .views(|_| true)
             .filter(|read| corpus.support(read.0) > 0)

@@ -16,7 +16,9 @@ use std::collections::BTreeSet;
 /// How many mazes grade a hunch, and after how many one that has helped nowhere is dropped.
 const COURSES: usize = 16;
 const FIRST_LOOK: usize = 5;
-const HUNCHES_A_ROUND: usize = 4;
+const HUNCHES_A_ROUND: usize = 6;
+/// The share of failing mazes below which the scouts need no more hunches.
+pub const NEARLY_MENDED: f64 = 0.02;
 
 /// The sums over the courses of each kind of error.
 type Grade = [u32; 4];
@@ -25,6 +27,7 @@ impl Editor<'_> {
     /// Tries the next few hunches, each on the given table, and keeps the best edits seen.
     pub(super) fn follow_hunches(&mut self) {
         let mut best = (self.pool.objective(), self.pool.on.clone());
+        let mut targets = Vec::new();
         for _ in 0..HUNCHES_A_ROUND {
             if self.control.stopped() || self.hunches.as_ref().is_some_and(Vec::is_empty) {
                 break;
@@ -38,27 +41,31 @@ impl Editor<'_> {
             let edit = self.bench(&self.pool.table).pooled(&hunch);
             let id = self.pool.add(edit);
             self.pool.switch([id].into());
-            let targets = self.ordinary_failures(2);
+            targets = self.stubborn().into_iter().step_by(8).chain(targets).take(2).collect();
             self.mend(&targets, Some(0), 0.3);
-            if self.pool.objective() < best.0 && self.failing_share() < 0.5 {
+            if self.pool.objective() < best.0 {
                 best = (self.pool.objective(), self.pool.on.clone());
+            }
+            // A repair that took more edits may only have worked around a wrong hunch.
+            if self.failing_share() <= NEARLY_MENDED && self.pool.on.len() <= 2 {
                 break;
             }
         }
         self.pool.switch(best.1);
     }
 
-    /// Failing trials that are small, but too large to pass by luck.
-    fn ordinary_failures(&self, count: usize) -> Vec<usize> {
+    /// Failing trials that no edit has ever passed, the least bulky first. Others may pass by luck:
+    /// most small mazes yield to a walk that only goes south and east.
+    fn stubborn(&self) -> Vec<usize> {
         let corpus = &self.pool.corpus;
-        let failing: Vec<usize> = corpus.sorted(&corpus.failing).collect();
-        let middle = &failing[failing.len() / 5..failing.len() * 3 / 4];
-        middle.iter().copied().step_by((middle.len() / count.max(COURSES)).max(1)).take(count).collect()
+        corpus.sorted(&corpus.failing).filter(|&trial| !self.pool.ever_passed(trial)).collect()
     }
 
     /// The most promising last.
     fn rank_hunches(&mut self) -> Vec<Edit> {
-        let failing = self.ordinary_failures(COURSES);
+        let stubborn = self.stubborn();
+        let failing: Vec<usize> =
+            stubborn.iter().copied().step_by(1 + stubborn.len() / (2 * COURSES)).take(COURSES).collect();
         let mut edits = self.suspect_regions(&failing, 16);
         let regions = edits.len();
         let bench = self.bench(&self.pool.table);

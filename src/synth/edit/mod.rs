@@ -8,6 +8,7 @@ mod corpus;
 mod fix;
 mod guess;
 mod hunches;
+mod mend;
 mod pool;
 mod regions;
 mod scout;
@@ -20,27 +21,23 @@ use super::prior::{Example, Prior};
 use super::problem::Problem;
 use super::proposer::{Method, Proposal, Proposer};
 use super::refute::refute;
-use super::strategy::symmetries;
 use crate::control::{Control, Random};
 use crate::mazes::{mutate, shrink, training};
 use crate::model::{Instruction, Maze, Table, View};
-use crate::rules::{Tweak, recover_on};
+use crate::rules::Tweak;
 use crate::sim::Outcome;
 use crate::verify::{Scope, Verdict};
 use corpus::WEIGHT;
-use fix::{Bench, Edit, Fix};
+use fix::Edit;
 use guess::passes;
 use pool::{Pool, Pooled};
 use rand::seq::IndexedRandom;
 use regions::Regions;
 use rustc_hash::{FxHashMap, FxHashSet};
-use scout::Scout;
 use serde_json::Value;
 use strays::is_stray;
 use tweaks::Stated;
 
-/// The work that a scout may spend on each of its steps at first.
-const BUDGET: u64 = 1_500_000;
 const MOST_MAZES: usize = 6000;
 
 pub struct Editor<'a> {
@@ -160,86 +157,6 @@ impl<'a> Editor<'a> {
         self.pool.on.iter().filter_map(|&id| self.pool.edits[id].tweak.clone()).collect()
     }
 
-    /// Brings the stated rules up to date with the tweaks in force.
-    fn restate(&mut self) {
-        let made = self.tweaks();
-        if let Some(stated) = &mut self.stated {
-            stated.follow(made, &self.problem.palette);
-        }
-    }
-
-    fn bench<'b>(&'b self, table: &'b Table) -> Bench<'b> {
-        let Editor { problem, prior, control, pool, stated, .. } = self;
-        let symmetries = if self.starts % 3 != 2 { &self.symmetries[..] } else { &[] };
-        Bench { problem, table, corpus: &pool.corpus, prior, control, symmetries, stated: stated.as_ref() }
-    }
-
-    fn suspect_regions(&mut self, targets: &[usize], count: usize) -> Vec<Edit> {
-        let mut regions = std::mem::take(&mut self.regions);
-        let trials: Vec<_> = targets.iter().map(|&trial| &self.pool.corpus.trials[trial]).collect();
-        let edits = regions.suspects(self.bench(&self.pool.table), &trials, &self.examples, count);
-        self.regions = regions;
-        edits
-    }
-
-    /// The fixes for `targets`, the best first. Each `level` doubles the scouts' work; with none,
-    /// it rises with how often a target was visited.
-    fn scout(&mut self, targets: &[usize], level: Option<u32>) -> Vec<(Fix, Vec<Pooled>)> {
-        self.restate();
-        let count = if self.guessing { 0 } else { 4 * self.age.min(6) as usize };
-        let regions = if count == 0 { Vec::new() } else { self.suspect_regions(targets, count) };
-        let mut runners = std::mem::take(&mut self.pool.runners);
-        let bench = self.bench(&self.pool.table);
-        let least = if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) };
-        let (visits, guessing) = (&self.visits, self.guessing);
-        let found = Control::map(&mut runners, targets, |runner, trial| {
-            let visits = visits.get(trial).copied().unwrap_or(1);
-            let budget = BUDGET << level.unwrap_or((visits - 1).clamp(least, 4));
-            Scout::new(bench, &bench.corpus.trials[*trial], runner).fixes(budget, !guessing || visits > 1, &regions)
-        });
-        let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
-        fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        fixes.dedup_by(|a, b| a.gain == b.gain && a.cost == b.cost);
-        let spelt = |fix: Fix| {
-            let edits = fix.edits.iter().map(|edit| bench.pooled(edit)).collect();
-            (fix, edits)
-        };
-        let fixes = fixes.into_iter().map(spelt).collect();
-        self.pool.runners = runners;
-        fixes
-    }
-
-    /// Tries the fixes that mend `least_share` of the failures, or that the prior believes.
-    /// Returns whether one was kept.
-    fn mend(&mut self, targets: &[usize], level: Option<u32>, least_share: f32) -> bool {
-        let mut changed = false;
-        for (fix, edits) in self.scout(targets, level) {
-            let plausible = fix.cost <= 3.5 * edits.len() as f32;
-            if (fix.share >= least_share || plausible) && !self.control.stopped() {
-                let ids: Vec<usize> = edits.into_iter().map(|edit| self.pool.add(edit)).collect();
-                changed |= self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect());
-            }
-        }
-        changed
-    }
-
-    /// Learns more about the given table once the cheaper ways have had a round: first its
-    /// symmetries, then its rules.
-    fn study(&mut self) {
-        if self.guessing || self.age <= self.studied {
-            return;
-        }
-        self.studied = self.age;
-        let Problem { given, top, palette, .. } = self.problem;
-        if self.age == 1 {
-            self.symmetries = symmetries(given, *top, self.control);
-        } else if self.age == 2 && self.stated.is_none() && *top <= 6 {
-            let views = View::all(*top).filter(|view| view.can_occur());
-            let rules = recover_on(given, views, palette.clone(), self.control).rules;
-            self.stated = Stated::new(rules, given);
-        }
-    }
-
     fn round(&mut self) {
         self.study();
         let mut changed = false;
@@ -253,7 +170,7 @@ impl<'a> Editor<'a> {
             [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0)
         };
         changed |= self.mend(&targets, None, least_share);
-        if self.wrecked && self.studied >= 2 && self.failing_share() > 0.5 {
+        if self.wrecked && self.studied >= 2 && self.failing_share() > hunches::NEARLY_MENDED {
             self.follow_hunches();
             changed = true;
         }
@@ -281,9 +198,16 @@ impl<'a> Editor<'a> {
 
     /// Takes back every edit. The mazes stay, and the ones that were hard keep some of their weight.
     fn start_afresh(&mut self) {
-        (self.age, self.stalled, self.fewest, self.starts) = (0, 0, usize::MAX, self.starts + 1);
-        self.pool.corpus.trials.iter_mut().for_each(|trial| trial.weight = trial.weight.min(3 * WEIGHT));
-        self.visits.values_mut().for_each(|visits| *visits = (*visits).min(1));
+        self.age = 0;
+        self.stalled = 0;
+        self.fewest = usize::MAX;
+        self.starts += 1;
+        for trial in &mut self.pool.corpus.trials {
+            trial.weight = trial.weight.min(3 * WEIGHT);
+        }
+        for visits in self.visits.values_mut() {
+            *visits = (*visits).min(1);
+        }
         if self.guessing {
             self.guess(Vec::new());
         } else {
@@ -305,7 +229,7 @@ impl<'a> Editor<'a> {
                 .map(|trial| trial.maze)
                 .chain(corpus.order.iter().map(|&trial| corpus.trials[trial].maze))
                 .collect();
-            (!hard.is_empty()).then(|| refute(self.problem, &mazes, 10 * BUDGET))?
+            (!hard.is_empty()).then(|| refute(self.problem, &mazes, 10 * mend::BUDGET))?
         })
     }
 }

@@ -77,7 +77,9 @@ impl Pool {
         (self.edits, self.on, self.editors) = Default::default();
         self.rerun_readers(&changed);
         self.records.fill_with(Record::default);
-        (0..self.records.len()).for_each(|trial| self.record(trial));
+        for trial in 0..self.records.len() {
+            self.record(trial);
+        }
     }
 
     pub fn add_mazes(&mut self, mazes: impl IntoIterator<Item = Maze>) {
@@ -89,7 +91,9 @@ impl Pool {
     /// Adds an edit, switched off, and returns its number.
     pub fn add(&mut self, edit: Pooled) -> usize {
         let id = self.edits.len();
-        edit.entries.keys().for_each(|&view| self.editors.entry(view).or_default().push(id));
+        for &view in edit.entries.keys() {
+            self.editors.entry(view).or_default().push(id);
+        }
         self.edits.push(edit);
         id
     }
@@ -97,6 +101,11 @@ impl Pool {
     /// The edit that decides `view` now.
     pub fn editor(&self, view: View) -> Option<usize> {
         self.editors.get(&view)?.iter().rev().copied().find(|id| self.on.contains(id))
+    }
+
+    /// Whether the trial has passed with any set of edits since the last fresh start.
+    pub fn ever_passed(&self, trial: usize) -> bool {
+        !self.records[trial].witnesses.is_empty()
     }
 
     /// The costs of the edits that are on, plus the weights of the failing mazes.
@@ -121,7 +130,8 @@ impl Pool {
 
     /// Switches to `on` if that is no worse. Either way, the mazes remember what happened.
     pub fn attempt(&mut self, on: BTreeSet<usize>) -> bool {
-        let (before, objective) = (self.on.clone(), self.objective());
+        let before = self.on.clone();
+        let objective = self.objective();
         self.switch(on);
         let kept = self.objective() <= objective;
         if !kept {
@@ -132,13 +142,17 @@ impl Pool {
 
     fn rerun_readers(&mut self, views: &[View]) {
         let mut trials = Trials::default();
-        views.iter().filter_map(|&view| self.corpus.readers(view)).for_each(|readers| trials.include(readers));
+        for readers in views.iter().filter_map(|&view| self.corpus.readers(view)) {
+            trials.include(readers);
+        }
         self.rerun(&self.corpus.sorted(&trials).collect::<Vec<_>>());
     }
 
     fn rerun(&mut self, trials: &[usize]) {
         self.corpus.rerun(trials, &self.table, &mut self.runners);
-        trials.iter().for_each(|&trial| self.record(trial));
+        for &trial in trials {
+            self.record(trial);
+        }
     }
 
     fn record(&mut self, number: usize) {

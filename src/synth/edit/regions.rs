@@ -36,12 +36,16 @@ pub struct Regions {
 impl Regions {
     /// Edits for the `count` regions that `targets` read and that best tell failing runs from passing.
     pub fn suspects(&mut self, bench: Bench, targets: &[&Trial], examples: &[Example], count: usize) -> Vec<Edit> {
-        let (corpus, read) = (bench.corpus, targets.iter().flat_map(|trial| &trial.reads));
+        let corpus = bench.corpus;
+        let read = targets.iter().flat_map(|trial| &trial.reads);
         let mut readers: BTreeMap<Region, Trials> =
             read.flat_map(|&view| regions_of(view)).map(|region| (region, Trials::default())).collect();
         for (view, trials) in corpus.views(|_| true) {
-            regions_of(view)
-                .for_each(|region| readers.get_mut(&region).into_iter().for_each(|all| all.include(trials)));
+            for region in regions_of(view) {
+                if let Some(all) = readers.get_mut(&region) {
+                    all.include(trials);
+                }
+            }
         }
         let rank = |(&region, trials): (&Region, &Trials)| {
             let lopsided = *self.lopsided.entry(region).or_insert_with(|| is_lopsided(bench, region));
@@ -64,7 +68,9 @@ impl Regions {
 
 /// Whether the table treats the value like an obstacle on this side, but heeds its like on most others.
 fn is_lopsided(bench: Bench, (own, side, value): Region) -> bool {
-    let (given, palette, top) = (&bench.problem.given, bench.prior.palette(), bench.problem.top);
+    let given = &bench.problem.given;
+    let palette = bench.prior.palette();
+    let top = bench.problem.top;
     let heeds = |turns: usize| {
         let turn = |colour: i8| {
             let arrows = palette.arrows().find(|arrows| arrows.contains(&(colour as u8)));
@@ -72,7 +78,8 @@ fn is_lopsided(bench: Bench, (own, side, value): Region) -> bool {
                 .zip(palette.direction(colour))
                 .map_or(colour, |(arrows, direction)| arrows[(direction + turns) % 4] as i8)
         };
-        let (place, mut random) = (1 + (side + turns) % 4, bench.control.random(0x10b5));
+        let place = 1 + (side + turns) % 4;
+        let mut random = bench.control.random(0x10b5);
         let mut draw = || View([(); 5].map(|()| random.random_range(EDGE..=top as i8))).with(0, turn(own));
         (0..300)
             .map(|_| draw())
@@ -82,7 +89,9 @@ fn is_lopsided(bench: Bench, (own, side, value): Region) -> bool {
 }
 
 fn predict(bench: Bench, (own, side, value): Region, by_rules: bool, examples: &[Example]) -> Edit {
-    let (top, palette, mut random) = (bench.problem.top, bench.prior.palette(), bench.control.random(0x7e61));
+    let top = bench.problem.top;
+    let palette = bench.prior.palette();
+    let mut random = bench.control.random(0x7e61);
     let (inside, outside): (Vec<View>, Vec<View>) = views_with(own, top).partition(|view| view.side(side) == value);
     let entries = if by_rules {
         let rules = recover_on(

@@ -69,7 +69,9 @@ impl<'a> Scout<'a> {
                 }
             }
         }
-        ready.iter().for_each(|edit| self.offer(std::slice::from_ref(edit)));
+        for edit in ready {
+            self.offer(std::slice::from_ref(edit));
+        }
         if with_rules {
             self.find_tweaks(budget);
             seeds.sort_by_key(|seed| seed.0);
@@ -108,7 +110,8 @@ impl<'a> Scout<'a> {
             if problem.is_frozen(view) {
                 return Rc::new([]);
             }
-            let (mut ranked, was) = (prior.ranked(view), table.get(view));
+            let mut ranked = prior.ranked(view);
+            let was = table.get(view);
             let doubt = ranked.iter().find(|option| Some(option.1) == was).map_or(8.0, |option| option.0).min(8.0);
             let habit = (1.0 + corpus.support(view) as f32).ln();
             ranked.retain(|&(_, it)| Some(it) != was && problem.allows(view, it));
@@ -148,7 +151,8 @@ impl<'a> Scout<'a> {
             if self.spent() || grouped && !leads_group || edits.iter().any(|edit| edited(edit, view)) {
                 continue;
             }
-            let (options, was) = (self.options(view), bench.table.get(view));
+            let options = self.options(view);
+            let was = bench.table.get(view);
             for &(cost, it) in options.iter().take_while(|option| grouped || option.0 <= slack) {
                 let cost = match was {
                     _ if !grouped => cost,

@@ -54,6 +54,7 @@ pub fn is_stray(table: &Table, view: View) -> bool {
     let beside = (1..5)
         .flat_map(|place| (-2..=MAX_COLOUR as i8).map(move |value| view.with(place, value)))
         .filter(|&other| other != view);
-    let (mut others, it) = (beside.filter_map(|other| table.get(other)), table.get(view));
+    let mut others = beside.filter_map(|other| table.get(other));
+    let it = table.get(view);
     it.is_some() && others.clone().nth(10).is_some() && others.all(|other| Some(other) != it)
 }

@@ -22,7 +22,9 @@ impl Editor<'_> {
                 targets.extend((fresh && targets.len() < if self.guessing { 16 } else { 4 }).then_some(trial));
             }
         }
-        targets.iter().for_each(|&trial| *self.visits.entry(trial).or_insert(0) += 1);
+        for &trial in &targets {
+            *self.visits.entry(trial).or_insert(0) += 1;
+        }
         let mut targets: Vec<usize> = targets.into_iter().map(|trial| self.smaller(trial)).collect();
         targets.sort_unstable();
         targets.dedup();
@@ -31,9 +33,11 @@ impl Editor<'_> {
 
     /// A failing trial like `trial` but smaller, and so likelier to show one fault alone; or `trial`.
     fn smaller(&mut self, trial: usize) -> usize {
-        let (Pool { table, corpus, runners, .. }, class, visits) =
-            (&mut self.pool, self.scope.class, self.visits[&trial]);
-        let (maze, next) = (corpus.trials[trial].maze, corpus.trials.len());
+        let Pool { table, corpus, runners, .. } = &mut self.pool;
+        let class = self.scope.class;
+        let visits = self.visits[&trial];
+        let maze = corpus.trials[trial].maze;
+        let next = corpus.trials.len();
         if !self.scope.has_like(&maze) {
             return trial;
         }

@@ -17,7 +17,9 @@ impl Scout<'_> {
         others.sort_by(|a, b| a.0.total_cmp(&b.0));
         let sure = seeds.len();
         seeds.extend(others.into_iter().map(|(_, view, it)| (view, it)));
-        let (conditions, mut tried, mut starts) = (self.conditions(), FxHashSet::default(), Vec::<Fix>::new());
+        let conditions = self.conditions();
+        let mut tried = FxHashSet::default();
+        let mut starts = Vec::<Fix>::new();
         for (narrowed, seeds) in [(false, &seeds[..]), (true, &seeds[..sure]), (true, &seeds[sure..])] {
             self.until = self.runner.work + 2 * budget;
             for &(view, it) in seeds {
@@ -73,7 +75,8 @@ impl Scout<'_> {
 
     /// The widest rules that give `it` on `view`: by own colour or family, and by the old answer.
     pub fn stems(&self, view: View, it: Instruction) -> Vec<Patch> {
-        let (vocabulary, was) = (&self.vocabulary, self.bench.table.get(view));
+        let vocabulary = &self.vocabulary;
+        let was = self.bench.table.get(view);
         let whole = vocabulary.orders.iter().filter(|order| order[2] != order[3] && order[0] != Way::Fixed(3));
         let firsts = whole.flat_map(|&order| vocabulary.targets().map(move |test| Some(Condition::First(order, test))));
         let mut stems = Vec::new();

@@ -77,7 +77,9 @@ impl Island {
 
     /// `None` if the list gets less near the goal than `parent`. Rules that never fire are dropped.
     fn grade(&mut self, mut rules: Vec<Rule>, genome: &Genome, parent: Option<&Member>) -> Option<Member> {
-        let (mut errors, mut views, mut fired) = (Vec::with_capacity(COURSES), Vec::with_capacity(128), 0u128);
+        let mut errors = Vec::with_capacity(COURSES);
+        let mut views = Vec::with_capacity(128);
+        let mut fired = 0u128;
         let mut slack: i32 =
             parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
         self.runner.forget();
@@ -100,10 +102,9 @@ impl Island {
     fn rankings(&self) -> Vec<Vec<u128>> {
         let ranking = |(course, kind): (usize, usize)| {
             let mut ranks: BTreeMap<u16, u128> = BTreeMap::new();
-            self.members
-                .iter()
-                .enumerate()
-                .for_each(|(place, member)| *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place);
+            for (place, member) in self.members.iter().enumerate() {
+                *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place;
+            }
             (ranks.len() > 1).then(|| ranks.into_values().collect())
         };
         (0..self.courses.len())
@@ -142,7 +143,9 @@ impl Island {
                     let donor = self.select(&mut cases);
                     let borrowed: Vec<Rule> =
                         self.members[donor].rules.choose_multiple(&mut self.random, 2).cloned().collect();
-                    borrowed.into_iter().for_each(|rule| rules.insert(self.random.random_range(0..=rules.len()), rule));
+                    for rule in borrowed {
+                        rules.insert(self.random.random_range(0..=rules.len()), rule);
+                    }
                 }
                 for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
                     genome.vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);

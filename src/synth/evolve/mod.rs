@@ -83,7 +83,8 @@ impl<'a> Evolution<'a> {
     ) -> Evolution<'a> {
         let arrows = problem.palette.families.is_empty() && problem.top >= 5 && problem.given.is_empty();
         let palette = if arrows { Palette::of_arrows(&[[2, 3, 4, 5]]) } else { problem.palette.clone() };
-        let (vocabulary, most_rules) = (Vocabulary::new(&palette, problem.top), 14.max(ancestor.len() + 4));
+        let vocabulary = Vocabulary::new(&palette, problem.top);
+        let most_rules = 14.max(ancestor.len() + 4);
         Evolution {
             genome: Genome {
                 problem,
@@ -109,16 +110,17 @@ impl<'a> Evolution<'a> {
 
     fn table(&self, rules: &[Rule]) -> Table {
         let mut table = self.genome.problem.given.clone();
-        View::all(self.genome.problem.top)
-            .filter(|view| view.can_occur())
-            .for_each(|view| table.set(view, self.genome.answer(rules, view).1));
+        for view in View::occurring(self.genome.problem.top) {
+            table.set(view, self.genome.answer(rules, view).1);
+        }
         table
     }
 
     /// Opens a rule of a near miss, or a new one, and lets Z3 fill it.
     fn finish(&self, rules: &[Rule], random: &mut Random) -> Option<RuleList> {
-        let (list, top, place) =
-            (self.genome.list(rules), self.genome.problem.top, random.random_range(0..=rules.len()));
+        let list = self.genome.list(rules);
+        let top = self.genome.problem.top;
+        let place = random.random_range(0..=rules.len());
         let mut lines: Vec<String> = list.rules.iter().map(|rule| list.palette.rule_text(rule)).collect();
         lines.splice(
             place..place + usize::from(place < rules.len() && random.random()),
@@ -154,7 +156,9 @@ impl<'a> Evolution<'a> {
 
 impl Proposer for Evolution<'_> {
     fn propose(&mut self) -> Proposal {
-        let (genome, courses, control) = (&self.genome, &self.courses, self.control);
+        let genome = &self.genome;
+        let courses = &self.courses;
+        let control = self.control;
         if let Some(island) = self.standing.take() {
             self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
         }
@@ -168,7 +172,9 @@ impl Proposer for Evolution<'_> {
         if let Some((island, rules)) =
             winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?)))
         {
-            (self.standing, self.proposed, self.method) = (Some(island), self.genome.list(&rules), Method::Evolution);
+            self.standing = Some(island);
+            self.proposed = self.genome.list(&rules);
+            self.method = Method::Evolution;
             return Proposal::Table(self.table(&rules));
         }
         let near = |island: &Island| {
@@ -177,7 +183,9 @@ impl Proposer for Evolution<'_> {
         if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.unconstrained) {
             let mut random = self.control.random(self.islands[island].random.random());
             if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
-                (self.standing, self.proposed, self.method) = (Some(island), list, Method::EvolutionAndZ3);
+                self.standing = Some(island);
+                self.proposed = list;
+                self.method = Method::EvolutionAndZ3;
                 return Proposal::Table(self.proposed.table());
             }
         }

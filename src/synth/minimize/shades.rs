@@ -125,8 +125,11 @@ impl<'a> Shaded<'a> {
     /// `None` if the table fails the maze, or if there are more shades than a byte can number.
     pub fn run(&mut self, maze: &Maze) -> Option<()> {
         let (mut grid, mut at) = ([0u8; 288], 16);
-        (0..maze.height())
-            .for_each(|r| (0..maze.width()).for_each(|c| grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c))));
+        for r in 0..maze.height() {
+            for c in 0..maze.width() {
+                grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c));
+            }
+        }
         for _ in 0..crate::sim::STEP_LIMIT {
             let view = [grid[at], grid[at - 1], grid[at + 16], grid[at + 1], grid[at - 16]];
             let (shade, action) = match self.entries.get(&packed(view)) {
@@ -146,7 +149,8 @@ impl<'a> Shaded<'a> {
     /// The views that `colours` makes equal though their instructions differ, the most alike first.
     pub fn clashes(&self, colours: &[i8]) -> Vec<Clash> {
         let mut groups: FxHashMap<View, Vec<([u8; 5], u8, Action)>> = FxHashMap::default();
-        let (mut clashes, pair) = (FxHashSet::default(), |a: u8, b: u8| [a.min(b), a.max(b)]);
+        let mut clashes = FxHashSet::default();
+        let pair = |a: u8, b: u8| [a.min(b), a.max(b)];
         for (view, shade, action) in self.entries() {
             let group = groups.entry(View(view.map(|shade| colours[shade as usize]))).or_default();
             let rivals = group
@@ -214,5 +218,30 @@ impl<'a> Shaded<'a> {
             (*leader, *lead) = if *lead == 0 || *leader == it { (it, *lead + 1) } else { (*leader, *lead - 1) };
         });
         votes.into_iter().map(|(view, vote)| (view, vote.0)).chain(self.merged(colours)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::RuleFile;
+
+    /// Goes east in 2 and comes back in 1. On the way out it first steps back from each new cell.
+    const RULES: &str = "0, start -> 2, go E\n0, not goal, N is edge -> 3, go W\n2, E is 3 -> 2, go E\n\
+        3, E is 0 -> 2, go E\n3 -> 2, go S\nstart -> 1, stop\nfirst NW is 2 -> 1, go it\n";
+
+    #[test]
+    fn a_step_onto_a_blank_makes_a_shade_of_its_own_and_the_legend_says_so() {
+        let table = RuleFile::parse("rules", RULES).unwrap().list().table();
+        let mut shaded = Shaded::new(&table, Split::ByAction);
+        shaded.run(&Maze::new(2, 4, |_, _| true).unwrap()).unwrap();
+        let same: Vec<i8> = shaded.shades.iter().map(|shade| shade.colour).collect();
+        assert!(shaded.allows(&same));
+        assert!(!shaded.allows(&same.iter().map(|&colour| colour.min(1)).collect::<Vec<_>>()));
+
+        let moved = |shade: &Shade| if shade.colour == 2 && !shade.onto_blank { 4 } else { shade.colour };
+        let legend = shaded.legend(&shaded.shades.iter().map(moved).collect::<Vec<_>>());
+        assert_eq!(legend[2], "  2 stands for 2 with S, 2 with E onto 0");
+        assert_eq!(legend[4], "  4 stands for 2 with E onto paint");
     }
 }
