@@ -62,7 +62,9 @@ impl Bench<'_> {
                 .1
                 .filter(|&new| self.stated.is_some_and(|stated| stated.table.get(view) != Some(new))),
         };
-        new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
+        // The author gets a tweak back as a line, so it must be judged by all that the line does.
+        let verbatim = matches!(edit, Edit::Tweak(..)) && self.problem.rules.is_some();
+        new.filter(|&new| (verbatim || new.is_sensible(view)) && self.problem.allows(view, new))
     }
 
     fn mirrored(&self, patch: &Patch, view: View, was: Option<Instruction>) -> Option<Option<Instruction>> {
