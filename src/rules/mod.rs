@@ -11,6 +11,7 @@ mod rewrite;
 mod rule;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod tweak;
 mod vocabulary;
 

@@ -88,6 +88,14 @@ fn the_built_in_strategies_are_recovered_exactly_with_their_arrows() {
     }
 }
 
+#[test]
+fn tidying_drops_idle_conditions_and_names_exceptions() {
+    let text = "not goal, not goal, none is blocked|0|1|3..19 -> 2, stay\nown is 0..2, first SE is free -> 1, go it\n";
+    let tidy = RuleFile::parse("t", text).unwrap().list().tidied();
+    let lines: Vec<String> = tidy.rules.iter().map(|rule| tidy.palette.rule_text(rule)).collect();
+    assert_eq!(lines, ["none is not 2 -> paint 2, stay", "first SE is free -> paint 1, go it"]);
+}
+
 proptest! {
     #![proptest_config(crate::seeded(24))]
 
@@ -96,6 +104,13 @@ proptest! {
         let list = random_list(seed, 10);
         let table = RuleFile::parse("t", &list.to_string()).unwrap().list().table();
         prop_assert!(table == Table::from_fn(list.top(), |view| list.answer(view)), "{list}");
+    }
+
+    #[test]
+    fn tidied_rules_read_back_as_the_same_table(seed: u64) {
+        let list = random_list(seed, 10);
+        let tidy = list.tidied().to_string();
+        prop_assert!(RuleFile::parse("t", &tidy).unwrap().list().table() == list.table(), "{list}\n{tidy}");
     }
 
     #[test]

@@ -179,6 +179,6 @@ impl Proposer for Drift<'_> {
     }
 
     fn rules(&self) -> Option<RuleFile> {
-        Some(RuleFile::of("strategy", &self.proposed))
+        Some(RuleFile::of("strategy", &self.proposed.tidied()))
     }
 }

@@ -203,7 +203,7 @@ impl Proposer for Evolution<'_> {
     }
 
     fn rules(&self) -> Option<RuleFile> {
-        self.genome.unconstrained.then(|| RuleFile::of("strategy", &self.proposed))
+        self.genome.unconstrained.then(|| RuleFile::of("strategy", &self.proposed.tidied()))
     }
 
     fn attempt(&self) -> Option<(&Table, f64)> {
