@@ -30,7 +30,7 @@ impl Report {
         self.say("undecided: the search ended without an answer, which does not show that there is none.");
         if let Some((_, failing)) = attempt {
             self.say(format!(
-                "The best attempt fails {:.1}% of the search's own mazes, and is not verified.",
+                "The best attempt fails {:.2}% of the search's own mazes, and is not verified.",
                 100.0 * failing
             ));
             self.set("failing_share", failing);

@@ -104,6 +104,32 @@ fn repair_restores_flipped_entries_and_nothing_else() {
 }
 
 #[test]
+fn repair_restores_many_entries_though_some_resemble_each_other() {
+    let desk = Desk::new();
+    desk.run(0, "convert rotor -o good.tbl");
+    let flips = [
+        ("5 5 -1 2 3", 4, 5),
+        ("5 -1 -1 2 3", 4, 5),
+        ("2 3 -1 0 2", 0, 1),
+        ("4 -1 -2 4 3", 4, 5),
+        ("0 4 0 0 5", 2, 3),
+        ("0 0 -1 2 -1", 4, 5),
+        ("0 -2 -1 -1 3", 5, 0),
+        ("3 -1 2 -1 1", 1, 2),
+        ("4 4 -1 2 5", 2, 3),
+    ];
+    let mut table = desk.read("good.tbl");
+    for (view, right, wrong) in flips {
+        let entry = format!("\n{view} {right} ");
+        assert!(table.contains(&entry), "{entry}");
+        table = table.replace(&entry, &format!("\n{view} {wrong} "));
+    }
+    desk.write("bad.tbl", &table);
+    let report = desk.json(0, "repair bad.tbl -o fixed.tbl --strategy none");
+    assert!(report["changed"].as_u64().unwrap() <= flips.len() as u64, "{report}");
+}
+
+#[test]
 fn repair_changes_one_line_of_a_rule_file_and_spares_a_locked_one() {
     let desk = Desk::new();
     desk.run(0, "repair specs/broken.rules -o fixed.rules --strategy none");

@@ -40,16 +40,16 @@ impl Editor<'_> {
     /// it rises with how often a target was visited.
     fn scout(&mut self, targets: &[usize], level: Option<u32>) -> Vec<(Fix, Vec<Pooled>)> {
         self.restate();
-        let count = if self.guessing { 0 } else { 4 * self.age.min(6) as usize };
+        let count = if self.by_entries() { 0 } else { 4 * self.age.min(6) as usize };
         let regions = if count == 0 { Vec::new() } else { self.suspect_regions(targets, count) };
         let mut runners = std::mem::take(&mut self.pool.runners);
         let bench = self.bench(&self.pool.table);
-        let least = if self.guessing { 0 } else { self.stalled.min(2) + self.starts.min(2) };
-        let (visits, guessing) = (&self.visits, self.guessing);
+        let least = if self.by_entries() { 0 } else { self.stalled.min(2) + self.starts.min(2) };
+        let (visits, by_entries) = (&self.visits, self.by_entries());
         let found = Control::map(&mut runners, targets, |runner, trial| {
             let visits = visits.get(trial).copied().unwrap_or(1);
             let budget = BUDGET << level.unwrap_or((visits - 1).clamp(least, 4));
-            Scout::new(bench, &bench.corpus.trials[*trial], runner).fixes(budget, !guessing || visits > 1, &regions)
+            Scout::new(bench, &bench.corpus.trials[*trial], runner).fixes(budget, !by_entries || visits > 1, &regions)
         });
         let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
         fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
@@ -80,7 +80,7 @@ impl Editor<'_> {
     /// Learns more about the given table once the cheaper ways have had a round: first its
     /// symmetries, then its rules.
     pub(super) fn study(&mut self) {
-        if self.guessing || self.age <= self.studied {
+        if self.by_entries() || self.age <= self.studied {
             return;
         }
         self.studied = self.age;

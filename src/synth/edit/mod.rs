@@ -35,7 +35,7 @@ use rand::seq::IndexedRandom;
 use regions::Regions;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
-use strays::is_stray;
+use strays::stray;
 use tweaks::Stated;
 
 const MOST_MAZES: usize = 6000;
@@ -57,6 +57,8 @@ pub struct Editor<'a> {
     stated: Option<Stated>,
     /// Whether the given table fails nearly every maze.
     wrecked: bool,
+    /// Whether its faults seem to be many single entries. That is believed until the first fresh start.
+    scattered: bool,
     /// The hunches that are left, once they are ranked.
     hunches: Option<Vec<Edit>>,
     /// The entries that edits had set when the base was last replaced.
@@ -87,7 +89,7 @@ impl<'a> Editor<'a> {
         let (mut read, unread): (Vec<Example>, Vec<Example>) =
             entries.iter().partition(|example| pool.corpus.readers(example.0).is_some());
         // The prior would learn a stray entry by heart, and then never doubt it.
-        read.retain(|example| guessing || !is_stray(&problem.given, example.0));
+        read.retain(|example| guessing || stray(&problem.given, example.0).is_none());
         let examples: Vec<Example> = read
             .iter()
             .take(12_000)
@@ -118,6 +120,7 @@ impl<'a> Editor<'a> {
             symmetries: Vec::new(),
             stated,
             wrecked: false,
+            scattered: false,
             hunches: None,
             settled,
             visits,
@@ -148,6 +151,11 @@ impl<'a> Editor<'a> {
             / self.pool.corpus.failures().max(1) as f64
     }
 
+    /// Whether the faults are many and small, so that no one edit need explain most failures.
+    fn by_entries(&self) -> bool {
+        self.guessing || self.scattered
+    }
+
     fn failing_share(&self) -> f64 {
         self.pool.corpus.failures() as f64 / self.pool.corpus.trials.len().max(1) as f64
     }
@@ -158,19 +166,16 @@ impl<'a> Editor<'a> {
     }
 
     fn round(&mut self) {
+        let mut changed = !self.guessing && self.correct_strays();
         self.study();
-        let mut changed = false;
-        while !self.guessing && !self.control.stopped() && self.correct_strays() {
-            changed = true;
-        }
         let targets = self.targets();
-        let least_share = if self.guessing {
+        let least_share = if self.by_entries() {
             0.0
         } else {
             [0.9, 0.5, 0.15, 0.05].get(self.age.saturating_sub(self.starts.min(3)) as usize).copied().unwrap_or(0.0)
         };
         changed |= self.mend(&targets, None, least_share);
-        if self.wrecked && self.studied >= 2 && self.failing_share() > hunches::NEARLY_MENDED {
+        if self.wrecked && !self.scattered && self.studied >= 2 && self.failing_share() > hunches::NEARLY_MENDED {
             self.follow_hunches();
             changed = true;
         }
@@ -202,6 +207,7 @@ impl<'a> Editor<'a> {
         self.stalled = 0;
         self.fewest = usize::MAX;
         self.starts += 1;
+        self.scattered = false;
         for trial in &mut self.pool.corpus.trials {
             trial.weight = trial.weight.min(3 * WEIGHT);
         }

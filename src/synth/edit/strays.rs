@@ -5,21 +5,55 @@ use super::fix::Edit;
 use super::pool::{Pool, Pooled};
 use crate::model::{Instruction, MAX_COLOUR, Table, View};
 
+/// With this many strays corrected, the faults that are left are taken to be single entries too.
+const SCATTERED: usize = 5;
+
 impl Editor<'_> {
-    /// Tries the prior's guess for all the entries at once that failing runs read and that look out of place.
+    /// Tries the prior's guess for the entries that failing runs read and that look out of place:
+    /// for the loneliest all at once, then for all, and failing that for each by itself.
+    /// Returns whether any was kept.
     pub(super) fn correct_strays(&mut self) -> bool {
+        let before = self.pool.on.len();
+        while !self.control.stopped() && (self.correct_together(0) || self.correct_together(usize::MAX)) {}
+        for id in self.corrections(usize::MAX).into_iter().take_while(|_| !self.control.stopped()) {
+            self.pool.attempt(self.pool.on.iter().copied().chain([id]).collect());
+        }
+        self.scattered |= self.starts == 0 && self.pool.on.len() >= before + SCATTERED;
+        self.pool.on.len() > before
+    }
+
+    /// One correction lets runs go on to the next fault, so none is judged until no more turn up.
+    fn correct_together(&mut self, most_company: usize) -> bool {
+        let before = self.pool.on.clone();
+        let mut best = (self.pool.objective(), before.clone());
+        while self.pool.on.len() < before.len() + 400 && !self.control.stopped() {
+            let ids = self.corrections(most_company);
+            if ids.is_empty() {
+                break;
+            }
+            self.pool.switch(self.pool.on.iter().copied().chain(ids).collect());
+            best = best.min((self.pool.objective(), self.pool.on.clone()));
+        }
+        self.pool.switch(best.1);
+        self.pool.on.len() > before.len()
+    }
+
+    /// Adds to the pool, switched off, a correction for each such stray that failing runs read.
+    fn corrections(&mut self, most_company: usize) -> Vec<usize> {
         let Pool { table, corpus, .. } = &self.pool;
         let bench = self.bench(table);
-        let suspects = corpus.views(|_| true).filter(|(view, readers)| {
-            readers.common(&corpus.failing) > 0 && !self.problem.is_frozen(*view) && is_stray(table, *view)
+        let suspects = corpus.views(|_| true).filter(|&(view, readers)| {
+            readers.common(&corpus.failing) > 0
+                && !self.problem.is_frozen(view)
+                && self.pool.editor(view).is_none()
+                && stray(table, view).is_some_and(|company| company <= most_company)
         });
         let correction = |(view, _)| {
             let it = self.prior.guess(view, |it| self.problem.allows(view, it))?;
             Some(Pooled::entry(view, it, bench.cost(&Edit::Entry(view, it), 1))).filter(|edit| edit.cost <= 3)
         };
         let corrections: Vec<Pooled> = suspects.filter_map(correction).take(200).collect();
-        let ids: Vec<usize> = corrections.into_iter().map(|edit| self.pool.add(edit)).collect();
-        !ids.is_empty() && self.pool.attempt(self.pool.on.iter().copied().chain(ids).collect())
+        corrections.into_iter().map(|edit| self.pool.add(edit)).collect()
     }
 
     /// Replaces each wide edit of which runs read only a few entries by those entries, if that is cheaper.
@@ -49,12 +83,14 @@ impl Editor<'_> {
     }
 }
 
-/// Whether an entry is unlike all of the many entries whose views differ from its own on one side.
-pub fn is_stray(table: &Table, view: View) -> bool {
+/// If an entry is unlike nearly all of the many entries whose views differ from its own on one
+/// side, the number that it is like.
+pub fn stray(table: &Table, view: View) -> Option<usize> {
+    let it = table.get(view)?;
     let beside = (1..5)
         .flat_map(|place| (-2..=MAX_COLOUR as i8).map(move |value| view.with(place, value)))
         .filter(|&other| other != view);
-    let mut others = beside.filter_map(|other| table.get(other));
-    let it = table.get(view);
-    it.is_some() && others.clone().nth(10).is_some() && others.all(|other| Some(other) != it)
+    let others: Vec<Instruction> = beside.filter_map(|other| table.get(other)).collect();
+    let company = others.iter().filter(|&&other| other == it).count();
+    (others.len() > 10 && 6 * company <= others.len()).then_some(company)
 }

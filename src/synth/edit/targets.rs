@@ -19,7 +19,7 @@ impl Editor<'_> {
             for &trial in &failing {
                 let fresh =
                     targets.iter().all(|&other| other != trial && !(distinct && last_view(other) == last_view(trial)));
-                targets.extend((fresh && targets.len() < if self.guessing { 16 } else { 4 }).then_some(trial));
+                targets.extend((fresh && targets.len() < if self.by_entries() { 16 } else { 4 }).then_some(trial));
             }
         }
         for &trial in &targets {

@@ -69,7 +69,7 @@ impl Descent<'_> {
         }
         self.notes.extend([self.outcome(), self.outlook(findings.proved)]);
         if let Some((failing, way)) = findings.nearest.filter(|_| self.best.table.z_star() > 1) {
-            self.notes.push(format!("The nearest miss, {way}, still failed {:.1}% of its mazes.", 100.0 * failing));
+            self.notes.push(format!("The nearest miss, {way}, still failed {:.2}% of its mazes.", 100.0 * failing));
         }
         Ok(())
     }
