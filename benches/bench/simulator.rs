@@ -1,15 +1,13 @@
 //! `verify --only` from end to end, beside two baselines that only step.
 
-use crate::common::{Bench, load};
+use crate::common::{Bench, load, median};
 use crate::plain::{Plain, TreeMap};
 use anyhow::{Result, ensure};
 use pulisynth::{Class, Maze};
 use std::time::Instant;
 
-/// The best of three measurements, since a busy machine only ever slows one down.
-fn best(measure: impl Fn() -> Result<f64>) -> Result<f64> {
-    Ok(measure()?.max(measure()?).max(measure()?))
-}
+/// A machine's speed drifts, so each round measures everything, and ratios are taken within a round.
+const ROUNDS: usize = 9;
 
 fn rate(mazes: &[Maze], run: impl Fn(&Maze) -> u32) -> f64 {
     let start = Instant::now();
@@ -26,16 +24,21 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         let table = load(name)?;
         let map = TreeMap::new(&table);
         let plain = Plain::new(&table);
-        let map = best(|| Ok(rate(&mazes[..300], |maze| map.run(maze))))?;
-        let plain = best(|| Ok(rate(&mazes[..4000], |maze| plain.run(maze, |_| ()))))?;
         let ours = |jobs| {
             let timed = bench.ours(&["verify", name, "--maze", &file, "--only", "--jobs", jobs], 600.0)?;
             ensure!(timed.code == Some(0), "{name} failed: {}", timed.output);
             Ok(timed.json()["steps"].as_f64().unwrap_or(0.0) / timed.seconds / 1e6)
         };
-        let one = best(|| ours("1"))?;
-        let two = best(|| ours("2"))?;
-        println!("| `{name}` | {map:.1} | {plain:.0} | {one:.0} | {two:.0} | {:.1} | {:.2} |", one / plain, two / one);
+        let mut rounds = Vec::new();
+        for _ in 0..ROUNDS {
+            let map = rate(&mazes[..300], |maze| map.run(maze));
+            let plain = rate(&mazes[..4000], |maze| plain.run(maze, |_| ()));
+            let (one, two) = (ours("1")?, ours("2")?);
+            rounds.push([map, plain, one, two, one / plain, two / one]);
+        }
+        let [map, plain, one, two, gain, scaling] =
+            std::array::from_fn(|column| median(rounds.iter().map(|round| round[column]).collect()));
+        println!("| `{name}` | {map:.1} | {plain:.0} | {one:.0} | {two:.0} | {gain:.1} | {scaling:.2} |");
     }
     let sweep = bench.ours(&["verify", "rotor", "--exhaustive", "5x6"], 600.0)?;
     println!("\n`verify rotor --exhaustive 5x6`: {} runs in {:.1} s.", sweep.json()["mazes"], sweep.seconds);
