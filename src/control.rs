@@ -3,9 +3,11 @@
 //! Searches ration their effort by counting work, never by reading the clock. The clock only
 //! stops them, so one seed and one job always give one answer.
 
+use crate::settings::Settings;
 use rand::SeedableRng;
+use rayon::prelude::*;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -28,13 +30,28 @@ pub struct Progress {
 /// A receiver of progress.
 pub type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 
+/// What a search has done so far, added up over its threads.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    pub mazes: AtomicU64,
+    pub steps: AtomicU64,
+    pub solver_queries: AtomicU64,
+}
+
+impl Meter {
+    pub fn ran(&self, mazes: u64, steps: u64) {
+        self.mazes.fetch_add(mazes, Ordering::Relaxed);
+        self.steps.fetch_add(steps, Ordering::Relaxed);
+    }
+}
+
 /// The limits and the seed of a computation.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Control {
     /// Seeds all randomness.
     pub seed: u64,
-    /// How many threads to use.
+    /// How many threads to use; 0 counts as 1.
     pub jobs: usize,
     /// When to stop.
     pub deadline: Option<Instant>,
@@ -44,19 +61,44 @@ pub struct Control {
     pub listener: Option<Listener>,
     /// If set, receives everything that Z3 is asked, as an SMT-LIB script.
     pub transcript: Option<Arc<Mutex<String>>>,
+    /// How the searches spend their effort.
+    pub settings: Settings,
+    pub(crate) meter: Arc<Meter>,
 }
 
 impl Default for Control {
     fn default() -> Control {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Control { seed: 0, jobs, deadline: None, cancel: Arc::default(), listener: None, transcript: None }
+        Control {
+            seed: 0,
+            jobs,
+            deadline: None,
+            cancel: Arc::default(),
+            listener: None,
+            transcript: None,
+            settings: Settings::default(),
+            meter: Arc::default(),
+        }
     }
 }
 
 impl Control {
     /// Whether the deadline has passed or the computation was cancelled.
     pub fn stopped(&self) -> bool {
-        self.cancel.load(Ordering::Relaxed) || self.deadline.is_some_and(|end| Instant::now() >= end)
+        self.cancelled() || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    pub(crate) fn cancelled(&self) -> bool {
+        self.cancel.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.jobs.max(1)
+    }
+
+    /// The same limits, with the counts at zero.
+    pub(crate) fn metered(&self) -> Control {
+        Control { meter: Arc::default(), ..self.clone() }
     }
 
     /// An independent random stream for each number.
@@ -71,17 +113,12 @@ impl Control {
         workers: impl IntoIterator<Item = W>,
         work: impl Fn(W) -> R + Sync,
     ) -> Vec<R> {
-        let mut workers = workers.into_iter();
-        let Some(first) = workers.next() else { return Vec::new() };
-        std::thread::scope(|scope| {
-            let work = &work;
-            let others: Vec<_> = workers.map(|worker| scope.spawn(move || work(worker))).collect();
-            let mut results = vec![work(first)];
-            results.extend(
-                others.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            );
-            results
-        })
+        workers.into_iter().collect::<Vec<W>>().into_par_iter().with_max_len(1).map(&work).collect()
+    }
+
+    /// Maps `items` in order, on as many threads as there are jobs.
+    pub(crate) fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        Control::map(&mut vec![(); self.threads()], items, |(), item| work(item))
     }
 
     /// Maps `items` in order, handing each to whichever of `tools` is idle.

@@ -21,31 +21,41 @@
 
 #![warn(missing_docs)]
 
+// Each module uses only those before it in docs/architecture.md, and a test holds it to that.
 mod control;
+mod document;
+mod engine;
 mod error;
 mod format;
 mod grid;
 mod mazes;
 mod model;
+mod proof;
+mod propose;
 mod report;
 mod rules;
+mod settings;
 mod sim;
 mod smt;
-mod synth;
+mod source;
+mod tasks;
 mod verify;
 
 pub use control::{Control, Listener, Progress, Shard};
+pub use document::{Document, Format};
+pub use engine::{Checkpoint, Effort, Proposal, Proposer, Provenance, Request, Status, StopReason, Synthesis};
 pub use error::Error;
-pub use format::{Document, Format, beside, check_writable, read_mazes, robot_bin, write_file};
+pub use format::{beside, check_writable, read_mazes, robot_bin, write_file};
 pub use grid::{Solution, clean, route};
 pub use mazes::random_mazes;
 pub use model::{Action, Class, Instruction, Maze, Table, View};
+pub use proof::{Certificate, Checked};
 pub use report::{Report, replay};
+pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
-pub use synth::{Certificate, Checked, Checkpoint, Effort, Provenance, Request, Status, Synthesis};
-pub use synth::{Discovery, Exploration, Merged, Objective, Part, Reduction};
-pub use synth::{explore, fill, merge, minimize, narrow, repair, sweep_with};
+pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
+pub use tasks::{explore, fill, merge, minimize, narrow, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
 
 /// Settings for a property test that always tries the same cases.

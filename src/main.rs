@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let arguments = cli::Arguments::parse();
-    let session = cli::Session::start(&arguments);
+    let session = arguments.session();
     let result = arguments.command.run(&session);
     ExitCode::from(session.finish(result))
 }

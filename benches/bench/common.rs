@@ -10,6 +10,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
+pub const BUILT_IN: [&str; 3] = ["bfs", "rotor", "prune"];
+
 pub type Run = fn(&mut Bench) -> Result<()>;
 
 pub struct Bench {
@@ -107,7 +109,7 @@ impl Bench {
         paths.sort();
         let mazes = self.mazes(Class::General, None, 5000)?;
         let mut tables = Vec::new();
-        for path in ["bfs", "rotor"].map(PathBuf::from).into_iter().chain(paths) {
+        for path in BUILT_IN.map(PathBuf::from).into_iter().chain(paths) {
             let name = path
                 .file_name()
                 .unwrap_or_default()

@@ -1,6 +1,6 @@
 //! Plants faults such as one wrong line would cause, and times their repair.
 
-use crate::common::{Bench, load, median, passes, reached, setting};
+use crate::common::{BUILT_IN, Bench, load, median, passes, reached, setting};
 use anyhow::Result;
 use pulisynth::{Class, Instruction, Maze, Table, View};
 use rand::rngs::StdRng;
@@ -56,7 +56,7 @@ fn slip(lines: &mut Vec<String>, kind: &str, random: &mut StdRng) {
 
 /// A faulty copy of `table`, as a file and a table, and the kinds of its faults. Each fault by itself
 /// fails some of `probes`.
-fn plant(
+pub fn plant(
     bench: &mut Bench,
     name: &str,
     table: &Table,
@@ -117,8 +117,14 @@ pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<(
     let mut rules = Vec::new();
     for case in 0..count {
         let (name, table) = &tables[case % tables.len()];
-        let (file, faulty, kinds) =
-            plant(bench, name, table, faults, case % tables.len() < 2 && case / tables.len() % 3 != 2, &probes)?;
+        let (file, faulty, kinds) = plant(
+            bench,
+            name,
+            table,
+            faults,
+            case % tables.len() < BUILT_IN.len() && case / tables.len() % 3 != 2,
+            &probes,
+        )?;
         let (timed, answer) =
             bench.search(&["repair", &file, "--strategy", "none"], setting("LIMIT", limit), &fresh)?;
         let size = |right: &Table| {
@@ -163,5 +169,35 @@ pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<(
         median(ratios),
         median(rules)
     );
+    Ok(())
+}
+
+/// `table` with `count` of the entries that `mazes` read painting the next colour.
+pub fn scatter(table: &Table, count: usize, mazes: &[Maze], random: &mut StdRng) -> Table {
+    let (mut faulty, common): (Table, Vec<View>) = (table.clone(), reached(table, mazes).into_iter().collect());
+    for &view in common.choose_multiple(random, count) {
+        faulty
+            .set(view, table.get(view).map(|it| Instruction { colour: (it.colour + 1) % (table.z_star() + 1), ..it }));
+    }
+    faulty
+}
+
+pub fn scattered(bench: &mut Bench) -> Result<()> {
+    let fresh = bench.mazes(Class::General, None, 100_000)?;
+    let count = setting("COUNT", 5);
+    println!("| 64 wrong entries in | Draws | Repaired | Median s |\n|---|---|---|---|");
+    for name in BUILT_IN {
+        let mut times = Vec::new();
+        for _ in 0..count {
+            let faulty = scatter(&load(name)?, 64, &fresh[..30], &mut bench.random);
+            let (timed, answer) = bench.search(
+                &["repair", &bench.write_table(&faulty)?, "--strategy", "none"],
+                setting("LIMIT", 120),
+                &fresh,
+            )?;
+            times.extend(answer.map(|_| timed.seconds));
+        }
+        println!("| `{name}` | {count} | {} | {:.1} |", times.len(), median(times.clone()));
+    }
     Ok(())
 }

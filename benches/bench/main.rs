@@ -1,5 +1,6 @@
 //! The benchmarks. docs/benchmarks.md says what each measures, and gives the current figures.
 
+mod ablation;
 mod common;
 mod faults;
 mod peers;
@@ -7,15 +8,20 @@ mod plain;
 mod rare;
 mod scaling;
 mod simulator;
+mod sketches;
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 6] = [
+    let all: [(&str, common::Run); 10] = [
         ("simulator", simulator::run),
         ("rare", rare::run),
         ("faults", |bench| faults::run(bench, 1, 60, 60)),
         ("two-faults", |bench| faults::run(bench, 2, 20, 120)),
+        ("three-faults", |bench| faults::run(bench, 3, 20, 180)),
+        ("scattered", faults::scattered),
+        ("sketches", sketches::run),
+        ("ablation", ablation::run),
         ("peers", peers::run),
         ("scaling", scaling::run),
     ];

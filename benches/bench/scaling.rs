@@ -1,8 +1,8 @@
-//! How the time grows with the number of holes and of faults, and what the prior and the strategy are worth.
+//! How the time grows with the number of holes, and what the prior and the strategy are worth.
 
 use crate::common::{Bench, load, reached, setting};
 use anyhow::Result;
-use pulisynth::{Class, Instruction, Table, View};
+use pulisynth::{Class, Table, View};
 use rand::seq::IndexedRandom;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
@@ -10,8 +10,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let limit = setting("LIMIT", 120);
     let known = reached(&rotor, &bench.mazes(Class::General, None, 20_000)?);
     let fresh = bench.mazes(Class::General, None, 100_000)?;
-    let (known, common): (Vec<View>, Vec<View>) =
-        (known.into_iter().collect(), reached(&rotor, &fresh[..30]).into_iter().collect());
+    let known: Vec<View> = known.into_iter().collect();
     let cell = |bench: &Bench, arguments: &[&str]| {
         let (timed, answer) = bench.search(arguments, limit, &fresh)?;
         anyhow::Ok(
@@ -37,14 +36,6 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             .map(|way| cell(bench, &[&["fill", &file, "--strategy"], *way].concat()))
             .collect::<Result<Vec<_>>>()?;
         println!("| {holes}{} | {} |", if holes < 1000 { "" } else { ", and all unreached" }, cells.join(" | "));
-    }
-    println!("\n| `repair` rotor, wrong entries | `--strategy none` |\n|---|---|");
-    for faults in [1, 4, 16, 64] {
-        let mut table = rotor.clone();
-        for &view in common.choose_multiple(&mut bench.random, faults) {
-            table.set(view, rotor.get(view).map(|it| Instruction { colour: (it.colour + 1) % 6, ..it }));
-        }
-        println!("| {faults} | {} |", cell(bench, &["repair", &bench.write_table(&table)?, "--strategy", "none"])?);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `verify --only` from end to end, beside two baselines that only step.
 
-use crate::common::{Bench, load, median};
+use crate::common::{BUILT_IN, Bench, load, median};
 use crate::plain::{Plain, TreeMap};
 use anyhow::{Result, ensure};
 use pulisynth::{Class, Maze};
@@ -20,7 +20,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     println!(
         "| Million steps a second | Tree map | Plain loop | One job | Two jobs | One job / plain | Two / one |\n|---|---|---|---|---|---|---|"
     );
-    for name in ["rotor", "bfs"] {
+    for name in BUILT_IN {
         let table = load(name)?;
         let map = TreeMap::new(&table);
         let plain = Plain::new(&table);

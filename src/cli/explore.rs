@@ -46,7 +46,7 @@ impl Arguments {
         })?;
         session.conclude();
         let mut report = Report::of_exploration(&job.request.scope, &result);
-        job.leave(result.attempt.as_ref(), result.certificate.as_ref(), &mut report)?;
+        job.leave(result.attempt.as_ref(), result.certificate.as_ref(), result.reason.is_some(), &mut report)?;
         if self.shard.is_some() {
             Part::Explore(shard, job.request.scope, job.request.max_colour, result.discoveries).save(&self.output)?;
         }

@@ -1,6 +1,7 @@
 //! What the four searches share: their options, and the files that they leave.
 
 use super::Session;
+use super::common::Tuning;
 use super::options::{Mazes, Resuming, colour, is_stream, settle};
 use anyhow::Result;
 use clap::Args;
@@ -14,9 +15,8 @@ pub struct Searching {
     mazes: Mazes,
     #[command(flatten)]
     resuming: Resuming,
-    /// Save everything that Z3 is asked, as an SMT-LIB script
-    #[arg(long, value_name = "OUT")]
-    pub emit_smt2: Option<PathBuf>,
+    #[command(flatten)]
+    pub tuning: Tuning,
 }
 
 /// What the searches that choose colours take besides.
@@ -25,7 +25,7 @@ pub struct Guidance {
     /// The highest colour that may be written
     #[arg(long, alias = "max-color", value_name = "Z", value_parser = colour())]
     max_colour: Option<u8>,
-    /// A strategy to draw on: bfs, rotor, a table, or none
+    /// A strategy to draw on: bfs, rotor, prune, a table, or none
     #[arg(long, value_name = "S", default_value = "bfs")]
     strategy: PathBuf,
     /// Learn nothing from the table's own entries, to measure what that is worth
@@ -43,14 +43,14 @@ pub struct Job<'a> {
 
 impl Searching {
     pub fn job<'a>(&self, guidance: Option<&Guidance>, stem: Option<PathBuf>, session: &'a Session) -> Result<Job<'a>> {
-        self.emit_smt2.as_deref().map(check_writable).transpose()?;
+        self.tuning.emit_smt2.as_deref().map(check_writable).transpose()?;
         let mut request = Request::default();
         request.scope = self.mazes.scope(session)?;
         request.max_colour = guidance.and_then(|guidance| guidance.max_colour);
         request.no_prior = guidance.is_some_and(|guidance| guidance.no_prior);
         let strategy = guidance.map(|guidance| &guidance.strategy).filter(|strategy| strategy.as_os_str() != "none");
         request.strategy = strategy.map(|strategy| Document::load(strategy, &session.control)).transpose()?;
-        let mut job = Job { session, request, stem, transcript: self.emit_smt2.clone() };
+        let mut job = Job { session, request, stem, transcript: self.tuning.emit_smt2.clone() };
         job.request.checkpoint = self.resuming.checkpoint(job.path("checkpoint.json"), session)?;
         Ok(job)
     }
@@ -81,6 +81,7 @@ impl Job<'_> {
         &self,
         attempt: Option<&(Document, f64)>,
         certificate: Option<&Certificate>,
+        cut_short: bool,
         report: &mut Report,
     ) -> Result<()> {
         if let Some(((attempt, _), path)) = attempt.zip(self.path("unfinished.tbl")) {
@@ -96,7 +97,7 @@ impl Job<'_> {
         if let Some(path) = &self.transcript {
             write_file(path, self.session.transcript().as_bytes())?;
         }
-        settle(self.request.checkpoint.as_ref(), report, self.session);
+        settle(self.request.checkpoint.as_ref(), cut_short, report);
         Ok(())
     }
 
@@ -107,7 +108,7 @@ impl Job<'_> {
         if let Some(answer) = &result.answer {
             self.session.save(answer, output, &mut report)?;
         }
-        self.leave(result.attempt.as_ref(), result.certificate.as_ref(), &mut report)?;
+        self.leave(result.attempt.as_ref(), result.certificate.as_ref(), result.reason.is_some(), &mut report)?;
         Ok(report)
     }
 }

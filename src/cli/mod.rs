@@ -1,6 +1,7 @@
 //! The command line: one file a command, each of which parses, calls the library and reports.
 
 mod check;
+mod common;
 mod convert;
 mod diff;
 mod explore;
@@ -25,7 +26,7 @@ use pulisynth::{Report, Status};
 /// Fill, repair, minimise and discover programs for Pulibot, the maze robot of IOI 2023.
 ///
 /// A TABLE is a .tbl, .rules or .cpp file, perhaps with .gz; `-` for standard input; or the name of
-/// a built-in strategy, bfs or rotor. Reading a .cpp file compiles it and runs its code.
+/// a built-in strategy, bfs, rotor or prune. Reading a .cpp file compiles it and runs its code.
 #[derive(Parser)]
 #[command(
     version,
@@ -39,7 +40,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
-    pub common: options::Common,
+    pub common: common::Common,
 }
 
 #[derive(Subcommand)]
@@ -69,6 +70,15 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+impl Arguments {
+    pub fn session(&self) -> Session {
+        let tuning = self.command.searching().map(|searching| &searching.tuning);
+        let busy =
+            matches!(self.command, Command::Verify(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_));
+        Session::start(self.common.clone(), tuning, busy || tuning.is_some())
+    }
 }
 
 impl Command {

@@ -3,40 +3,8 @@
 use super::Session;
 use anyhow::{Result, bail};
 use clap::Args;
-use pulisynth::{Checkpoint, Class, Report, Scope, Status, beside, check_writable, read_mazes};
+use pulisynth::{Checkpoint, Report, Scope, Status, beside, check_writable, read_mazes};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Common options")]
-pub struct Common {
-    /// open, two-row, tree, monotone or general, or a subtask's number [default: general]
-    #[arg(long, global = true, value_name = "C")]
-    pub class: Option<Class>,
-    /// A limit for the whole command [default: 300 in a search]
-    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    pub timeout: Option<Duration>,
-    /// With --jobs 1, the same seed gives the same answer
-    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// The threads to use [default: all cores]
-    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub jobs: Option<u16>,
-    /// Print one JSON object
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// Print no progress and no warnings
-    #[arg(long, short, global = true)]
-    pub quiet: bool,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|seconds| (0.0..=1e9).contains(seconds))
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a number of seconds from 0 to 1e9")
-}
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
     let side = |side: &str| side.trim().parse().ok().filter(|side| (2..=15).contains(side));
@@ -113,9 +81,9 @@ impl Resuming {
 }
 
 /// Removes a checkpoint that has served its purpose, or says how to go on from it.
-pub fn settle(checkpoint: Option<&Checkpoint>, report: &mut Report, session: &Session) {
+pub fn settle(checkpoint: Option<&Checkpoint>, cut_short: bool, report: &mut Report) {
     let Some(path) = checkpoint.map(|checkpoint| &checkpoint.path).filter(|path| path.is_file()) else { return };
-    if report.status != Status::Undecided && !session.control.stopped() {
+    if report.status != Status::Undecided && !cut_short {
         // A leftover checkpoint does no harm.
         _ = std::fs::remove_file(path);
     } else {

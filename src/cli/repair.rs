@@ -51,8 +51,7 @@ impl Arguments {
             session.warn("no time was left to minimise");
             return job.conclude(&input, &result, &self.output);
         }
-        smaller.effort.mazes += result.effort.mazes;
-        smaller.effort.steps += result.effort.steps;
+        smaller.effort += result.effort;
         report.then(job.conclude(repaired, &smaller, &self.output)?);
         Ok(report)
     }

@@ -1,7 +1,6 @@
 //! One invocation's dealings with the world: the clock, Ctrl-C, the terminal and the exit code.
 
-use super::options::Common;
-use super::{Arguments, Command};
+use super::common::{Common, Tuning};
 use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -29,19 +28,14 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(arguments: &Arguments) -> Session {
-        let common = arguments.common.clone();
-        let searching = arguments.command.searching();
+    /// `searching` has the options of a search; a `busy` command shows that it is working.
+    pub fn start(common: Common, searching: Option<&Tuning>, busy: bool) -> Session {
         let mut control = Control::default();
         control.seed = common.seed;
         control.jobs = common.jobs.map_or(control.jobs, usize::from);
         control.deadline = common.timeout.or(searching.map(|_| SEARCH_TIME)).map(|time| Instant::now() + time);
         control.transcript = searching.and_then(|search| search.emit_smt2.as_ref()).map(|_| Arc::default());
-        let busy = searching.is_some()
-            || matches!(
-                arguments.command,
-                Command::Verify(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
-            );
+        control.settings.without = searching.iter().flat_map(|search| search.without.iter().copied()).collect();
         let bar = if common.quiet || !busy {
             ProgressBar::hidden()
         } else {

@@ -3,10 +3,6 @@ use super::options::{Mazes, Resuming, prepare_folder, settle, size};
 use anyhow::Result;
 use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, check_writable, sweep_with, verify};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
-
-/// The most that a search takes without `--timeout`, however slow the machine.
-const USUAL_TIME: Duration = Duration::from_secs(7);
 
 /// Search for a maze that a table fails: for a few seconds, or until --timeout
 #[derive(clap::Args)]
@@ -42,9 +38,7 @@ impl Arguments {
             Some(size) => self.sweep(&document, size, session)?,
             None => {
                 let scope = self.mazes.scope(session)?;
-                let mut control = session.control.clone();
-                control.deadline = control.deadline.or(scope.mazes.is_empty().then(|| Instant::now() + USUAL_TIME));
-                let verdict = verify(document.table(), &scope, session.common.timeout.is_some(), &control);
+                let verdict = verify(document.table(), &scope, session.common.timeout.is_some(), &session.control);
                 (Report::of_verdict(&document, &scope, &verdict), verdict.counterexamples.first().copied())
             }
         };
@@ -75,7 +69,7 @@ impl Arguments {
             None if self.shard.is_some() => session.warn("without -o DIR this shard leaves nothing for `merge`"),
             None => {}
         }
-        settle(checkpoint.as_ref(), &mut report, session);
+        settle(checkpoint.as_ref(), false, &mut report);
         Ok((report, failing))
     }
 }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 /// Reads every maze of a file, with the turned and reflected copies that a `t` asks for.
 pub fn read_mazes(path: &Path, control: &Control) -> Result<Vec<Maze>> {
-    parse(&name(path), &read_text(path)?, control.jobs)
+    parse(&name(path), &read_text(path)?, control.threads())
 }
 
 pub fn parse(name: &str, text: &str, jobs: usize) -> Result<Vec<Maze>> {

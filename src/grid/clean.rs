@@ -1,7 +1,7 @@
 //! `clean` (BOJ 14503): how many cells a left-turning cleaner cleans.
 
-use super::Solution;
 use super::input::{HEADINGS, Input, Pose};
+use super::solution::Solution;
 use crate::error::{Error, Result};
 
 pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {

@@ -3,22 +3,15 @@
 mod clean;
 mod input;
 mod route;
+mod solution;
 #[cfg(test)]
 mod tests;
+
+pub use solution::Solution;
 
 use crate::error::Result;
 use crate::format::{name, read_text};
 use std::path::Path;
-
-/// What a grid robot comes to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The judge's answer; `None` if a route's end cannot be reached.
-    pub answer: Option<usize>,
-    /// If asked for: the commands or moves, a line each, and then the grid.
-    pub trace: Option<String>,
-}
 
 /// The fewest commands that take the robot described in a file to its end (BOJ 1726).
 pub fn route(path: &Path, trace: bool) -> Result<Solution> {

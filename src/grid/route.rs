@@ -1,7 +1,7 @@
 //! `route` (BOJ 1726): the fewest commands from one pose to another.
 
-use super::Solution;
 use super::input::{Grid, HEADINGS, Input, Pose};
+use super::solution::Solution;
 use crate::error::Result;
 use std::collections::VecDeque;
 

@@ -2,6 +2,7 @@
 
 mod cells;
 mod class;
+mod grid;
 mod instruction;
 mod maze;
 mod table;
@@ -13,7 +14,7 @@ pub(crate) use instruction::Partial;
 pub use instruction::{Action, Instruction};
 pub(crate) use maze::MAX_SIDE;
 pub use maze::Maze;
-pub(crate) use table::Space;
 pub use table::Table;
+pub(crate) use table::{Space, fingerprint};
 pub use view::View;
 pub(crate) use view::{EDGE, MAX_COLOUR, SIDE_NAMES, WALL};

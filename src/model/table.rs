@@ -48,6 +48,12 @@ impl Space {
     }
 }
 
+/// A hash (FNV-1a) that is the same on every machine and in every release.
+pub fn fingerprint(bytes: impl IntoIterator<Item = u8>) -> String {
+    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix))
+}
+
 /// A Pulibot program: a partial map from views to instructions.
 #[derive(Clone)]
 pub struct Table {
@@ -121,15 +127,10 @@ impl Table {
             && View::all(self.z_star()).all(|view| !view.can_occur() || self.get(view) == other.get(view))
     }
 
-    /// A hash of the entries (FNV-1a) that is the same on every machine and in every release.
     pub(crate) fn fingerprint(&self) -> String {
-        let bytes = self
-            .entries()
-            .flat_map(|(view, it)| view.0.map(|value| value as u8).into_iter().chain([it.colour, it.action as u8]));
-        format!(
-            "{:016x}",
-            bytes.fold(0xcbf2_9ce4_8422_2325u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
-        )
+        let bytes =
+            |(view, it): (View, Instruction)| view.0.map(|v| v as u8).into_iter().chain([it.colour, it.action as u8]);
+        fingerprint(self.entries().flat_map(bytes))
     }
 
     /// Z\*: the highest colour that any entry writes, reached or not.

@@ -1,12 +1,12 @@
 //! The difference between two tables, in rules.
 
 use super::runs::squeezed;
-use super::{Report, count};
+use super::text::{Report, count};
 use crate::control::Control;
-use crate::format::Document;
+use crate::document::Document;
+use crate::engine::Status;
 use crate::model::{Instruction, Table, View};
 use crate::rules::{Change, constant};
-use crate::synth::Status;
 use serde_json::json;
 use similar::{ChangeTag, TextDiff};
 use std::collections::BTreeSet;

@@ -1,10 +1,11 @@
 //! Reports of `verify` and `check`.
 
-use super::{Report, count};
+use super::text::{Report, count};
 use crate::control::Shard;
-use crate::format::Document;
+use crate::document::Document;
+use crate::engine::Status;
 use crate::model::Maze;
-use crate::synth::{Certificate, Checked, Status};
+use crate::proof::{Certificate, Checked};
 use crate::verify::{Evidence, Lint, Scope, Sweep, Verdict};
 use serde_json::json;
 
@@ -53,7 +54,7 @@ impl Report {
             report.status = Status::Ok;
             report.evidence(verdict.evidence, scope, document.table().z_star());
         } else {
-            report.say("undecided: stopped before the listed mazes were all run.");
+            report.say("undecided: no maze has failed, but the search was stopped too soon to mean anything.");
         }
         report.say(format!("Ran {} and {}.", count(verdict.mazes, "maze"), count(verdict.steps, "step")));
         if !scope.only && report.status == Status::Ok {
@@ -129,7 +130,7 @@ impl Report {
                 (Status::Ok, format!("ok, proved in {}: {}.", count(cases, "case"), claim(certificate)))
             }
             Checked::Refuted(why) => (Status::Failed, format!("failed: the certificate is wrong; {why}.")),
-            Checked::Undecided => (Status::Undecided, "undecided: the check did not finish.".into()),
+            Checked::Undecided => (Status::Undecided, "undecided: the check did not finish, or the certificate has an open `?` whose options cannot all be listed.".into()),
         };
         let mut report = Report::new(status, text + "\n");
         report.set("evidence", (status == Status::Ok).then_some(Evidence::Proved));

@@ -6,61 +6,7 @@ mod replay;
 mod runs;
 mod scores;
 mod searches;
+mod text;
 
 pub use replay::replay;
-
-use crate::synth::Status;
-use serde_json::{Map, Value};
-
-/// One result, for people and for programs.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
-    /// How the command came out.
-    pub status: Status,
-    /// For people.
-    pub text: String,
-    fields: Map<String, Value>,
-}
-
-impl Report {
-    /// A report that says only `text`.
-    pub fn new(status: Status, text: impl Into<String>) -> Report {
-        Report { status, text: text.into(), fields: Map::new() }
-    }
-
-    /// Adds a line of text.
-    pub fn say(&mut self, line: impl AsRef<str>) {
-        self.text.extend([line.as_ref(), "\n"]);
-    }
-
-    /// Adds a field to the JSON.
-    pub fn set(&mut self, field: &str, value: impl serde::Serialize) {
-        let value = serde_json::to_value(value).expect("results serialise");
-        if !value.is_null() {
-            self.fields.insert(field.into(), value);
-        }
-    }
-
-    /// Adds the text and the fields of a later step, whose status now counts.
-    pub fn then(&mut self, next: Report) {
-        self.text += &format!("\n{}", next.text);
-        self.fields.extend(next.fields);
-        self.status = next.status;
-    }
-
-    /// For programs: one object, on one line.
-    pub fn json(&self) -> String {
-        let mut whole = self.clone();
-        whole.set("status", self.status);
-        Value::Object(whole.fields).to_string()
-    }
-}
-
-/// `number` with its thousands separated, and `noun` in the right number.
-fn count(number: impl ToString, noun: &str) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    let plural = noun.strip_suffix('y').map_or(format!("{noun}s"), |stem| format!("{stem}ies"));
-    format!("{} {}", groups.join(","), if digits == "1" { noun } else { &plural })
-}
+pub use text::Report;

@@ -2,7 +2,7 @@
 
 use super::runs::Locator;
 use crate::control::Control;
-use crate::format::Document;
+use crate::document::Document;
 use crate::model::{Maze, View};
 use crate::rules::{MOST_RULES, RuleFile, recover_on};
 use crate::sim::reference;

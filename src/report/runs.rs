@@ -1,11 +1,11 @@
 //! Runs, drawn in text.
 
-use super::{Report, count};
-use crate::format::Document;
+use super::text::{Report, count};
+use crate::document::Document;
+use crate::engine::Status;
 use crate::model::{Maze, View};
 use crate::rules::{RuleList, first_match};
 use crate::sim::{Outcome, Run, reference, run};
-use crate::synth::Status;
 use serde_json::json;
 
 /// Names the line of a rule file that answers a view.

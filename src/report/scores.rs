@@ -1,8 +1,8 @@
 //! Reports of `score`.
 
-use super::Report;
+use super::text::Report;
+use crate::engine::Status;
 use crate::model::Class;
-use crate::synth::Status;
 use crate::verify::{Evidence, Score, Subtask};
 use serde_json::json;
 

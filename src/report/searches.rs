@@ -2,32 +2,39 @@
 
 use super::checks::claim;
 use super::runs::{Locator, describe, draw, squeezed};
-use super::{Report, count};
-use crate::format::Document;
+use super::text::{Report, count};
+use crate::document::Document;
+use crate::engine::{Effort, Status, StopReason, Synthesis};
 use crate::model::{Instruction, Maze};
 use crate::sim::{reference, run};
-use crate::synth::{Discovery, Effort, Exploration, Status, Synthesis};
+use crate::tasks::{Discovery, Exploration};
 use crate::verify::{Evidence, Scope};
 use serde_json::json;
 
 impl Report {
     fn effort(&mut self, effort: Effort) {
-        let Effort { rounds, counterexamples, mazes, steps } = effort;
+        let Effort { rounds, counterexamples, mazes, steps, solver_queries } = effort;
         self.say(format!(
-            "Took {} and {}; ran {}.",
+            "Took {}, {} and {} to Z3; ran {}.",
             count(rounds, "round"),
             count(counterexamples, "counterexample"),
+            count(solver_queries, "query"),
             count(mazes, "maze")
         ));
-        for (field, value) in
-            [("rounds", rounds as u64), ("counterexamples", counterexamples as u64), ("mazes", mazes), ("steps", steps)]
-        {
-            self.set(field, value);
-        }
+        self.set("rounds", rounds);
+        self.set("counterexamples", counterexamples);
+        self.set("mazes", mazes);
+        self.set("steps", steps);
+        self.set("solver_queries", solver_queries);
     }
 
-    fn undecided(&mut self, attempt: Option<&(Document, f64)>) {
-        self.say("undecided: the search ended without an answer, which does not show that there is none.");
+    fn undecided(&mut self, reason: Option<&StopReason>, attempt: Option<&(Document, f64)>) {
+        let reason = reason.unwrap_or(&StopReason::Exhausted);
+        self.say(format!("undecided: {reason}. That does not show that there is no answer."));
+        self.set("reason", reason.name());
+        if let StopReason::PartlyCovered(covered) = reason {
+            self.set("covered", covered);
+        }
         if let Some((_, failing)) = attempt {
             self.say(format!(
                 "The best attempt fails {:.2}% of the search's own mazes, and is not verified.",
@@ -79,7 +86,7 @@ impl Report {
                 .say(format!("impossible: {}. Allow more colours, or let `repair` change more.", claim(certificate))),
             _ if result.status == Status::Failed => report
                 .say("failed: only a table that passes can be minimised. Repair it first, or use `repair --minimize`."),
-            _ => report.undecided(result.attempt.as_ref()),
+            _ => report.undecided(result.reason.as_ref(), result.attempt.as_ref()),
         }
         report.effort(result.effort);
         report.set("class", scope.class);
@@ -179,8 +186,11 @@ impl Report {
         match (&result.certificate, result.status) {
             (_, Status::Ok) => report.say(format!("ok: found {}.", count(result.discoveries.len(), "strategy"))),
             (Some(certificate), _) => report.say(format!("impossible: {}.", claim(certificate))),
-            _ if result.discoveries.is_empty() => report.undecided(result.attempt.as_ref()),
-            _ => report.say("undecided: the search ended with fewer strategies than were asked for."),
+            _ if result.discoveries.is_empty() => report.undecided(result.reason.as_ref(), result.attempt.as_ref()),
+            _ => {
+                report.say("There are fewer strategies than were asked for.");
+                report.undecided(result.reason.as_ref(), None);
+            }
         }
         if scope.only {
             report.say("Only the given mazes count: nothing else was checked.");

@@ -1,46 +1,16 @@
 //! A `.rules` file: its text, kept as written, and the rules and holes that the text states.
 
+use super::holes::{Kind, Reach, expand};
 use super::palette::{Palette, members};
 use super::parse::{Parsed, act, after};
-use super::rule::{Act, Condition, Paint, Rule, RuleList, Scene};
-use super::vocabulary::Vocabulary;
+use super::piece::Piece;
+use super::rule::{Condition, Rule, RuleList, Way, order};
 use crate::error::{Error, Result};
 use std::ops::Range;
 
 const MOST_RULES: usize = 1_000_000;
-const MOST_OPTIONS: usize = 100_000;
+const LONGEST_LINE: usize = 10_000;
 const MOST_HOLES: usize = 1_000;
-
-/// The meaning of the text between two commas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Piece {
-    Condition(Condition),
-    Paint(Paint),
-    Act(Act),
-}
-
-impl Piece {
-    /// The effect of a condition that holds and leaves `it` unset.
-    pub const NO_IT: u8 = 4;
-
-    /// What the piece makes of a scene: the side that is `it` afterwards, the colour, or the
-    /// action's number. `None` if it keeps its rule from matching.
-    #[inline]
-    pub fn effect(&self, mut scene: Scene) -> Option<u8> {
-        match *self {
-            Piece::Condition(condition) => {
-                scene.check(&condition).then(|| scene.it.map_or(Piece::NO_IT, |side| side as u8))
-            }
-            Piece::Paint(paint) => scene.colour(paint),
-            Piece::Act(act) => scene.action(act).map(|action| action as u8),
-        }
-    }
-
-    /// False for a paint above `top`.
-    pub fn fits(&self, top: u8) -> bool {
-        !matches!(self, Piece::Paint(paint) if paint.highest() > top)
-    }
-}
 
 /// The text between two commas, with everything that it can stand for.
 #[derive(Clone, Debug)]
@@ -50,6 +20,10 @@ pub struct Part {
     /// Its number among the file's holes, if it has a `?`.
     pub hole: Option<usize>,
     pub options: Vec<(String, Piece)>,
+    /// Whether it has a `?` that lists no choices.
+    pub open: bool,
+    /// If the options are not all that the language can say here, which they are.
+    pub limited_to: Option<&'static str>,
 }
 
 /// A rule as a line states it.
@@ -74,6 +48,11 @@ impl Stated {
                 Piece::Paint(piece) => paint = Some(piece),
                 Piece::Act(piece) => act = Some(piece),
             }
+        }
+        // Before the first `first` there is no `it`, so ways from it are skipped.
+        if let Some(Condition::First(ways, _)) = conditions.iter_mut().find(|c| matches!(c, Condition::First(..))) {
+            let usable: Vec<Way> = ways.iter().copied().filter(|way| !matches!(way, Way::It(_))).collect();
+            *ways = if usable.is_empty() { *ways } else { order(&usable) };
         }
         Rule { conditions, head: paint.zip(act) }
     }
@@ -107,46 +86,23 @@ fn split(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
     spans
 }
 
-/// Every text that `text` can become, and whether it has an open hole, not all of whose texts need fit.
-fn expand(text: &str, snippets: &mut dyn FnMut() -> Vec<String>) -> Parsed<(Vec<String>, bool)> {
-    let mut texts = vec![String::new()];
-    let mut rest = text;
-    let mut open = false;
-    while let Some((before, after)) = rest.split_once('?') {
-        let options: Vec<String> = if let Some(listed) = after.trim_start().strip_prefix('{') {
-            let (inside, tail) = listed.split_once('}').ok_or("a hole's `{` is never closed")?;
-            rest = tail;
-            if inside.contains(['?', '{']) {
-                return Err("holes cannot be nested".into());
-            }
-            inside.split(',').map(|option| option.trim().to_string()).collect()
-        } else if std::mem::replace(&mut open, true) {
-            return Err("one part of a rule has two open holes; list the choices of one, as in `?{0, 1}`, or make the whole part `?`".into());
-        } else {
-            rest = after;
-            snippets()
-        };
-        if texts.len() * options.len() > MOST_OPTIONS {
-            return Err("one part of a rule has more than 100,000 choices".into());
-        }
-        texts =
-            texts.iter().flat_map(|text| options.iter().map(move |option| format!("{text}{before}{option}"))).collect();
-    }
-    Ok((texts.into_iter().map(|text| text + rest).collect(), open))
-}
-
 impl RuleFile {
     pub fn parse(name: &str, text: &str) -> Result<RuleFile> {
-        let file = RuleFile::parse_for(name, text, 1)?;
+        let code = |line: &str| line.split('#').next().unwrap_or_default().len();
+        if let Some(long) = text.lines().position(|line| code(line) > LONGEST_LINE) {
+            return Err(Error::line(name, long + 1, "the line is longer than 10,000 bytes"));
+        }
+        let file = RuleFile::parse_for(name, text, 1, Reach::Plain)?;
         if file.holes == 0 { Ok(file) } else { file.with_colours(file.mentioned().max(1)) }
     }
 
-    /// The same file, with open holes ranging over the colours up to `top`.
+    /// The same file, with open holes ranging over plain words for the colours up to `top`.
     pub fn with_colours(&self, top: u8) -> Result<RuleFile> {
-        RuleFile::parse_for(&self.name, &self.text(), top)
+        RuleFile::parse_for(&self.name, &self.text(), top, Reach::Plain)
     }
 
-    fn parse_for(name: &str, text: &str, top: u8) -> Result<RuleFile> {
+    /// Reads lines of any length, with open holes that range this far over the colours up to `top`.
+    pub fn parse_for(name: &str, text: &str, top: u8, reach: Reach) -> Result<RuleFile> {
         let lines = text.split_inclusive('\n').map(String::from).collect();
         let mut file = RuleFile { name: name.into(), lines, palette: Palette::default(), rules: Vec::new(), holes: 0 };
         for (index, line) in text.split_inclusive('\n').enumerate() {
@@ -155,9 +111,8 @@ impl RuleFile {
                 ["->", "→", "−>", "–>"].iter().find_map(|arrow| code.find(arrow).map(|at| at..at + arrow.len()));
             let title = file.rules.is_empty() && file.palette == Palette::default() && index < 3;
             let read = match arrow {
-                _ if code.len() > 10_000 => Err("the line is longer than 10,000 bytes".into()),
                 _ if code.trim().is_empty() => Ok(()),
-                Some(arrow) => file.state(index, code, arrow, top),
+                Some(arrow) => file.state(index, code, arrow, top, reach),
                 None if title && is_title(code) => Ok(()),
                 None => file.palette.declare(&code.replace('−', "-")),
             };
@@ -166,33 +121,23 @@ impl RuleFile {
         Ok(file)
     }
 
-    fn state(&mut self, line: usize, code: &str, arrow: Range<usize>, top: u8) -> Parsed<()> {
+    fn state(&mut self, line: usize, code: &str, arrow: Range<usize>, top: u8, reach: Reach) -> Parsed<()> {
         let unlocked = after(&code[..arrow.start], "locked");
         let start = unlocked.map_or(0, |rest| code[..arrow.start].trim_end().len() - rest.len());
         let conditions = split(code, start..arrow.start);
         let head = split(code, arrow.end..code.len());
-        let mut parts = Vec::new();
-        for span in conditions {
-            parts.push(self.part(code, span, top, |palette, text| palette.condition(text).map(Piece::Condition))?);
-        }
+        let mut kinds: Vec<_> = conditions.into_iter().map(|span| (span, Kind::Condition)).collect();
         match &head[..] {
             [word] if code[word.clone()].eq_ignore_ascii_case("undefined") => {}
-            [paint, action] => {
-                parts.push(self.part(code, paint.clone(), top, |palette, text| palette.paint(text).map(Piece::Paint))?);
-                parts.push(self.part(code, action.clone(), top, |_, text| act(text).map(Piece::Act))?);
-            }
+            [paint, action] => kinds.extend([(paint.clone(), Kind::Paint), (action.clone(), Kind::Act)]),
             _ => return Err("after `->` come a paint and an action, as in `paint 1, go E`, or `undefined`".into()),
         }
-        let mut stated = Stated { line, locked: unlocked.is_some(), parts };
-        let binds =
-            |part: &Part| part.options.iter().any(|option| matches!(option.1, Piece::Condition(Condition::First(..))));
-        for index in 0..stated.parts.iter().position(binds).unwrap_or(stated.parts.len()) {
-            stated.parts[index].options.retain(|option| !uses_it(option.1));
-            if stated.parts[index].options.is_empty() {
-                return Err("`it` needs a `first` condition before it, as in `first WSEN is 0`".into());
-            }
+        let mut parts: Vec<Part> = Vec::new();
+        for (span, kind) in kinds {
+            let bound = parts.iter().flat_map(|part| &part.options).any(|option| option.1.binds());
+            parts.push(self.part(code, span, kind, bound, top, reach)?);
         }
-        self.rules.push(stated);
+        self.rules.push(Stated { line, locked: unlocked.is_some(), parts });
         match (self.rules.len() > MOST_RULES, self.holes > MOST_HOLES) {
             (true, _) => Err("more than 1,000,000 rules; use a .tbl file".into()),
             (_, true) => Err("more than 1,000 holes; use a .tbl file".into()),
@@ -200,30 +145,34 @@ impl RuleFile {
         }
     }
 
-    fn part(
-        &mut self,
-        code: &str,
-        span: Range<usize>,
-        top: u8,
-        parse: impl Fn(&Palette, &str) -> Parsed<Piece>,
-    ) -> Parsed<Part> {
+    /// `bound` says whether a part before this one may name a side `it`.
+    fn part(&mut self, code: &str, span: Range<usize>, kind: Kind, bound: bool, top: u8, reach: Reach) -> Parsed<Part> {
         let text = code[span.clone()].replace(['−', '–'], "-");
-        let (texts, open) = expand(&text, &mut || Vocabulary::new(&self.palette, top).snippets(&self.palette))?;
+        let texts = expand(&text, kind, &self.palette, bound, top, reach)?;
         let mut options = Vec::new();
         let mut seen = rustc_hash::FxHashSet::default();
-        for text in texts {
-            match parse(&self.palette, &text) {
+        for text in texts.texts {
+            let piece = match kind {
+                Kind::Condition => self.palette.condition(&text).map(Piece::Condition),
+                Kind::Paint => self.palette.paint(&text).map(Piece::Paint),
+                Kind::Act => act(&text).map(Piece::Act),
+            };
+            match piece {
                 Ok(piece) if seen.insert(piece) => options.push((text, piece)),
-                Err(cause) if !open => return Err(cause),
+                Err(cause) if !texts.open => return Err(cause),
                 _ => {}
             }
         }
         if options.is_empty() {
             return Err(format!("nothing fits the hole in {}", crate::error::quote(&text)));
         }
+        options.retain(|option| bound || !option.1.needs_it());
+        if options.is_empty() {
+            return Err("`it` needs a `first` condition before it, as in `first WSEN is 0`".into());
+        }
         let hole = text.contains('?').then_some(self.holes);
         self.holes += usize::from(hole.is_some());
-        Ok(Part { span, hole, options })
+        Ok(Part { span, hole, options, open: texts.open, limited_to: texts.limited_to })
     }
 
     /// The highest colour that the file declares, paints, or tests for by itself.
@@ -233,10 +182,7 @@ impl RuleFile {
         let highest = pieces.map(|option| match option.1 {
             Piece::Paint(paint) => paint.highest(),
             Piece::Condition(Condition::Own(values)) => named(values),
-            Piece::Condition(Condition::Side(_, test) | Condition::First(_, test) | Condition::Count(_, _, test)) => {
-                named(test.values)
-            }
-            _ => 0,
+            piece => piece.test().map_or(0, |test| named(test.values)),
         });
         highest.fold(self.palette.highest(), u8::max)
     }
@@ -266,7 +212,7 @@ impl RuleFile {
             }
             let certain = stated.parts.iter().filter(|part| part.hole.is_none()).map(|part| part.options[0].1);
             let conditions = certain
-                .filter(|&piece| !uses_it(piece))
+                .filter(|piece| !piece.needs_it())
                 .filter_map(|piece| if let Piece::Condition(c) = piece { Some(c) } else { None });
             Rule { conditions: conditions.collect(), head: None }
         };
@@ -277,15 +223,6 @@ impl RuleFile {
     pub fn of(name: &str, list: &RuleList) -> RuleFile {
         RuleFile::parse(name, &list.to_string()).expect("printed rules parse")
     }
-}
-
-fn uses_it(piece: Piece) -> bool {
-    let rule = match piece {
-        Piece::Condition(condition) => Rule { conditions: vec![condition], head: None },
-        Piece::Paint(paint) => Rule { conditions: Vec::new(), head: Some((paint, Act::Stay)) },
-        Piece::Act(act) => Rule { conditions: Vec::new(), head: Some((Paint::Keep, act)) },
-    };
-    !rule.is_bound()
 }
 
 /// Whether a first line is prose, and so not a rule or a declaration with a slip in it.

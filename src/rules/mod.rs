@@ -1,10 +1,13 @@
 //! The rule language: parse it, evaluate it, print it, and recover it from a table.
 
 mod arrows;
+mod cube;
 mod file;
+mod holes;
 mod learn;
 mod palette;
 mod parse;
+mod piece;
 mod print;
 mod recover;
 mod rewrite;
@@ -15,9 +18,12 @@ mod tidy;
 mod tweak;
 mod vocabulary;
 
-pub(crate) use file::{Part, Piece, RuleFile};
+pub(crate) use cube::{Cube, Split, answer_within};
+pub(crate) use file::{Part, RuleFile};
+pub(crate) use holes::Reach;
 pub(crate) use learn::Patch;
 pub(crate) use palette::{FREE, Palette, Values, arrow_values, members, only, up_to};
+pub(crate) use piece::Piece;
 pub(crate) use print::order_text;
 pub(crate) use recover::{Change, MOST_RULES, palette_of, recover, recover_on};
 pub(crate) use rule::{Act, Amount, Condition, Paint, Rule, RuleList, Scene, Test, Way, constant, first_match};
@@ -29,6 +35,7 @@ pub(crate) fn built_in(name: &str) -> Option<RuleFile> {
     let text = match name {
         "bfs" => include_str!("../../specs/bfs.rules"),
         "rotor" => include_str!("../../specs/rotor.rules"),
+        "prune" => include_str!("../../specs/prune.rules"),
         _ => return None,
     };
     Some(RuleFile::parse(name, text).expect("the built-in specs parse"))

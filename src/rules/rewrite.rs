@@ -21,6 +21,18 @@ impl RuleFile {
         RuleFile::parse(&self.name, &lines.concat()).expect("a hole's options parse")
     }
 
+    /// The text with the options of each open hole listed in its place.
+    pub fn spelt_out(&self) -> String {
+        let mut lines = self.lines.clone();
+        for stated in &self.rules {
+            for part in stated.parts.iter().rev().filter(|part| part.open) {
+                let options: Vec<&str> = part.options.iter().map(|option| option.0.as_str()).collect();
+                lines[stated.line].replace_range(part.span.clone(), &format!("?{{{}}}", options.join(", ")));
+            }
+        }
+        lines.concat()
+    }
+
     /// The file stating `rules`, each with the index of the rule that it continues, if any.
     /// Unchanged parts keep their text, and comments stay where they are.
     pub fn revised(&self, rules: &[(Option<usize>, Rule)]) -> RuleFile {

@@ -74,10 +74,6 @@ impl Amount {
     fn fits(self, sides: u8) -> bool {
         [0x0001u16, 0xfffe, 0x0116, 0x0117, 0xfee8][self as usize] >> (sides & 15) & 1 == 1
     }
-
-    pub fn range(self) -> std::ops::RangeInclusive<usize> {
-        [0..=0, 1..=4, 1..=1, 0..=1, 2..=4][self as usize].clone()
-    }
 }
 
 /// Up to four ways, tried in turn. Short orders repeat their last way.

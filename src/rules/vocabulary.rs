@@ -1,7 +1,6 @@
-//! The tests, ways and conditions that searches and open holes choose from.
+//! The tests, ways and conditions that searches choose from.
 
 use super::palette::{FREE, Palette, arrow_values, members, only, up_to};
-use super::print::order_text;
 use super::rule::{Act, Amount, Condition, Order, Paint, Scene, Test, WSEN, Way, order};
 use crate::model::Instruction;
 
@@ -88,22 +87,5 @@ impl Vocabulary {
             all.extend(ways.flat_map(|&way| [Condition::Side(way, test), Condition::Side(way, test.not())]));
         }
         all
-    }
-
-    /// Every text that an open hole might stand for. The parser decides which fit where.
-    pub fn snippets(&self, palette: &Palette) -> Vec<String> {
-        let mut texts = vec!["any".to_string()];
-        texts.extend(self.paints.iter().map(|&paint| palette.paint_text(paint)));
-        texts.extend(self.paints.iter().map(|&paint| palette.paint_text(paint).replace("paint ", "")));
-        texts.extend(self.acts.iter().map(Act::to_string).chain(self.ways.iter().map(Way::to_string)));
-        texts.extend(self.orders.iter().copied().chain(compass_orders()).map(order_text));
-        texts.extend(Amount::ALL.map(|amount| amount.word().to_string()));
-        texts.extend(self.tests.iter().flat_map(|&test| [test, test.not()]).map(|test| palette.test_text(test)));
-        texts.extend(palette.names.iter().map(|set| set.0.clone()));
-        texts.extend(self.conditions().iter().map(|condition| palette.condition_text(condition)));
-        texts.extend(self.orders.iter().flat_map(|&order| {
-            self.tests.iter().map(move |&test| palette.condition_text(&Condition::First(order, test)))
-        }));
-        texts
     }
 }

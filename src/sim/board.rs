@@ -67,8 +67,7 @@ impl Board {
     pub fn judge(&self, maze: &Maze) -> Outcome {
         let above = self.at_least(maze.height(), 2);
         let ones = self.at_least(maze.height(), 1) - above;
-        // Cells that join the corners, and are as few as a shortest path's, are one.
-        if ones.count() != maze.distance() + 1 || ones.distance(maze.goal()).is_none() {
+        if !maze.is_shortest_path(ones) {
             Outcome::WrongPath
         } else if above.is_empty() {
             Outcome::Pass

@@ -112,3 +112,17 @@ impl LoopFinder {
         None
     }
 }
+
+/// Calls `$function::<RADIX>` for the radix of `$space`, which lets indexing use constants.
+macro_rules! by_radix {
+    ($space:expr, $receiver:ident . $function:ident ( $($argument:expr),* )) => {
+        match $space.radix() {
+            8 => $receiver.$function::<8>($($argument),*),
+            9 => $receiver.$function::<9>($($argument),*),
+            12 => $receiver.$function::<12>($($argument),*),
+            16 => $receiver.$function::<16>($($argument),*),
+            _ => $receiver.$function::<22>($($argument),*),
+        }
+    };
+}
+pub(crate) use by_radix;

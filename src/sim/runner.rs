@@ -1,6 +1,8 @@
 use super::program::{LoopFinder, finish, operation};
 use super::{Board, Ending, Outcome, STEP_LIMIT, by_radix};
+use crate::control::{Control, Meter};
 use crate::model::{Instruction, Maze, Space, View};
+use std::sync::Arc;
 
 /// Runs a table that is given as a function, asking it once for each view that is read.
 ///
@@ -15,13 +17,22 @@ pub struct Runner {
     pub board: Board,
     /// The steps taken so far, by which searches ration their effort.
     pub work: u64,
+    meter: Arc<Meter>,
+    /// The mazes and steps that the meter does not have yet.
+    unreported: (u64, u64),
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.report();
+    }
 }
 
 const STAMP_UNIT: u32 = 1 << 17;
 
 impl Runner {
     /// A runner for tables that write colours up to `top`.
-    pub fn new(top: u8) -> Runner {
+    pub fn new(top: u8, control: &Control) -> Runner {
         let space = Space::holding(top);
         Runner {
             space,
@@ -30,7 +41,19 @@ impl Runner {
             finder: LoopFinder::NEW,
             board: Board::EMPTY,
             work: 0,
+            meter: control.meter.clone(),
+            unreported: (0, 0),
         }
+    }
+
+    /// A runner for each thread.
+    pub fn each(top: u8, control: &Control) -> Vec<Runner> {
+        (0..control.threads()).map(|_| Runner::new(top, control)).collect()
+    }
+
+    fn report(&mut self) {
+        let (mazes, steps) = std::mem::take(&mut self.unreported);
+        self.meter.ran(mazes, steps);
     }
 
     /// Drops the remembered answers. Must be called whenever the table changes.
@@ -57,6 +80,10 @@ impl Runner {
     ) -> Ending {
         let ending = by_radix!(self.space, self.steps(maze, limit, &mut answer, &mut visit));
         self.work += u64::from(ending.steps) + 30;
+        self.unreported = (self.unreported.0 + 1, self.unreported.1 + u64::from(ending.steps));
+        if self.unreported.0 == 1024 {
+            self.report();
+        }
         ending
     }
 

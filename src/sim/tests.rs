@@ -21,7 +21,7 @@ impl Feed for Compare<'_> {
         assert_eq!(ending, Ending { outcome: expected.outcome, steps: expected.steps }, "{maze}");
         let row = |r| (0..maze.width()).map(|c| board.view((r * 16 + c) as u8).own()).collect();
         assert_eq!((0..maze.height()).map(row).collect::<Vec<Vec<i8>>>(), expected.grid);
-        let mut runner = Runner::new(self.table.z_star());
+        let mut runner = Runner::new(self.table.z_star(), &Control::default());
         let lazy = runner.run(maze, |view| self.table.get(view));
         assert_eq!(lazy.outcome, expected.outcome);
         assert!(lazy.outcome == Outcome::TooManySteps || (lazy == ending && runner.board == *board));

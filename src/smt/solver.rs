@@ -177,6 +177,7 @@ impl<'a> Solver<'a> {
         if self.control.stopped() {
             return Answer::Unknown;
         }
+        self.control.meter.solver_queries.fetch_add(1, Ordering::Relaxed);
         let assumed: Vec<Bool> = assumptions.iter().map(|&literal| self.term(literal).clone()).collect();
         self.note(format_args!("(check-sat-assuming ({}))", self.spaced(assumptions)));
         let mut params = Params::new();

@@ -1,7 +1,7 @@
 //! Unrolled runs: the robot's cell and every colour are variables at each step.
 
 use super::{Literal, Solver};
-use crate::model::{Action, Cells, Maze, OFFSETS, View};
+use crate::model::{Action, Maze, OFFSETS, View};
 use crate::sim::Board;
 use std::collections::BTreeMap;
 
@@ -74,27 +74,10 @@ pub fn unroll(
         }
         at = arrivals.into_iter().map(|(cell, ways)| (cell, solver.any(ways))).collect();
     }
-    require_path(solver, maze, &colour);
-}
-
-/// One cell painted 1 at each distance, each beside the one before, and the rest 0.
-fn require_path(solver: &mut Solver, maze: &Maze, colour: &BTreeMap<usize, Vec<Literal>>) {
-    let one = |cell: usize| colour[&cell].get(1).copied().unwrap_or(Literal::FALSE);
-    let mut previous = Cells::default();
-    let mut useful = Cells::default();
-    for layer in maze.path_layers() {
-        let ones: Vec<Literal> = layer.iter().map(one).collect();
-        solver.at_most_one(&ones);
-        solver.clause(ones);
-        for cell in layer.iter() {
-            solver.clause([colour[&cell][0], one(cell)]);
-            solver.clause(
-                (Cells::one(cell).grown() & previous).iter().map(one).chain([!one(cell), Literal::constant(cell == 0)]),
-            );
-        }
-        (previous, useful) = (layer, useful | layer);
-    }
-    for (_, shades) in colour.iter().filter(|cell| !useful.has(*cell.0)) {
-        solver.clause([shades[0]]);
+    for clause in maze.right_grid() {
+        solver.clause(clause.into_iter().map(|(cell, wanted, is)| {
+            let has = colour[&cell].get(wanted as usize).copied().unwrap_or(Literal::FALSE);
+            if is { has } else { !has }
+        }));
     }
 }

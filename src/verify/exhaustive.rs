@@ -69,6 +69,9 @@ impl Sweep {
     /// Goes on until the sweep is finished, a maze fails, or `control` stops it. `save` is shown
     /// each state from which it could be continued, and says whether to go on.
     pub fn advance(&mut self, table: &Table, control: &Control, mut save: impl FnMut(&Sweep) -> bool) {
+        if self.finished || self.counterexample.is_some() {
+            return;
+        }
         let program = Program::new(table);
         let walker = || Walker {
             program: &program,
@@ -96,16 +99,16 @@ impl Sweep {
         }
         let tasks: Vec<Node> =
             splitter.tasks.iter().skip(self.shard.index - 1).step_by(self.shard.count).copied().collect();
-        let mut walkers: Vec<Walker> = (0..control.jobs).map(|_| walker()).collect();
+        let mut walkers: Vec<Walker> = (0..control.threads()).map(|_| walker()).collect();
         let mut failure = splitter.failure;
         if self.tasks_done == 0 {
             (self.runs, self.steps) = if self.shard.index == 1 { (splitter.runs, splitter.steps) } else { (0, 0) };
         }
         while failure.is_none() && self.tasks_done < tasks.len() && !control.stopped() {
-            let batch = &tasks[self.tasks_done..tasks.len().min(self.tasks_done + 32 * control.jobs)];
+            let batch = &tasks[self.tasks_done..tasks.len().min(self.tasks_done + 32 * control.threads())];
             Control::map(&mut walkers, batch, |walker, task| walker.explore(*task, usize::MAX));
             failure = walkers.iter().find_map(|walker| walker.failure);
-            if failure.is_some() || !control.stopped() {
+            if failure.is_none() && !control.stopped() {
                 for walker in &mut walkers {
                     self.runs += std::mem::take(&mut walker.runs);
                     self.steps += std::mem::take(&mut walker.steps);
@@ -116,7 +119,8 @@ impl Sweep {
                 return;
             }
         }
-        let mut runner = Runner::new(table.z_star());
+        let mut runner = Runner::new(table.z_star(), control);
+        self.runs += walkers.iter().filter(|_| failure.is_some()).map(|walker| walker.runs).sum::<u64>();
         self.counterexample =
             failure.map(|maze| shrink(&maze, self.class, |maze| !runner.run(maze, |view| table.get(view)).passed()));
         self.finished = failure.is_none() && self.tasks_done >= tasks.len() && !control.stopped();

@@ -8,11 +8,13 @@ mod scope;
 mod score;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub use exhaustive::Sweep;
 pub use lint::Lint;
-pub use oracle::{Evidence, Verdict, verify};
-pub(crate) use oracle::{Oracle, THOROUGH};
+pub use oracle::verify;
+pub(crate) use oracle::{Finding, Oracle, Verified};
 pub use scope::Scope;
 pub(crate) use score::points;
 pub use score::{Score, Subtask, score};
+pub use verdict::{Evidence, Verdict};

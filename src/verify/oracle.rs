@@ -2,63 +2,57 @@
 
 use super::hunt::{Coverage, Hunt, Quota, Tally};
 use super::scope::Scope;
+use super::verdict::{Evidence, Verdict};
 use crate::control::{Control, Random};
 use crate::mazes::{generate_up_to, small, whole_class};
 use crate::model::{Maze, Table, View};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-/// Why a table is believed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Evidence {
-    /// It passed every maze of the class.
-    Proved,
-    /// It passed the mazes that were tried.
-    Tested,
+/// A table that survived a whole check, and that the reference simulator confirmed.
+///
+/// Only [`Oracle::certify`] makes one, and every `ok` of a search is made from one.
+#[derive(Clone, Debug)]
+pub struct Verified {
+    table: Table,
+    verdict: Verdict,
 }
 
-/// What a search for failing mazes found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// `None` if a maze failed, or if the search was stopped before it had shown anything.
-    pub evidence: Option<Evidence>,
-    /// Failing mazes, shrunk, the smallest first.
-    pub counterexamples: Vec<Maze>,
-    /// How many mazes were run.
-    pub mazes: u64,
-    /// How many steps they took.
-    pub steps: u64,
-    /// The passing run with the most steps, and its maze.
-    pub longest: Option<(u32, Maze)>,
-    /// The views that the runs read, each with a maze that reads it. Empty with `only`.
-    pub reached: BTreeMap<View, Maze>,
-    /// How many of those were first read in the last half of the search.
-    pub late_views: usize,
-    pub(crate) worst: Option<Outcome>,
-    /// Whether the search did all the work that it was asked to.
-    pub(crate) complete: bool,
-}
+impl Verified {
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
 
-impl Verdict {
-    /// Whether the search did all its work, and found nothing.
-    pub(crate) fn is_clean(&self) -> bool {
-        self.complete && self.counterexamples.is_empty()
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    /// Whether `other` gives every answer that a checked run can have read.
+    pub fn covers(&self, other: &Table) -> bool {
+        let unchanged = |view| self.table.get(view).is_none_or(|it| other.get(view) == Some(it));
+        View::occurring(self.table.z_star().min(other.z_star())).all(unchanged)
     }
 }
 
-/// The work, roughly in steps, that a search's answer must survive: about a million mazes.
-pub const THOROUGH: u64 = 3_000_000_000;
+/// How a check came out.
+pub enum Finding {
+    Passed(Box<Verified>),
+    /// There is at least one counterexample.
+    Failed(Verdict),
+    /// It was cut short, and shows nothing.
+    Stopped,
+}
 
 /// Searches for a maze of `scope` that `table` fails: for a few seconds, or with `exhaust_time`
-/// until `control` stops it.
+/// until the deadline. Stopped early, or within an eighth of a usual search, it gives no evidence.
 pub fn verify(table: &Table, scope: &Scope, exhaust_time: bool, control: &Control) -> Verdict {
     let mut oracle = Oracle::new(scope, control);
     oracle.quota.failures = 4;
-    let verdict = oracle.check(table, if exhaust_time { u64::MAX } else { THOROUGH * 4 / 3 }, &|_| false);
+    let usual = control.settings.check_work;
+    let mut verdict = oracle.hunt(table, if exhaust_time { usual / 8..u64::MAX } else { usual * 4 / 3..0 }, &|_| false);
+    verdict.evidence = verdict.evidence.filter(|_| !control.cancelled());
     for maze in &verdict.counterexamples {
         assert_ne!(reference::run(table, maze).outcome, Outcome::Pass, "the simulators disagree on\n{maze}");
     }
@@ -73,27 +67,43 @@ pub struct Oracle<'a> {
     /// How many random mazes in 64 are bred from the slowest so far, towards the step limit.
     pub slow_share: u32,
     checks: u64,
-    /// Over all checks.
-    pub mazes: u64,
-    pub steps: u64,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
         let quota = Quota { work: 0, failures: 16, tolerated: Outcome::Pass, steps: STEP_LIMIT };
-        Oracle { scope, control, quota, slow_share: 1, checks: 0, mazes: 0, steps: 0 }
+        Oracle { scope, control, quota, slow_share: 1, checks: 0 }
     }
 
     fn random(&self, job: usize) -> Random {
         self.control.random(0x0c1e << 48 | self.checks << 16 | job as u64)
     }
 
-    /// Runs the user's mazes, the small ones, and then `work` steps' worth of random ones, more of
-    /// them for the views that are `suspect`. Ends soon after the first failure.
-    pub fn check(&mut self, table: &Table, work: u64, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
+    /// Runs the user's mazes, the small ones, and then `work` steps' worth of random ones.
+    /// Ends soon after the first failure.
+    pub fn sample(&mut self, table: &Table, work: u64) -> Verdict {
+        self.hunt(table, work..0, &|_| false)
+    }
+
+    /// The whole check. The reference simulator repeats some of `known` and has the last word.
+    pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
+        let mut verdict = self.hunt(table, self.control.settings.check_work..0, suspect);
+        if verdict.evidence.is_some() {
+            verdict.counterexamples.extend(self.confirm(table, known));
+        }
+        match verdict.evidence {
+            _ if !verdict.counterexamples.is_empty() => Finding::Failed(Verdict { evidence: None, ..verdict }),
+            Some(_) => Finding::Passed(Box::new(Verified { table: table.clone(), verdict })),
+            None => Finding::Stopped,
+        }
+    }
+
+    /// Evidence takes the least of `work`, and the hunt goes on to the most. Views that are
+    /// `suspect` get more mazes.
+    fn hunt(&mut self, table: &Table, work: Range<u64>, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
         self.checks += 1;
         let scope = self.scope;
-        let jobs = self.control.jobs;
+        let jobs = self.control.threads();
         let mut program = Program::new(table);
         if !scope.only {
             program.watch_all();
@@ -132,7 +142,8 @@ impl<'a> Oracle<'a> {
         let listed = total.mazes == lists.iter().map(|list| list.len() as u64).sum::<u64>();
         let unlisted = !scope.only && whole.is_none();
         let mut slice = 8_000_000;
-        while unlisted && total.failures.is_empty() && total.work < work && !self.control.stopped() {
+        while unlisted && total.failures.is_empty() && total.work < work.start.max(work.end) && !self.control.stopped()
+        {
             hunt(None, slice, &mut total);
             slice = (slice * 3 / 2).min(200_000_000);
         }
@@ -144,17 +155,10 @@ impl<'a> Oracle<'a> {
                 .and_modify(|old: &mut (u64, Maze)| *old = (*old).min((found_at, maze)))
                 .or_insert((found_at, maze));
         }
-        self.mazes += total.mazes;
-        self.steps += total.steps;
-        let evidence = if whole.is_some() { Evidence::Proved } else { Evidence::Tested };
-        let shown = if listed {
-            Some(evidence)
-        } else {
-            whole.and(Some(Evidence::Tested)).filter(|_| total.mazes as usize >= lists[0].len() + lists[1].len())
-        };
+        self.control.meter.ran(total.mazes, total.steps);
+        let finished = listed && (!unlisted || total.work >= work.start) && total.failures.is_empty();
         Verdict {
-            evidence: shown.filter(|_| total.failures.is_empty()),
-            complete: listed && (!unlisted || total.work >= work),
+            evidence: finished.then_some(if whole.is_some() { Evidence::Proved } else { Evidence::Tested }),
             counterexamples: self.shrunk(table, &total.failures),
             late_views: reached.values().filter(|seen| unlisted && seen.0 > total.work / jobs as u64 / 2).count(),
             reached: reached.into_iter().map(|(view, seen)| (view, seen.1)).collect(),
@@ -166,8 +170,9 @@ impl<'a> Oracle<'a> {
     }
 
     fn shrunk(&self, table: &Table, failures: &[Maze]) -> Vec<Maze> {
-        let mut runners: Vec<Runner> =
-            (0..self.control.jobs.min(failures.len())).map(|_| Runner::new(table.z_star())).collect();
+        let mut runners: Vec<Runner> = (0..self.control.threads().min(failures.len()))
+            .map(|_| Runner::new(table.z_star(), self.control))
+            .collect();
         let mut shrunk = Control::map(&mut runners, failures, |runner, maze| {
             let fails = |maze: &Maze| {
                 !self.control.stopped()
@@ -183,7 +188,7 @@ impl<'a> Oracle<'a> {
 
     /// Has the reference simulator repeat `mazes`, a sample of the user's and some fresh ones.
     /// Returns the first that fails.
-    pub fn confirm(&self, table: &Table, mazes: &[Maze]) -> Option<Maze> {
+    fn confirm(&self, table: &Table, mazes: &[Maze]) -> Option<Maze> {
         let mut random = self.random(0xffff);
         let mut all: Vec<Maze> = mazes
             .choose_multiple(&mut random, 1000)
@@ -193,9 +198,7 @@ impl<'a> Oracle<'a> {
         all.extend(
             (0..if self.scope.only { 0 } else { 200 }).map(|_| generate_up_to(self.scope.class, 15, &mut random)),
         );
-        let passed = Control::map(&mut vec![(); self.control.jobs], &all, |(), maze| {
-            reference::run(table, maze).outcome <= self.quota.tolerated
-        });
+        let passed = self.control.each(&all, |maze| reference::run(table, maze).outcome <= self.quota.tolerated);
         all.into_iter().zip(passed).find(|run| !run.1).map(|run| run.0)
     }
 }

@@ -1,6 +1,7 @@
 //! Which mazes count.
 
-use crate::mazes::shrink;
+use crate::control::Control;
+use crate::mazes::{shrink, training};
 use crate::model::{Class, Maze};
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,19 @@ impl From<Class> for Scope {
 }
 
 impl Scope {
+    /// Mazes to begin a search with, the least bulky first.
+    pub(crate) fn training(&self, count: usize, control: &Control) -> Vec<Maze> {
+        let mut mazes = if self.only { Vec::new() } else { training(self.class, count, &mut control.random(0x7a11)) };
+        mazes.extend(self.mazes.iter().take(count));
+        mazes.sort_by_key(Maze::bulk);
+        mazes
+    }
+
+    /// Whether a table must pass `maze`.
+    pub(crate) fn contains(&self, maze: &Maze) -> bool {
+        self.has_like(maze) || self.mazes.contains(maze)
+    }
+
     /// Whether mazes like `maze` count too, so that it may be varied.
     pub(crate) fn has_like(&self, maze: &Maze) -> bool {
         !self.only && self.class.contains(maze)

@@ -1,7 +1,8 @@
 //! The contest's points.
 
-use super::oracle::{Evidence, Oracle, THOROUGH};
+use super::oracle::Oracle;
 use super::scope::Scope;
+use super::verdict::Evidence;
 use crate::control::Control;
 use crate::model::{Class, Table};
 use crate::sim::Outcome;
@@ -60,13 +61,10 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
         let mut oracle = Oracle::new(&scope, control);
         oracle.quota.tolerated = Outcome::Partial;
         oracle.quota.failures = 1;
-        oracle.slow_share *= u32::from(thorough);
-        let work = match class {
-            _ if thorough => THOROUGH,
-            Class::General => THOROUGH / 4,
-            _ => THOROUGH / 60,
-        };
-        let verdict = oracle.check(table, work, &|_| false);
+        let work = control.settings.check_work / if thorough { 1 } else { [1, 1, 30, 30, 6][class as usize] };
+        // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.
+        oracle.slow_share = if thorough { 1 } else { 4 };
+        let verdict = oracle.sample(table, work);
         let mut outcome =
             verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
         // Every maze counts for `general`, and every open one for `monotone`.

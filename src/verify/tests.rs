@@ -1,7 +1,7 @@
 use super::*;
 use crate::control::{Control, Shard};
 use crate::mazes::small;
-use crate::model::{Class, Instruction, Table};
+use crate::model::{Class, Instruction, Maze, Table};
 use crate::rules::{RuleFile, built_in};
 use crate::sim::{Outcome, reference, run};
 use rand::seq::IndexedRandom;
@@ -27,7 +27,7 @@ fn the_lazy_sweep_agrees_with_running_every_maze() {
             let maze = small(Class::General).choose(&mut random).unwrap();
             let step = *reference::trace(&table, maze).1.choose(&mut random).unwrap();
             table.set(step.view, Instruction::sensible(step.view, 5).collect::<Vec<_>>().choose(&mut random).copied());
-            let mut runner = crate::sim::Runner::new(5);
+            let mut runner = crate::sim::Runner::new(5, &Control::default());
             let passes = mazes.iter().all(|maze| runner.run(maze, |view| table.get(view)).passed());
             let sweep = sweep(&table, class, (3, 4), Shard::default());
             assert_eq!(sweep.finished, passes);
@@ -63,9 +63,8 @@ fn a_fault_in_a_rarely_read_entry_is_found() {
     let control = Control { jobs: 1, ..Control::default() };
     let scope = Scope::default();
     let mut table = rotor();
-    let reached =
-        Oracle::new(&scope, &Control { seed: 9, ..control.clone() }).check(&table, 100_000_000, &|_| false).reached;
-    let common = Oracle::new(&scope, &control).check(&table, 30_000_000, &|_| false).reached;
+    let reached = Oracle::new(&scope, &Control { seed: 9, ..control.clone() }).sample(&table, 100_000_000).reached;
+    let common = Oracle::new(&scope, &control).sample(&table, 30_000_000).reached;
     table.set(*reached.keys().find(|view| !common.contains_key(view)).unwrap(), None);
     assert_eq!(run(&table, &verify(&table, &scope, false, &control).counterexamples[0]).outcome, Outcome::Undefined);
     assert_eq!(Lint::of(&table), Lint { undefined: 1, into_wall: 0 });
@@ -73,8 +72,7 @@ fn a_fault_in_a_rarely_read_entry_is_found() {
 
 #[test]
 fn only_a_listed_class_is_proved() {
-    let evidence =
-        |class: Class| Oracle::new(&class.into(), &Control::default()).check(&rotor(), 1, &|_| false).evidence;
+    let evidence = |class: Class| Oracle::new(&class.into(), &Control::default()).sample(&rotor(), 1).evidence;
     assert_eq!(
         Class::ALL.map(evidence),
         [Evidence::Proved, Evidence::Proved, Evidence::Tested, Evidence::Tested, Evidence::Tested].map(Some)
@@ -88,4 +86,23 @@ fn points_follow_the_contests_table() {
     assert_eq!(general(Outcome::Partial), [36, 36, 32, 29, 26, 23, 20, 12]);
     assert_eq!(Class::ALL.map(|class| points(class, Outcome::Partial, 4)), [3, 5, 9, 10, 36]);
     assert_eq!(points(Class::Tree, Outcome::WrongPath, 4), 0);
+}
+
+#[test]
+fn a_sweep_that_has_failed_stays_failed() {
+    let mut table = rotor();
+    table.set(reference::trace(&table, &Maze::new(4, 4, |_, _| true).unwrap()).1[150].view, None);
+    let failed = sweep(&table, Class::General, (4, 4), Shard::default());
+    let mut again = failed.clone();
+    again.advance(&table, &Control::default(), |_| true);
+    assert!(failed.counterexample.is_some() && again == failed);
+}
+
+/// Dead ends are forgotten, so an open room that leads nowhere takes exponential time.
+#[test]
+fn the_score_hunts_for_the_step_limit() {
+    let rules = "goal, first WN is 2|3 -> 1, go it\nsome of SE is 1, first WN is 2|3 -> 1, go it\nsome of SE is 1 -> 1, stop\n\
+                 0, S is 0 -> 2, go S\n0|2, E is 0 -> 3, go E\nfirst WN is 2|3 -> 0, go it\n";
+    let scored = score(&RuleFile::parse("t", rules).unwrap().list().table(), false, &Control::default()).unwrap();
+    assert_eq!(scored.subtasks[Class::Monotone as usize].outcome, Outcome::TooManySteps);
 }

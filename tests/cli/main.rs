@@ -2,6 +2,7 @@
 
 mod commands;
 mod cpp;
+mod layers;
 mod long_runs;
 mod manual;
 mod other_tools;

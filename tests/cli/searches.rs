@@ -233,8 +233,10 @@ fn explore_finds_strategies_that_walk_differently() {
         desk.shell(&format!("pulisynth run found/strategy-{number}.tbl m.txt --trace | grep -o '([0-9,]*)' | uniq")).out
     };
     assert_eq!([1, 2, 3].map(walk).into_iter().collect::<std::collections::BTreeSet<_>>().len(), 3, "{report}");
-    assert_has(
-        &desk.run(0, "explore -o sketched --class two-row --strategy specs/two-row-sketch.rules").out,
-        "Z3 on run clauses",
-    );
+    let sketched = "explore -o sketched --class two-row --strategy specs/two-row-sketch.rules";
+    for (flags, by_z3) in [("", true), ("--without solver", false)] {
+        let report = desk.json(0, &format!("{sketched} {flags}"));
+        assert_eq!(report["strategies"][0]["method"].as_str().unwrap().contains("Z3"), by_z3);
+        assert_eq!(report["solver_queries"] != 0, by_z3);
+    }
 }

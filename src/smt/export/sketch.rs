@@ -1,103 +1,78 @@
-//! A rule file with holes, as a term.
+//! A rule file with holes, as a term. What each piece means is tabulated from [`Piece::effect`].
 
-use super::{PLACES, Script, cases, joined, vector};
-use crate::model::{EDGE, Partial};
-use crate::rules::{Act, Condition, Paint, Piece, RuleFile, Test, Way};
+use super::script::{Script, cases, vector};
+use crate::model::{EDGE, Partial, View};
+use crate::rules::{Palette, Piece, RuleFile, Scene, Values, members, only, up_to};
+use std::collections::BTreeMap;
 
-impl Script<'_> {
-    /// Each hole is one unknown number. A side is three bits, of which 4 and up mean none.
-    pub(super) fn sketch(&mut self, file: &RuleFile) -> String {
-        let (palette, none) = (&file.palette, vector(4, 3));
-        let width = |options: usize| options.max(2).next_power_of_two().ilog2() as usize;
-        for (hole, part) in file.hole_parts().enumerate() {
-            self.unknown(format!("hole{hole}"), width(part.options.len()));
-        }
-        let side = |way: Way| match way {
-            Way::Fixed(side) => vector(side as usize, 3),
-            Way::Own(turns) | Way::It(turns) => format!(
-                "(let ((from {})) (bvor (bvand from #b100) (bvand (bvadd from {}) #b011)))",
-                if matches!(way, Way::It(_)) { "it" } else { "ahead" },
-                vector(turns as usize, 3)
-            ),
-        };
-        let on = |side: usize, test: Test| self.among(PLACES[1 + side], test.on(side, palette));
-        let passes = |way: Way, test: Test| {
-            if let Way::Fixed(s) = way {
-                on(s as usize, test)
-            } else {
-                joined("or", (0..4).map(|s| format!("(and (= {} {}) {})", side(way), vector(s, 3), on(s, test))))
-            }
-        };
-        let corner =
-            |a: &str, b: &str, wanted: bool| format!("(= {wanted} (and (= {a} {0}) (= {b} {0})))", self.cell(EDGE));
-        // What a piece asks, and then the new `it`, the cell to paint or the action.
-        let meaning = |piece: &Piece| match *piece {
-            Piece::Condition(Condition::Own(values)) => (self.among("own", values), "it".to_string()),
-            Piece::Condition(Condition::Start(wanted)) => (corner("w", "n", wanted), "it".into()),
-            Piece::Condition(Condition::Goal(wanted)) => (corner("s", "e", wanted), "it".into()),
-            Piece::Condition(Condition::Side(way, test)) => (passes(way, test), "it".into()),
-            Piece::Condition(Condition::First(order, test)) => (
-                joined("or", order.map(|way| passes(way, test))),
-                cases(order.map(|way| (passes(way, test), side(way)))),
-            ),
-            Piece::Condition(Condition::Count(amount, sides, test)) => {
-                let sum = joined(
-                    "bvadd",
-                    (0..4).filter(|s| sides >> s & 1 == 1).map(|s| format!("(ite {} #b001 #b000)", on(s, test))),
-                );
-                (
-                    format!(
-                        "(bvule (bvsub {sum} {}) {})",
-                        vector(*amount.range().start(), 3),
-                        vector(amount.range().count() - 1, 3)
-                    ),
-                    "it".into(),
-                )
-            }
-            Piece::Paint(Paint::Keep) => ("true".into(), "own".into()),
-            Piece::Paint(Paint::Colour(colour)) => ("true".into(), self.cell(colour.min(self.top + 1) as i8)),
-            Piece::Paint(Paint::Arrow(arrows, way)) => (
-                format!("(bvult {} {none})", side(way)),
-                cases((0..4).map(|s| {
-                    (format!("(= {} {})", side(way), vector(s, 3)), self.cell(arrows[s].min(self.top + 1) as i8))
-                })),
-            ),
-            Piece::Act(Act::Go(way)) => {
-                (format!("(bvult {} {none})", side(way)), format!("(bvadd {} #b001)", side(way)))
-            }
-            Piece::Act(act) => ("true".into(), vector(if act == Act::Stay { 0 } else { 5 }, 3)),
-        };
-        let mut rules = Vec::new();
-        let undefined = self.instruction(Partial::default());
-        for rule in &file.rules {
-            let mut bindings = format!("(let ((it {none}) (ok true)) ");
-            let mut answer = undefined.clone();
-            for part in &rule.parts {
-                let guard = |option: usize| {
-                    part.hole.map_or(String::new(), |hole| {
-                        format!("(= hole{hole} {})", vector(option, width(part.options.len())))
-                    })
-                };
-                let (asks, gives): (Vec<_>, Vec<_>) = part
-                    .options
-                    .iter()
-                    .enumerate()
-                    .map(|(i, option)| (guard(i), meaning(&option.1)))
-                    .map(|(guard, (asks, gives))| ((guard.clone(), asks), (guard, gives)))
-                    .unzip();
-                let name = ["it", "paint", "act"][usize::from(!matches!(part.options[0].1, Piece::Condition(_)))
-                    + usize::from(matches!(part.options[0].1, Piece::Act(_)))];
-                bindings += &format!("(let ((ok (and ok {})) ({name} {})) ", cases(asks), cases(gives));
-                answer = if name == "act" { "(concat paint act)".into() } else { answer };
-            }
-            let closed = |body: &str| format!("{bindings}{body}{}", ")".repeat(rule.parts.len() + 1));
-            rules.push((closed("ok"), closed(&answer)));
-        }
-        let ahead = cases(
-            (0..4)
-                .map(|s| (self.among("own", palette.pointing(s)), vector(s, 3)))
-                .chain([(String::new(), none.clone())]),
-        );
-        format!("(let ((ahead {ahead})) {})", cases(rules.into_iter().chain([(String::new(), undefined)])))
+/// The effect of `piece` from `place` on, for the views that begin as the scene's does. An effect
+/// is a vector as wide as an instruction, and all ones where the piece does not match.
+fn diagram(script: &mut Script, piece: Piece, palette: &Palette, it: u8, view: View, place: usize) -> String {
+    if place == 5 {
+        let effect = piece.effect(Scene::new(view, palette).with_it(it));
+        let fitting =
+            effect.map(|effect| if let Piece::Paint(_) = piece { effect.min(script.top + 1) } else { effect });
+        return vector(fitting.map_or((8 << script.bits) - 1, usize::from), script.bits + 3);
     }
+    // One value stands for all that the piece cannot tell apart.
+    let mut alike: BTreeMap<(i8, bool), Values> = BTreeMap::new();
+    for value in members(up_to(script.top)).filter(|&value| place > 0 || value >= 0) {
+        let passes = place > 0 && piece.test().is_some_and(|test| test.on(place - 1, palette) & only(value) != 0);
+        *alike.entry((if place == 0 || value == EDGE { value } else { 0 }, passes)).or_default() |= only(value);
+    }
+    let mut branches: BTreeMap<String, Values> = BTreeMap::new();
+    for values in alike.into_values() {
+        let view = view.with(place, values.trailing_zeros() as i8 + EDGE);
+        *branches.entry(diagram(script, piece, palette, it, view, place + 1)).or_default() |= values;
+    }
+    script.node(place, branches)
+}
+
+/// Each hole is one unknown number.
+pub fn term(script: &mut Script, file: &RuleFile) -> String {
+    let width = |options: usize| options.max(2).next_power_of_two().ilog2() as usize;
+    for (hole, part) in file.hole_parts().enumerate() {
+        script.unknown(format!("hole{hole}"), width(part.options.len()));
+    }
+    let bits = script.bits;
+    let number = |value: usize| vector(value, bits + 3);
+    let undefined = script.instruction(Partial::default());
+    let mut rules = Vec::new();
+    for rule in &file.rules {
+        let mut bindings = format!("(let ((it {}) (ok true)) ", number(Piece::NO_IT.into()));
+        let mut answer = undefined.clone();
+        for part in &rule.parts {
+            let mut options = Vec::new();
+            for (index, &(_, piece)) in part.options.iter().enumerate() {
+                let mut by_it: Vec<(String, String)> = (0..=Piece::NO_IT)
+                    .map(|it| {
+                        (
+                            format!("(= it {})", number(it.into())),
+                            diagram(script, piece, &file.palette, it, View([0; 5]), 0),
+                        )
+                    })
+                    .collect();
+                let unset = by_it[Piece::NO_IT as usize].clone();
+                by_it.retain(|case| case.1 != unset.1);
+                let chosen =
+                    part.hole.map(|hole| format!("(= hole{hole} {})", vector(index, width(part.options.len()))));
+                options.push((chosen.unwrap_or_default(), cases(by_it.into_iter().chain([unset]))));
+            }
+            let name = match part.options[0].1 {
+                Piece::Condition(_) => "it",
+                Piece::Paint(_) => "paint",
+                Piece::Act(_) => {
+                    let cell = format!("(bvadd ((_ extract {} 0) paint) {})", bits - 1, script.cell(0));
+                    answer = format!("(concat {cell} ((_ extract 2 0) act))");
+                    "act"
+                }
+            };
+            let no_match = number((8 << bits) - 1);
+            bindings +=
+                &format!("(let (({name} {})) (let ((ok (and ok (distinct {name} {no_match})))) ", cases(options));
+        }
+        let closed = |body: &str| format!("{bindings}{body}{}", ")".repeat(2 * rule.parts.len() + 1));
+        rules.push((closed("ok"), closed(&answer)));
+    }
+    cases(rules.into_iter().chain([(String::new(), undefined)]))
 }

@@ -1,0 +1,88 @@
+//! Each heuristic off in turn, on the same tasks.
+
+use crate::common::{BUILT_IN, Bench, load, setting};
+use crate::{faults, sketches};
+use anyhow::Result;
+use clap::ValueEnum;
+use pulisynth::{Class, Heuristic};
+
+/// A kind of task, and the arguments of each.
+type Tasks = (&'static str, Vec<Vec<String>>);
+
+fn tasks(bench: &mut Bench) -> Result<Vec<Tasks>> {
+    let probes = bench.mazes(Class::General, None, 2000)?;
+    let tables: Vec<_> = bench.correct_tables()?.into_iter().filter(|table| table.1.z_star() <= 6).collect();
+    let mut number = 0..;
+    let mut task = |bench: &Bench, command: &str, file: &str, class: &str| {
+        let kept = bench.path(&format!("task-{:?}.{}", number.next(), file.rsplit('.').next().unwrap_or_default()));
+        std::fs::copy(file, &kept).map(|_| [command, &kept, "--class", class].map(String::from).to_vec())
+    };
+    let (mut planted, mut scattered, mut holes, mut submissions) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for case in 0..setting("COUNT", 10) as usize {
+        let (name, table) = &tables[case % tables.len()];
+        let in_rules = BUILT_IN.contains(&name.as_str()) && case < tables.len();
+        let file = faults::plant(bench, name, table, 2 + usize::from(!in_rules), in_rules, &probes)?.0;
+        planted.push(task(bench, "repair", &file, "general")?);
+    }
+    for name in BUILT_IN {
+        let faulty = faults::scatter(&load(name)?, 64, &probes[..30], &mut bench.random);
+        scattered.push(task(bench, "repair", &bench.write_table(&faulty)?, "general")?);
+        for heads in [true, false] {
+            let sketch = sketches::cut(name, if heads { 3 } else { 5 }, heads, &mut bench.random)?;
+            holes.push(task(bench, "fill", &bench.write("sketch.rules", &sketch)?, "general")?);
+        }
+    }
+    // The faulty submissions are repaired as tables here, so these are slips that nobody planted in a table.
+    if let Ok(folder) = std::env::var("SUBMISSIONS") {
+        let index = std::fs::read_to_string(format!("{folder}/index.tsv"))?;
+        for row in index.lines().map(|line| line.split('\t').collect::<Vec<_>>()).filter(|row| row[0].contains(".bug"))
+        {
+            if let Ok(table) = load(format!("{folder}/{}", row[0])) {
+                submissions.push(task(bench, "repair", &bench.write_table(&table)?, row[1])?);
+            }
+        }
+    }
+    Ok(vec![
+        ("Planted faults", planted),
+        ("Scattered entries", scattered),
+        ("Submissions", submissions),
+        ("Sketches", holes),
+    ])
+}
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let (tasks, limit) = (tasks(bench)?, setting("LIMIT", 20));
+    let heading: Vec<String> = tasks.iter().map(|(kind, list)| format!("{kind} ({})", list.len())).collect();
+    println!("| Without | {} |\n|---|{}", heading.join(" | "), "---|".repeat(tasks.len()));
+    let names = Heuristic::value_variants()
+        .iter()
+        .filter_map(ValueEnum::to_possible_value)
+        .map(|name| Some(name.get_name().to_string()));
+    let wanted = std::env::var("WITHOUT").ok();
+    for off in [None].into_iter().chain(
+        names.filter(|name| wanted.as_ref().is_none_or(|list| list.split(',').any(|one| Some(one) == name.as_deref()))),
+    ) {
+        let mut cells = Vec::new();
+        for (_, list) in &tasks {
+            let mut times = Vec::new();
+            // Only the solver has a part in filling a sketch.
+            for task in list.iter().filter(|task| task[0] == "repair" || off.as_ref().is_none_or(|off| off == "solver"))
+            {
+                let without = off.iter().flat_map(|off| ["--without", off]);
+                let arguments: Vec<&str> =
+                    task.iter().map(String::as_str).chain(["--strategy", "none"]).chain(without).collect();
+                let (timed, answer) = bench.search(&arguments, limit, &[])?;
+                times.push(answer.map(|_| timed.seconds));
+            }
+            eprintln!("{off:?}: {times:.1?}");
+            let total: f64 = times.iter().map(|time| time.unwrap_or(limit as f64)).sum();
+            cells.push(if times.is_empty() {
+                "–".into()
+            } else {
+                format!("{}, {total:.0} s", times.iter().flatten().count())
+            });
+        }
+        println!("| {} | {} |", off.map_or("nothing".into(), |off| format!("`{off}`")), cells.join(" | "));
+    }
+    Ok(())
+}

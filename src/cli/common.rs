@@ -1,0 +1,47 @@
+//! The options that shape a whole invocation.
+
+use clap::Args;
+use pulisynth::{Class, Heuristic};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// open, two-row, tree, monotone or general, or a subtask's number [default: general]
+    #[arg(long, global = true, value_name = "C")]
+    pub class: Option<Class>,
+    /// A limit for the whole command [default: 300 in a search]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub timeout: Option<Duration>,
+    /// With --jobs 1, the same seed gives the same answer
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The threads to use [default: all cores]
+    #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Print no progress and no warnings
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.0..=1e9).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds from 0 to 1e9")
+}
+
+#[derive(Args)]
+pub struct Tuning {
+    /// Save everything that Z3 is asked, as an SMT-LIB script
+    #[arg(long, value_name = "OUT")]
+    pub emit_smt2: Option<PathBuf>,
+    /// Switch a heuristic off, to measure what it is worth; may be repeated
+    #[arg(long, value_enum, value_name = "HEURISTIC", hide_short_help = true)]
+    pub without: Vec<Heuristic>,
+}

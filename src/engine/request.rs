@@ -1,0 +1,67 @@
+//! What a search is asked.
+
+use super::checkpoint::{Checkpoint, Journal, Task};
+use super::search::{Clock, Search};
+use crate::control::Control;
+use crate::document::Document;
+use crate::error::{Error, Result};
+use crate::model::{Class, MAX_COLOUR, fingerprint};
+use crate::verify::Scope;
+
+/// The highest colours to try in turn: the one that is `known`, or else all from 1 up.
+pub fn tops(known: Option<u8>, control: &Control) -> impl Iterator<Item = u8> {
+    known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped())
+}
+
+/// The options that all searches share.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// The mazes to pass.
+    pub scope: Scope,
+    /// The highest colour that may be written; each search has its own default.
+    pub max_colour: Option<u8>,
+    /// A known strategy to draw on.
+    pub strategy: Option<Document>,
+    /// Keeps the prior from learning anything, to measure what it is worth.
+    pub no_prior: bool,
+    /// Where to keep the search's state.
+    pub checkpoint: Option<Checkpoint>,
+}
+
+impl Request {
+    /// Begins or resumes the search called `command` on `input`.
+    pub(crate) fn begin<'a>(&'a self, command: &str, input: Option<&Document>, clock: &'a Clock) -> Result<Search<'a>> {
+        if self.max_colour.is_some_and(|top| top > MAX_COLOUR) {
+            return Err(Error::Usage("colours go up to 19".into()));
+        } else if self.scope.only && self.scope.mazes.is_empty() {
+            return Err(Error::Usage("no mazes are given, so there is nothing to pass".into()));
+        }
+        let name = |document: Option<&Document>| {
+            document
+                .map_or("none".into(), |document| format!("{}+{}", document.table().fingerprint(), document.holes()))
+        };
+        let scope = &self.scope;
+        let colours = self.max_colour.map_or("default".into(), |top| top.to_string());
+        let only = if scope.only { "only " } else { "" };
+        let mut mazes = scope.mazes.clone();
+        mazes.sort_unstable();
+        let inputs = mazes.into_iter().map(String::from);
+        let task = || Task {
+            inputs: Some(fingerprint(inputs.flat_map(|text| (text + ";").into_bytes()))),
+            name: format!(
+                "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
+                name(input),
+                scope.class,
+                scope.mazes.len(),
+                name(self.strategy.as_ref())
+            ),
+        };
+        Ok(Search::new(scope, Journal::open(self.checkpoint.as_ref(), scope, task)?, clock))
+    }
+
+    /// Whether runs may need as long as a breadth-first search.
+    pub(crate) fn needs_patience(&self) -> bool {
+        self.scope.class == Class::General || self.scope.only
+    }
+}

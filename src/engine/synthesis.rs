@@ -1,0 +1,75 @@
+//! An [`Answer`] as the library hands it over.
+
+use super::answer::{Answer, Effort, Found, Status, StopReason};
+use super::problem::Provenance;
+use super::search::Search;
+use crate::document::Document;
+use crate::model::Maze;
+use crate::proof::Certificate;
+use crate::rules::Change;
+use crate::verify::Evidence;
+
+/// The result of `fill`, `repair` or `minimize`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Synthesis {
+    /// How it came out.
+    pub status: Status,
+    /// With `Ok`: the table, which passed verification.
+    pub answer: Option<Document>,
+    /// With `Ok`: why the answer is believed.
+    pub evidence: Option<Evidence>,
+    /// With `Undecided`: why. With `Ok`: why a search for something better was cut short, if it was.
+    pub reason: Option<StopReason>,
+    /// Without an answer: the table that came nearest, and the share of the search's mazes that it fails.
+    pub attempt: Option<(Document, f64)>,
+    /// With `Impossible`: the proof.
+    pub certificate: Option<Certificate>,
+    /// The smallest maze found that the input fails.
+    pub counterexample: Option<Maze>,
+    /// What found the answer.
+    pub method: &'static str,
+    /// Where its entries came from.
+    pub provenance: Option<Provenance>,
+    /// What it cost.
+    pub effort: Effort,
+    /// Further findings, a sentence each.
+    pub notes: Vec<String>,
+    /// With `Impossible`: whether the counterexample reads nothing but entries that may not change.
+    pub(crate) doomed: bool,
+    pub(crate) change: Option<Change>,
+    /// For a repair, how many entries differ from the input's, and how many of those some run read.
+    pub(crate) changed: Option<(usize, usize)>,
+}
+
+impl From<Found> for Synthesis {
+    fn from(found: Found) -> Synthesis {
+        let (answer, evidence) = (Some(found.document().clone()), found.verdict().evidence);
+        Synthesis { status: Status::Ok, answer, evidence, method: found.method, ..Synthesis::default() }
+    }
+}
+
+impl From<Answer> for Synthesis {
+    fn from(answer: Answer) -> Synthesis {
+        match answer {
+            Answer::Solved(found) => Synthesis::from(*found),
+            Answer::Impossible(proof) => Synthesis {
+                status: Status::Impossible,
+                certificate: Some(proof.into_certificate()),
+                ..Synthesis::default()
+            },
+            Answer::Undecided(reason) => Synthesis { reason: Some(reason), ..Synthesis::default() },
+        }
+    }
+}
+
+impl Synthesis {
+    /// Adds what `search` spent, and why it ended and its best attempt if there is no answer.
+    pub(crate) fn after(self, search: &Search) -> Synthesis {
+        if self.status != Status::Undecided {
+            return Synthesis { effort: search.effort(), ..self };
+        }
+        let reason = self.reason.clone().or(Some(search.stop_reason()));
+        Synthesis { effort: search.effort(), attempt: search.attempt(), reason, ..self }
+    }
+}

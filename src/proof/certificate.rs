@@ -1,0 +1,52 @@
+//! A claim of impossibility, as it is stored.
+
+use crate::error::{Error, Result};
+use crate::format::{fetch, name, store};
+use crate::model::{Class, MAX_COLOUR, Maze};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+/// What the tables in question must keep to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Sketch {
+    /// As `.tbl`; a missing entry is free.
+    Entries(String),
+    /// As `.rules`; only the holes are free, and each lists its options.
+    Rules(String),
+}
+
+/// The claim that no table with colours up to `max_colour`, and that fits a sketch, passes all of `mazes`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Certificate {
+    /// The class that all the mazes belong to, and so the class that no such table solves.
+    pub class: Class,
+    /// The highest colour that may be written.
+    pub max_colour: u8,
+    pub(crate) sketch: Sketch,
+    /// The mazes.
+    pub mazes: Vec<Maze>,
+}
+
+impl Certificate {
+    /// Reads a certificate.
+    pub fn load(path: &Path) -> Result<Certificate> {
+        let claim: Certificate = fetch(path, "certificate")?;
+        if claim.max_colour > MAX_COLOUR {
+            Err(Error::file(name(path), "this certificate is damaged: its colours go above 19"))
+        } else {
+            Ok(claim)
+        }
+    }
+
+    /// Writes the certificate.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        store(path, "certificate", self)
+    }
+
+    /// Whether the claim is about all tables, and not only those that fit a sketch.
+    pub fn is_unconditional(&self) -> bool {
+        matches!(&self.sketch, Sketch::Entries(text) if text.trim().is_empty())
+    }
+}

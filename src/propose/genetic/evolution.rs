@@ -1,0 +1,203 @@
+//! The islands as one proposer.
+
+use super::genome::Genome;
+use super::island::Island;
+use crate::control::{Control, Random};
+use crate::document::Document;
+use crate::engine::{Problem, Proposal, Proposer, method};
+use crate::model::{Maze, Table, View};
+use crate::propose::{fitness::Course, sketch::Filler};
+use crate::rules::{Palette, Rule, RuleFile, RuleList, Vocabulary};
+use crate::verify::Verdict;
+use rand::Rng;
+use serde_json::{Value, json};
+
+pub struct Evolution<'a> {
+    genome: Genome<'a>,
+    control: &'a Control,
+    courses: Vec<Course>,
+    patient: bool,
+    islands: Vec<Island>,
+    /// The island whose list was proposed last, until a counterexample comes.
+    standing: Option<usize>,
+    attempt: Option<(Table, f64)>,
+    /// The last proposal; as a list it is the whole table only if the problem gives no entries.
+    proposed: RuleList,
+    method: &'static str,
+}
+
+impl<'a> Evolution<'a> {
+    /// `patient` allows runs as long as a breadth-first search's. `stream` tells shards apart.
+    pub fn new(
+        problem: &'a Problem,
+        ancestor: Vec<Rule>,
+        mazes: Vec<Maze>,
+        patient: bool,
+        stream: u64,
+        control: &'a Control,
+    ) -> Evolution<'a> {
+        let arrows = problem.palette.families.is_empty() && problem.top >= 5 && problem.given.is_empty();
+        let palette = if arrows { Palette::of_arrows(&[[2, 3, 4, 5]]) } else { problem.palette.clone() };
+        let vocabulary = Vocabulary::new(&palette, problem.top);
+        let most_rules = 14.max(ancestor.len() + 4);
+        Evolution {
+            genome: Genome {
+                problem,
+                unconstrained: problem.given.is_empty() && problem.holes.is_empty(),
+                palette,
+                vocabulary,
+                ancestor,
+                most_rules,
+                patience: control.settings.stage_generations.map(|most| most << u32::from(patient)),
+            },
+            control,
+            courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
+            patient,
+            islands: (0..control.threads() as u64)
+                .map(|job| Island::new(problem.top, control.random(0xe0 << 56 | stream << 16 | job), control))
+                .collect(),
+            standing: None,
+            attempt: None,
+            proposed: RuleList::default(),
+            method: method::EVOLUTION,
+        }
+    }
+
+    fn table(&self, rules: &[Rule]) -> Table {
+        let mut table = self.genome.problem.given.clone();
+        for view in View::occurring(self.genome.problem.top) {
+            table.set(view, self.genome.answer(rules, view).1);
+        }
+        table
+    }
+
+    /// Opens a rule of a near miss, or a new one, and lets Z3 fill it.
+    fn finish(&self, rules: &[Rule], random: &mut Random) -> Option<RuleList> {
+        let list = self.genome.list(rules);
+        let top = self.genome.problem.top;
+        let place = random.random_range(0..=rules.len());
+        let mut lines: Vec<String> = list.rules.iter().map(|rule| list.palette.rule_text(rule)).collect();
+        lines.splice(
+            place..place + usize::from(place < rules.len() && random.random()),
+            ["own is ?, ?, ? -> ?, ?".to_string()],
+        );
+        let sketch =
+            RuleFile::parse("sketch", &format!("{}{}", list.palette, lines.join("\n"))).ok()?.with_colours(top).ok()?;
+        let mut filler =
+            Filler::new(&sketch, top, self.courses.iter().map(|course| course.maze).collect(), self.control);
+        (0..3)
+            .any(|_| matches!(filler.propose(), Proposal::Table(_)))
+            .then(|| filler.document())?
+            .map(|document| document.rules(self.control))
+    }
+
+    /// Keeps the best list's table as the attempt if it is the best so far.
+    fn note_attempt(&mut self) {
+        let mut runner = crate::sim::Runner::new(self.genome.problem.top, self.control);
+        for (rules, _) in self.islands.iter().filter_map(Island::best) {
+            runner.forget();
+            let failing = self
+                .courses
+                .iter()
+                .filter(|course| course.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0)
+                .count();
+            let share = failing as f64 / self.courses.len() as f64;
+            if self.attempt.as_ref().is_none_or(|best| share < best.1) {
+                self.attempt = Some((self.table(rules), share));
+            }
+        }
+    }
+}
+
+impl Proposer for Evolution<'_> {
+    fn propose(&mut self) -> Proposal {
+        let genome = &self.genome;
+        let courses = &self.courses;
+        let control = self.control;
+        if let Some(island) = self.standing.take() {
+            self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
+        }
+        // Over a table it takes turns with the slower repairer.
+        let generations = control.settings.generations;
+        let slice = |island: &mut Island| {
+            (0..if genome.unconstrained { generations } else { 6 * generations })
+                .take_while(|_| !control.stopped())
+                .find_map(|_| island.advance(genome, courses))
+        };
+        let winners = Control::parallel(self.islands.iter_mut(), slice);
+        self.note_attempt();
+        if let Some((island, rules)) =
+            winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?)))
+        {
+            self.standing = Some(island);
+            self.proposed = self.genome.list(&rules);
+            self.method = method::EVOLUTION;
+            return Proposal::Table(self.table(&rules));
+        }
+        let near = |island: &Island| {
+            island.stage == 2
+                && island.generation / generations % 8 == 7
+                && island.best().is_some_and(|best| best.1 <= 4)
+        };
+        if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.unconstrained) {
+            let mut random = self.control.random(self.islands[island].random.random());
+            if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
+                self.standing = Some(island);
+                self.proposed = list;
+                self.method = method::EVOLUTION_AND_Z3;
+                return Proposal::Table(self.proposed.table());
+            }
+        }
+        Proposal::Working
+    }
+
+    fn learn(&mut self, verdict: &Verdict) {
+        self.standing = None;
+        self.courses.extend(verdict.counterexamples.iter().map(|&maze| Course::new(maze, self.patient)));
+        self.courses.sort_by_key(|course| course.maze.bulk());
+    }
+
+    fn method(&self) -> &'static str {
+        self.method
+    }
+
+    fn document(&self) -> Option<Document> {
+        self.genome.unconstrained.then(|| Document::of_rules(&self.proposed.tidied()))
+    }
+
+    fn attempt(&self) -> Option<(&Table, f64)> {
+        self.attempt.as_ref().map(|(table, failing)| (table, *failing))
+    }
+
+    fn save(&self) -> Value {
+        let seed = |island: &Island| island.random.clone().random::<u64>();
+        self.islands
+            .iter()
+            .map(|island| {
+                json!([
+                    island.stage,
+                    island.generation,
+                    seed(island),
+                    self.genome.list(island.best().map_or(&[], |best| best.0)).to_string()
+                ])
+            })
+            .collect()
+    }
+
+    fn restore(&mut self, saved: Value) {
+        let saved: Vec<(usize, u32, u64, String)> = serde_json::from_value(saved).unwrap_or_default();
+        for (island, (stage, generation, seed, text)) in self.islands.iter_mut().zip(saved) {
+            let Some(mut list) = RuleFile::parse("checkpoint", &text)
+                .ok()
+                .map(|file| file.list())
+                .filter(|list| list.top() <= self.genome.problem.top)
+            else {
+                continue;
+            };
+            list.rules.pop();
+            island.random = self.control.random(seed);
+            island.begin(stage.min(2), list.rules, &self.genome, &self.courses);
+            island.generation = generation;
+        }
+    }
+}

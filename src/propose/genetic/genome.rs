@@ -1,0 +1,45 @@
+//! How a rule list becomes a table.
+
+use crate::engine::Problem;
+use crate::model::{Action, Instruction, View};
+use crate::rules::{Act, Paint, Palette, Rule, RuleList, Vocabulary, first_match};
+
+/// What the islands share: how a rule list becomes a table.
+pub struct Genome<'a> {
+    pub problem: &'a Problem,
+    /// Whether the problem gives no entries and no holes.
+    pub unconstrained: bool,
+    pub palette: Palette,
+    pub vocabulary: Vocabulary,
+    /// Where each fresh start begins.
+    pub ancestor: Vec<Rule>,
+    pub most_rules: usize,
+    /// The generations after which each stage is given up.
+    pub patience: [u32; 3],
+}
+
+impl Genome<'_> {
+    /// The rule that fires, if any, and the answer. What no rule matches keeps its given entry, or stops.
+    #[inline]
+    pub fn answer(&self, rules: &[Rule], view: View) -> (Option<usize>, Option<Instruction>) {
+        let stop = Some(Instruction { colour: view.own() as u8, action: Action::Stop });
+        if self.unconstrained {
+            return first_match(rules, view, &self.palette).map_or((None, stop), |(rule, it)| (Some(rule), it));
+        }
+        let fixed = self.problem.constraint(view);
+        let found = if self.problem.is_frozen(view) { None } else { first_match(rules, view, &self.palette) };
+        let it = found.map_or_else(|| self.problem.given.get(view).or(stop), |found| found.1);
+        (
+            found.map(|found| found.0),
+            it.map(|it| Instruction {
+                colour: fixed.colour.unwrap_or(it.colour),
+                action: fixed.action.unwrap_or(it.action),
+            }),
+        )
+    }
+
+    pub fn list(&self, rules: &[Rule]) -> RuleList {
+        let stop = Rule { conditions: Vec::new(), head: Some((Paint::Keep, Act::Stop)) };
+        RuleList { palette: self.palette.clone(), rules: rules.iter().cloned().chain([stop]).collect() }
+    }
+}

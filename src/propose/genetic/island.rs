@@ -1,0 +1,224 @@
+//! One population of rule lists.
+//!
+//! It works in three stages, each begun from the winner of the last: reach the goal, earn
+//! `partial`, pass. Parents are chosen by lexicase selection on a few mazes, and every few
+//! generations a maze that the best list fails replaces the one that most lists pass.
+
+use super::genome::Genome;
+use crate::control::{Control, Random};
+use crate::model::View;
+use crate::propose::fitness::{Course, Errors};
+use crate::rules::Rule;
+use crate::sim::Runner;
+use rand::Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const POPULATION: usize = 100;
+const COURSES: usize = 24;
+/// How many of a run's errors count in each stage, and how many must be 0 to end it.
+const COUNTED: [usize; 3] = [1, 2, 4];
+
+#[derive(Clone)]
+struct Member {
+    rules: Vec<Rule>,
+    errors: Vec<Errors>,
+    /// The views that its runs read.
+    views: Vec<View>,
+}
+
+pub struct Island {
+    pub random: Random,
+    runner: Runner,
+    courses: Vec<Course>,
+    members: Vec<Arc<Member>>,
+    pub stage: usize,
+    pub generation: u32,
+}
+
+impl Island {
+    pub fn new(top: u8, random: Random, control: &Control) -> Island {
+        Island {
+            random,
+            runner: Runner::new(top, control),
+            courses: Vec::new(),
+            members: Vec::new(),
+            stage: 0,
+            generation: 0,
+        }
+    }
+
+    /// Begins `stage` with copies of `rules`, on a fresh draw from the smaller mazes of `all`.
+    pub fn begin(&mut self, stage: usize, rules: Vec<Rule>, genome: &Genome, all: &[Course]) {
+        if stage == 0 || self.courses.is_empty() {
+            self.courses = all[..(all.len() / 2).max(COURSES.min(all.len()))]
+                .choose_multiple(&mut self.random, COURSES)
+                .cloned()
+                .collect();
+            self.courses.sort_by_key(|course| course.maze.bulk());
+        }
+        (self.stage, self.generation) = (stage, 0);
+        self.members = self.grade(rules, genome, None).map(Arc::new).into_iter().collect();
+    }
+
+    fn total(&self, member: &Member) -> (usize, u32, usize) {
+        let errors = || {
+            member
+                .errors
+                .iter()
+                .map(|errors| errors[..COUNTED[self.stage]].iter().map(|&error| u32::from(error)).sum::<u32>())
+        };
+        (errors().filter(|&error| error > 0).count(), errors().sum(), member.rules.len())
+    }
+
+    /// The best list, and how many of the island's mazes it fails in this stage.
+    pub fn best(&self) -> Option<(&[Rule], usize)> {
+        self.members
+            .iter()
+            .min_by_key(|member| self.total(member))
+            .map(|member| (&member.rules[..], self.total(member).0))
+    }
+
+    /// `None` if the list gets less near the goal than `parent`. Rules that never fire are dropped.
+    fn grade(&mut self, mut rules: Vec<Rule>, genome: &Genome, parent: Option<&Member>) -> Option<Member> {
+        let mut errors = Vec::with_capacity(COURSES);
+        let mut views = Vec::with_capacity(128);
+        let mut fired = 0u128;
+        let mut slack: i32 =
+            parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
+        self.runner.forget();
+        for course in &self.courses {
+            let graded = course.errors(&mut self.runner, |view| {
+                let (rule, answer) = genome.answer(&rules, view);
+                fired |= rule.map_or(0, |rule| 1 << rule.min(127));
+                views.push(view);
+                answer
+            });
+            slack -= i32::from(graded[0]);
+            errors.push(Some(graded).filter(|_| slack >= 0)?);
+        }
+        let mut places = 0..;
+        rules.retain(|_| places.next().is_some_and(|place: usize| fired >> place.min(127) & 1 == 1));
+        Some(Member { rules, errors, views })
+    }
+
+    /// For each error that tells members apart, the sets of members with each value, the best first.
+    fn rankings(&self) -> Vec<Vec<u128>> {
+        let ranking = |(course, kind): (usize, usize)| {
+            let mut ranks: BTreeMap<u16, u128> = BTreeMap::new();
+            for (place, member) in self.members.iter().enumerate() {
+                *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place;
+            }
+            (ranks.len() > 1).then(|| ranks.into_values().collect())
+        };
+        (0..self.courses.len())
+            .flat_map(|course| (0..COUNTED[self.stage]).map(move |kind| (course, kind)))
+            .filter_map(ranking)
+            .collect()
+    }
+
+    fn select(&mut self, rankings: &mut [Vec<u128>]) -> usize {
+        let mut left = (1u128 << self.members.len()) - 1;
+        for turn in 0..rankings.len() {
+            rankings.swap(turn, self.random.random_range(turn..rankings.len()));
+            left = rankings[turn].iter().map(|rank| rank & left).find(|&best| best != 0).unwrap_or(left);
+            if left.is_power_of_two() {
+                break;
+            }
+        }
+        let mut draw = || {
+            (0..self.random.random_range(0..left.count_ones())).fold(left, |left, _| left & (left - 1)).trailing_zeros()
+                as usize
+        };
+        std::cmp::min_by_key(draw(), draw(), |&member| self.members[member].rules.len())
+    }
+
+    fn breed(&mut self, genome: &Genome) {
+        let mut cases = self.rankings();
+        let mut children: Vec<Arc<Member>> =
+            self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
+        while children.len() < POPULATION {
+            let parent = self.select(&mut cases);
+            let parent = self.members[parent].clone();
+            let mut child = None;
+            for _ in 0..4 {
+                let mut rules = parent.rules.clone();
+                if self.random.random_ratio(1, 10) {
+                    let donor = self.select(&mut cases);
+                    let borrowed: Vec<Rule> =
+                        self.members[donor].rules.choose_multiple(&mut self.random, 2).cloned().collect();
+                    for rule in borrowed {
+                        rules.insert(self.random.random_range(0..=rules.len()), rule);
+                    }
+                }
+                for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
+                    genome.vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
+                }
+                if rules == parent.rules {
+                    continue;
+                }
+                child = self.grade(rules, genome, Some(&parent)).filter(|child| child.rules.len() <= genome.most_rules);
+                if child.is_some() {
+                    break;
+                }
+            }
+            children.push(child.map_or(parent, Arc::new));
+        }
+        self.members = children;
+    }
+
+    /// The first of `all` on which `rules` fall short of this stage.
+    fn counterexample<'a>(
+        &mut self,
+        rules: &[Rule],
+        genome: &Genome,
+        all: impl IntoIterator<Item = &'a Course>,
+    ) -> Option<&'a Course> {
+        self.runner.forget();
+        all.into_iter()
+            .find(|course| course.errors(&mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0)
+    }
+
+    fn swap_in(&mut self, course: &Course, genome: &Genome) {
+        let mut places: Vec<usize> = (0..self.courses.len()).collect();
+        places.shuffle(&mut self.random);
+        let passers =
+            |&place: &usize| self.members.iter().filter(|member| member.errors[place][self.stage] == 0).count();
+        let Some(easiest) = places.into_iter().max_by_key(passers) else { return };
+        self.courses[easiest] = course.clone();
+        for member in self.members.iter_mut().map(Arc::make_mut) {
+            self.runner.forget();
+            member.errors[easiest] = course.errors(&mut self.runner, |view| genome.answer(&member.rules, view).1);
+        }
+    }
+
+    /// One generation. Returns a list that passes all of `all`, if the best one does.
+    pub fn advance(&mut self, genome: &Genome, all: &[Course]) -> Option<Vec<Rule>> {
+        if self.members.is_empty() || self.generation >= genome.patience[self.stage] {
+            self.begin(0, genome.ancestor.clone(), genome, all);
+        }
+        let (rules, failing) = self.best().map(|(rules, failing)| (rules.to_vec(), failing))?;
+        if failing == 0 || self.generation % 5 == 4 {
+            let from = if failing == 0 { 0 } else { self.random.random_range(0..all.len().div_ceil(2)) };
+            let known: Vec<_> = self.courses.iter().map(|course| course.maze).collect();
+            let fresh = all[from..].iter().filter(|course| !known.contains(&course.maze)).take(if failing == 0 {
+                usize::MAX
+            } else {
+                40
+            });
+            match self.counterexample(&rules, genome, fresh) {
+                Some(course) => self.swap_in(course, genome),
+                None if failing > 0 => {}
+                None if self.stage == 2 => return Some(rules),
+                None => {
+                    self.begin(self.stage + 1, rules, genome, all);
+                    return None;
+                }
+            }
+        }
+        self.breed(genome);
+        self.generation += 1;
+        None
+    }
+}

@@ -1,0 +1,14 @@
+//! The ways to come up with tables, one a file or folder, and the tools that they share.
+
+pub(crate) mod bounded;
+pub(crate) mod distil;
+mod fitness;
+pub(crate) mod genetic;
+pub(crate) mod local_search;
+mod prior;
+pub(crate) mod recolour;
+pub(crate) mod refute;
+pub(crate) mod repair;
+pub(crate) mod sketch;
+pub(crate) mod strategy;
+pub(crate) mod walk;

@@ -1,0 +1,9 @@
+//! Fewer colours for the same walk, or nearly the same.
+
+mod merge;
+mod reshape;
+mod split;
+
+pub use merge::Recolouring;
+pub use reshape::{forced, without_stays};
+pub use split::Split;

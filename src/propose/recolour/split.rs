@@ -1,0 +1,253 @@
+//! A table's runs with each colour split by how it was written.
+//!
+//! A *part* is a colour together with the action that went with it, whether that led onto a 0, and
+//! perhaps the colour that it replaced. Strategies often use one colour both to break new ground and
+//! to tidy up, and the step onto a 0 tells the two uses apart for few more parts.
+
+use crate::control::Control;
+use crate::model::{Action, Instruction, Maze, OFFSETS, Table, View};
+use crate::propose::distil::each_plausible;
+use crate::sim::Runner;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+/// Pairs of parts of which one must stay apart, unless the last pair is joined.
+pub type Clash = (Vec<[u8; 2]>, Option<[u8; 2]>);
+
+/// How finely colours are split.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Split {
+    ByAction,
+    ByActionAndOldColour,
+}
+
+impl Split {
+    pub const ALL: [Split; 2] = [Split::ByAction, Split::ByActionAndOldColour];
+}
+
+impl fmt::Display for Split {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Split::ByAction => "splitting by action and merging",
+            Split::ByActionAndOldColour => "splitting by action and old colour and merging",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Part {
+    pub colour: i8,
+    /// `None` for what the maze begins with.
+    action: Option<Action>,
+    onto_blank: bool,
+    replaced: Option<i8>,
+}
+
+impl Part {
+    /// The shortest name that covers none of `others`.
+    fn name(&self, others: &[Part]) -> String {
+        let kin: Vec<&Part> = others.iter().filter(|other| other.colour == self.colour).collect();
+        let action = match self.action {
+            _ if kin.is_empty() => return self.colour.to_string(),
+            None => return "0 (never painted)".into(),
+            Some(action) => action,
+        };
+        let suffices = |&(by_target, by_old): &(bool, bool)| {
+            kin.iter().all(|other| {
+                other.action != self.action
+                    || by_target && other.onto_blank != self.onto_blank
+                    || by_old && other.replaced != self.replaced
+            })
+        };
+        let (by_target, by_old) =
+            [(false, false), (true, false), (false, true)].into_iter().find(suffices).unwrap_or((true, true));
+        let over = self.replaced.filter(|_| by_old).map_or(String::new(), |old| format!(" over {old}"));
+        let onto = match (by_target, self.onto_blank) {
+            (false, _) => "",
+            (true, true) => " onto 0",
+            (true, false) => " onto paint",
+        };
+        format!("{}{over} with {}{onto}", self.colour, action.letter())
+    }
+}
+
+fn packed(view: [u8; 5]) -> u64 {
+    view.into_iter().rev().fold(0, |key, part| key << 8 | u64::from(part))
+}
+
+/// The runs so far, in parts. Parts 0, 1 and 2 are the edge, an obstacle and an unpainted cell.
+pub struct SplitRuns<'a> {
+    table: &'a Table,
+    split: Split,
+    pub parts: Vec<Part>,
+    /// By [`packed`] view: the part that is written, and the action.
+    entries: FxHashMap<u64, (u8, Action)>,
+    /// The parts that are on the grid when a run ends, and so must keep their colour.
+    pub lasting: BTreeSet<u8>,
+}
+
+impl<'a> SplitRuns<'a> {
+    pub fn new(table: &'a Table, split: Split) -> SplitRuns<'a> {
+        let parts = (-2..=0).map(|colour| Part { colour, action: None, onto_blank: false, replaced: None }).collect();
+        SplitRuns { table, split, parts, entries: FxHashMap::default(), lasting: BTreeSet::from([2]) }
+    }
+
+    /// Whether `colours` maps every part so far, and keeps the walk and the final grids.
+    pub fn allows(&self, colours: &[i8]) -> bool {
+        let keeps = |&part: &u8| colours[part as usize] == self.parts[part as usize].colour;
+        colours.len() == self.parts.len() && self.lasting.iter().all(keeps) && self.clashes(colours).is_empty()
+    }
+
+    pub fn original_passes(&self, maze: &Maze, control: &Control) -> bool {
+        Runner::new(self.table.z_star(), control).run(maze, |view| self.table.get(view)).passed()
+    }
+
+    fn written(&self, view: [u8; 5]) -> Option<(Part, Action)> {
+        let plain = View(view.map(|part| self.parts[part as usize].colour));
+        let Instruction { colour, action } = self.table.get(plain)?;
+        let replaced = (self.split == Split::ByActionAndOldColour).then_some(plain.own());
+        let onto_blank = action.side().is_some_and(|side| plain.side(side) == 0);
+        Some((Part { colour: colour as i8, action: Some(action), onto_blank, replaced }, action))
+    }
+
+    fn entries(&self) -> impl Iterator<Item = ([u8; 5], u8, Action)> {
+        self.entries
+            .iter()
+            .map(|(key, &(part, action))| (std::array::from_fn(|i| (key >> (8 * i)) as u8), part, action))
+    }
+
+    #[cold]
+    fn add(&mut self, view: [u8; 5]) -> Option<(u8, Action)> {
+        let (part, action) =
+            self.written(view).filter(|(_, action)| action.side().is_none_or(|side| view[1 + side] >= 2))?;
+        let place = self.parts.iter().position(|&other| other == part);
+        let number = u8::try_from(place.unwrap_or(self.parts.len())).ok()?;
+        self.parts.extend(place.is_none().then_some(part));
+        self.entries.insert(packed(view), (number, action));
+        Some((number, action))
+    }
+
+    /// `None` if the table fails the maze, or if there are more parts than a byte can number.
+    pub fn run(&mut self, maze: &Maze) -> Option<()> {
+        let (mut grid, mut at) = ([0u8; 288], 16);
+        for r in 0..maze.height() {
+            for c in 0..maze.width() {
+                grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c));
+            }
+        }
+        for _ in 0..crate::sim::STEP_LIMIT {
+            let view = [grid[at], grid[at - 1], grid[at + 16], grid[at + 1], grid[at - 16]];
+            let (part, action) = match self.entries.get(&packed(view)) {
+                Some(&entry) => entry,
+                None => self.add(view)?,
+            };
+            grid[at] = part;
+            at = at.wrapping_add_signed(action.side().map_or(0, |side| OFFSETS[side]));
+            if action == Action::Stop {
+                self.lasting.extend(grid.into_iter().filter(|&part| part > 2));
+                return Some(());
+            }
+        }
+        None
+    }
+
+    /// The views that `colours` makes equal though their instructions differ, the most alike first.
+    pub fn clashes(&self, colours: &[i8]) -> Vec<Clash> {
+        let mut groups: FxHashMap<View, Vec<([u8; 5], u8, Action)>> = FxHashMap::default();
+        let mut clashes = FxHashSet::default();
+        let pair = |a: u8, b: u8| [a.min(b), a.max(b)];
+        for (view, part, action) in self.entries() {
+            let group = groups.entry(View(view.map(|part| colours[part as usize]))).or_default();
+            let rivals = group
+                .iter()
+                .rev()
+                .take(24)
+                .filter(|other| other.2 != action || colours[other.1 as usize] != colours[part as usize]);
+            if let Some(other) =
+                rivals.min_by_key(|other| (0..5).filter(|&place| other.0[place] != view[place]).count())
+            {
+                let apart: BTreeSet<[u8; 2]> = (0..5)
+                    .filter(|&place| other.0[place] != view[place])
+                    .map(|place| pair(other.0[place], view[place]))
+                    .collect();
+                clashes
+                    .insert((apart.into_iter().collect::<Vec<_>>(), (other.2 == action).then(|| pair(other.1, part))));
+            }
+            group.push((view, part, action));
+        }
+        let mut clashes: Vec<_> = clashes.into_iter().collect();
+        clashes.sort_by_key(|clash| (clash.0.len(), clash.1.is_some()));
+        clashes
+    }
+
+    /// A line for each of the new `colours`, on the parts that it stands for.
+    pub fn legend(&self, colours: &[i8]) -> Vec<String> {
+        let mapped = || self.parts.iter().copied().zip(colours.iter().copied()).skip(2);
+        let mut groups: BTreeMap<i8, BTreeSet<Part>> = BTreeMap::new();
+        for (part, colour) in mapped() {
+            groups.entry(colour).or_default().insert(part);
+        }
+        let line = |(colour, parts): (i8, BTreeSet<Part>)| {
+            let others: Vec<Part> = mapped().filter(|other| other.1 != colour).map(|other| other.0).collect();
+            let mut named = BTreeSet::new();
+            let names = parts.iter().map(|part| part.name(&others)).filter(|name| named.insert(name.clone()));
+            format!("  {colour} stands for {}", names.collect::<Vec<_>>().join(", "))
+        };
+        groups.into_iter().map(line).collect()
+    }
+
+    /// The entries that the runs read, in the new colours.
+    fn merged(&self, colours: &[i8]) -> impl Iterator<Item = (View, Instruction)> {
+        self.entries().map(move |(view, part, action)| {
+            (
+                View(view.map(|part| colours[part as usize])),
+                Instruction { colour: colours[part as usize] as u8, action },
+            )
+        })
+    }
+
+    /// The table in the new colours. A view that no run read takes the majority's answer among the
+    /// plausible views that it could stand for.
+    pub fn carried(&self, colours: &[i8]) -> Table {
+        let image = |view: [u8; 5]| View(view.map(|part| colours[part as usize]));
+        let numbers: FxHashMap<Part, usize> = self.parts.iter().copied().zip(0..).collect();
+        let mut votes: FxHashMap<View, (Instruction, u32)> = FxHashMap::default();
+        each_plausible(self.entries().map(|entry| entry.0), |view| {
+            let Some(it) = self
+                .written(view)
+                .and_then(|(part, action)| Some(Instruction { colour: colours[*numbers.get(&part)?] as u8, action }))
+            else {
+                return;
+            };
+            let (leader, lead) = votes.entry(image(view)).or_insert((it, 0));
+            (*leader, *lead) = if *lead == 0 || *leader == it { (it, *lead + 1) } else { (*leader, *lead - 1) };
+        });
+        votes.into_iter().map(|(view, vote)| (view, vote.0)).chain(self.merged(colours)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::RuleFile;
+
+    /// Goes east in 2 and comes back in 1. On the way out it first steps back from each new cell.
+    const RULES: &str = "0, start -> 2, go E\n0, not goal, N is edge -> 3, go W\n2, E is 3 -> 2, go E\n\
+        3, E is 0 -> 2, go E\n3 -> 2, go S\nstart -> 1, stop\nfirst NW is 2 -> 1, go it\n";
+
+    #[test]
+    fn a_step_onto_a_blank_makes_a_part_of_its_own_and_the_legend_says_so() {
+        let table = RuleFile::parse("rules", RULES).unwrap().list().table();
+        let mut runs = SplitRuns::new(&table, Split::ByAction);
+        runs.run(&Maze::new(2, 4, |_, _| true).unwrap()).unwrap();
+        let same: Vec<i8> = runs.parts.iter().map(|part| part.colour).collect();
+        assert!(runs.allows(&same));
+        assert!(!runs.allows(&same.iter().map(|&colour| colour.min(1)).collect::<Vec<_>>()));
+
+        let moved = |part: &Part| if part.colour == 2 && !part.onto_blank { 4 } else { part.colour };
+        let legend = runs.legend(&runs.parts.iter().map(moved).collect::<Vec<_>>());
+        assert_eq!(legend[2], "  2 stands for 2 with S, 2 with E onto 0");
+        assert_eq!(legend[4], "  4 stands for 2 with E onto paint");
+    }
+}

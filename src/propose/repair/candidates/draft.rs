@@ -1,0 +1,206 @@
+//! Edits as they are drafted, and what the simulator says a few of them would gain.
+
+use super::stated::Stated;
+use crate::control::Control;
+use crate::engine::Problem;
+use crate::model::{Instruction, Table, View};
+use crate::propose::repair::pool::{Edit, Origin};
+use crate::propose::repair::suite::{Suite, TestRun, TestSet};
+use crate::propose::{prior::Prior, strategy::renamed};
+use crate::rules::{Condition, Patch, Rule, Tweak, first_match, only};
+use crate::sim::Runner;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A change to one entry or to a group of them.
+#[derive(Clone, Debug)]
+pub enum Draft {
+    Entry(View, Instruction),
+    Rule(Patch),
+    /// All entries with one own colour and one value on one side, as a prior guesses them that
+    /// never saw them.
+    Region(i8, Arc<FxHashMap<View, Instruction>>),
+    /// The entries that a tweak to the table's rules changes, and those rules after it.
+    Tweak(Tweak, Arc<[Rule]>),
+}
+
+/// A few edits that together make some maze pass; the later ones win.
+#[derive(Clone, Debug, Default)]
+pub struct Fix {
+    pub edits: Vec<Draft>,
+    pub cost: f32,
+    /// The weight of the mazes that it mends, less that of those it breaks, less its cost.
+    pub gain: f32,
+    /// The share of the failing weight that it mends.
+    pub share: f32,
+}
+
+/// The state against which edits are tried. Threads share it.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub problem: &'a Problem,
+    pub table: &'a Table,
+    pub suite: &'a Suite,
+    pub prior: &'a Prior,
+    pub control: &'a Control,
+    /// Renamings of the colours under which every rule edit applies too.
+    pub symmetries: &'a [Vec<u8>],
+    /// The rules that tweaks start from.
+    pub stated: Option<&'a Stated>,
+}
+
+impl Context<'_> {
+    /// What `edit` puts at `view`, if it may and if that makes sense.
+    #[inline]
+    pub fn effect(&self, edit: &Draft, view: View, was: Option<Instruction>) -> Option<Instruction> {
+        let new = match edit {
+            Draft::Entry(at, new) => (*at == view).then_some(*new),
+            Draft::Rule(patch) => {
+                patch.apply(view, was, self.prior.palette()).or_else(|| self.mirrored(patch, view, was))?
+            }
+            Draft::Region(own, entries) => (*own == view.own()).then(|| entries.get(&view).copied())?,
+            Draft::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?
+                .1
+                .filter(|&new| self.stated.is_some_and(|stated| stated.table.get(view) != Some(new))),
+        };
+        // The author gets a tweak back as a line, so it must be judged by all that the line does.
+        let verbatim = matches!(edit, Draft::Tweak(..)) && self.problem.rules.is_some();
+        new.filter(|&new| (verbatim || new.is_sensible(view)) && self.problem.allows(view, new))
+    }
+
+    fn mirrored(&self, patch: &Patch, view: View, was: Option<Instruction>) -> Option<Option<Instruction>> {
+        self.symmetries.iter().find_map(|names| {
+            let was = was.map(|it| Instruction { colour: names[it.colour as usize], ..it });
+            let it = patch.apply(renamed(view, names), was, self.prior.palette())??;
+            Some(Some(Instruction { colour: names.iter().position(|&name| name == it.colour)? as u8, ..it }))
+        })
+    }
+
+    #[inline]
+    pub fn answer(&self, edits: &[Draft], view: View) -> Option<Instruction> {
+        let was = self.table.get(view);
+        edits.iter().rev().find_map(|edit| self.effect(edit, view, was)).or(was)
+    }
+
+    /// Whether `test` passes with `edits`. The runner must not remember other edits.
+    pub fn passes(&self, runner: &mut Runner, edits: &[Draft], test: &TestRun) -> bool {
+        let mut asked = 0;
+        let answer = |view| {
+            asked += 1;
+            self.answer(edits, view)
+        };
+        let passed = runner.walk(&test.maze, test.patience(), answer, |_| ()).passed();
+        runner.work += 4 * asked;
+        passed
+    }
+
+    /// The tests that read an entry which `edit` changes, and how many such entries there are.
+    pub fn touched(&self, edit: &Draft) -> (TestSet, usize) {
+        let owns = match edit {
+            Draft::Entry(view, _) => return (self.suite.readers(*view).cloned().unwrap_or_default(), 1),
+            Draft::Rule(_) if !self.symmetries.is_empty() => u32::MAX,
+            Draft::Rule(patch) => patch
+                .rule
+                .conditions
+                .iter()
+                .fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
+            Draft::Region(own, _) => only(*own),
+            Draft::Tweak(..) => u32::MAX,
+        };
+        let (mut tests, mut entries) = (TestSet::default(), 0);
+        for (view, readers) in self.suite.views(|own| owns & only(own) != 0) {
+            let was = self.table.get(view);
+            if self.effect(edit, view, was).is_some_and(|new| Some(new) != was) {
+                tests.include(readers);
+                entries += 1;
+            }
+        }
+        (tests, entries)
+    }
+
+    /// How unlikely `edit` is as the mend of a real fault. It changes `entries` that were read.
+    pub fn cost(&self, edit: &Draft, entries: usize) -> f32 {
+        let settings = &self.control.settings;
+        let extent = 2.0 * (1.0 + entries as f32).ln();
+        match edit {
+            Draft::Entry(view, new) => {
+                let ranked = self.prior.ranked(*view);
+                let cost = |it: Option<Instruction>| {
+                    ranked.iter().find(|option| Some(option.1) == it).map_or(8.0, |option| option.0)
+                };
+                (6.0 + cost(Some(*new)).min(16.0) - cost(self.table.get(*view)).min(5.0)).max(1.0)
+            }
+            Draft::Rule(patch) => {
+                let each = |c: &Condition| if matches!(c, Condition::Own(_)) { -1.5 } else { settings.rule_cost[1] };
+                settings.rule_cost[0] + extent + patch.rule.conditions.iter().map(each).sum::<f32>()
+            }
+            Draft::Region(..) => settings.region_cost + extent,
+            Draft::Tweak(Tweak::Insert(_, rule), _) if self.problem.rules.is_some() => {
+                6.0 + rule.conditions.len() as f32 + extent
+            }
+            Draft::Tweak(..) => extent + settings.tweak_cost[usize::from(self.problem.rules.is_none())],
+        }
+    }
+
+    /// `edit` spelt out as entries.
+    pub fn spelt(&self, edit: &Draft) -> Edit {
+        let changed = |view| Some((view, Some(self.effect(edit, view, self.table.get(view))?)));
+        let entries = match edit {
+            Draft::Entry(view, _) => changed(*view).into_iter().collect(),
+            _ => View::occurring(self.problem.top).filter_map(changed).collect(),
+        };
+        let origin = if let Draft::Tweak(tweak, _) = edit { Origin::Rules(tweak.clone()) } else { Origin::Entries };
+        Edit { entries, cost: self.cost(edit, self.touched(edit).1).round() as u32, origin }
+    }
+
+    /// Estimates what `edits` gain from at most `sample` failing and `sample` passing tests.
+    /// `None` as soon as it is clear that the gain is below `bar`.
+    pub fn assess(&self, runner: &mut Runner, edits: &[Draft], sample: usize, bar: f32) -> Option<Fix> {
+        let (mut touched, mut cost) = (TestSet::default(), 0.0);
+        for edit in edits {
+            let (tests, entries) = self.touched(edit);
+            touched.include(&tests);
+            cost += self.cost(edit, entries);
+            runner.work += match edit {
+                Draft::Entry(..) => 1500,
+                Draft::Tweak(..) => 50_000,
+                _ => 5000,
+            };
+        }
+        let (passing, failing): (Vec<&TestRun>, Vec<&TestRun>) =
+            self.suite.sorted(&touched).map(|test| &self.suite.tests[test]).partition(|test| test.passed());
+        let weight = |tests: &[&TestRun]| tests.iter().map(|test| test.weight as f32).sum::<f32>();
+        let passers = spread(&passing, sample);
+        let failers = spread(&failing, sample);
+        let passer_scale = weight(&passing) / weight(&passers);
+        let failer_scale = weight(&failing) / weight(&failers);
+        let (mut mended, mut broken) = (weight(&failing), 0.0);
+        runner.forget();
+        for turn in 0..passers.len().max(failers.len()) {
+            if mended - broken - cost < bar || self.control.stopped() {
+                return None;
+            }
+            broken += passers
+                .get(turn)
+                .filter(|test| !self.passes(runner, edits, test))
+                .map_or(0.0, |test| 2.0 * test.weight as f32 * passer_scale);
+            mended -= failers
+                .get(turn)
+                .filter(|test| !self.passes(runner, edits, test))
+                .map_or(0.0, |test| test.weight as f32 * failer_scale);
+        }
+        let gain = mended - broken - cost;
+        (gain >= bar).then(|| Fix {
+            edits: edits.to_vec(),
+            cost,
+            gain,
+            share: (mended - broken) / self.suite.loss() as f32,
+        })
+    }
+}
+
+/// At most `count` of `sorted`, in order, closer together at the start, where runs are cheap.
+fn spread<'a>(sorted: &[&'a TestRun], count: usize) -> Vec<&'a TestRun> {
+    let spare = sorted.len().saturating_sub(count) as f64 * 0.7;
+    (0..sorted.len().min(count)).map(|i| sorted[i + (spare * (i as f64 / count as f64).powi(2)) as usize]).collect()
+}

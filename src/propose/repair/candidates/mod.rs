@@ -1,0 +1,18 @@
+//! Candidate edits: to single entries, to groups of them, and to the rules that state them.
+
+mod corrections;
+mod draft;
+mod entries;
+mod offer;
+mod partial;
+mod probe;
+mod regions;
+mod rules;
+mod stated;
+mod table;
+mod tweaks;
+
+pub use corrections::{Corrections, narrowed};
+pub use offer::{Candidates, Offer};
+pub use partial::PartialFixes;
+pub use table::{Knowledge, TableEdits};

@@ -1,0 +1,123 @@
+//! Faults that each spoil nearly every maze, so that mending one of them passes none.
+//!
+//! A *partial fix* is a wide edit that brings failing runs nearer to passing. It is put in force on
+//! trust, and kept only if the rest of the repair then turns up.
+
+use super::draft::{Context, Draft};
+use super::offer::{Candidates, Offer};
+use super::probe::Probe;
+use super::rules::stems;
+use super::table::Knowledge;
+use super::tweaks::{alterations, drafted, insertions};
+use crate::control::Control;
+use crate::propose::fitness::{Course, Errors};
+use crate::propose::repair::guess::Guesser;
+use crate::propose::repair::localise::Suspects;
+use crate::propose::repair::pool::Pool;
+use crate::rules::{Condition, Patch};
+use crate::sim::Runner;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How many mazes grade a partial fix, and after how many one that has helped nowhere is dropped.
+const COURSES: usize = 16;
+const FIRST_LOOK: usize = 5;
+const MOST_OFFERS: usize = 100;
+
+/// The sums over the courses of each kind of error.
+type Grade = [u32; 4];
+
+pub struct PartialFixes<'a, 'b> {
+    pub knowledge: &'b mut Knowledge<'a>,
+    pub guesser: &'b Guesser<'a>,
+}
+
+impl Candidates for PartialFixes<'_, '_> {
+    fn offers(&mut self, pool: &Pool, suspects: &Suspects) -> Vec<Offer> {
+        self.knowledge.follow(pool);
+        let spread = suspects.targets.iter().step_by(1 + suspects.targets.len() / (2 * COURSES));
+        let failing: Vec<usize> = spread.map(|target| target.0).take(COURSES).collect();
+        let mut edits = self.knowledge.regions(pool, self.guesser, &failing, 16);
+        let regions = edits.len();
+        let context = self.knowledge.context(pool, self.guesser);
+        let tests = &context.suite.tests;
+        let mut runners = Runner::each(context.problem.top, context.control);
+        if let Some(&target) = failing.get(failing.len() / 2) {
+            edits.extend(wide_edits(&mut Probe::new(context, &tests[target], &mut runners[0])));
+        }
+        let mut courses: Vec<Course> = failing.iter().map(|&test| Course::new(tests[test].maze, true)).collect();
+        // The first look should span the sizes.
+        courses.sort_by_key(|course| course.maze.bulk().0 % 4);
+        runners[0].forget();
+        let before: Vec<Errors> =
+            courses.iter().map(|course| course.errors(&mut runners[0], |view| context.table.get(view))).collect();
+        let grades = Control::map(&mut runners, &edits, |runner, edit| grade(context, edit, &courses, &before, runner));
+
+        // Of the edits that grade alike, the two cheapest will do.
+        let mut graded: Vec<(Grade, f32, usize)> =
+            (0..edits.len()).filter_map(|i| Some((grades[i]?, context.cost(&edits[i], 0), i))).collect();
+        graded.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let mut alike: FxHashMap<Grade, u32> = FxHashMap::default();
+        graded.retain(|entry| {
+            let count = alike.entry(entry.0).or_default();
+            *count += 1;
+            *count <= 2
+        });
+        // The fault that is left may lie in any phase of the run, so several measures take turns.
+        let measures: [fn(Grade) -> (u32, u32); 3] = [
+            |[far, path, ..]| (far, path),
+            |[far, _, all, _]| (far + all, 0),
+            |[far, path, _, left]| (far + path, left),
+        ];
+        let mut rankings: Vec<Vec<usize>> = Vec::new();
+        for measure in measures {
+            let mut ranked = graded.clone();
+            ranked.sort_by_key(|entry| measure(entry.0));
+            rankings.push(ranked.into_iter().map(|entry| entry.2).collect());
+        }
+        rankings.insert(0, rankings[2].iter().copied().filter(|&index| index < regions).collect());
+        let turns = (0..graded.len()).flat_map(|rank| rankings.iter().filter_map(move |ranked| ranked.get(rank)));
+        let mut seen = FxHashSet::default();
+        let order: Vec<usize> = turns.copied().filter(|&index| seen.insert(index)).take(MOST_OFFERS).collect();
+        context.control.each(&order, |&index| Offer { edits: vec![context.spelt(&edits[index])] })
+    }
+}
+
+/// `None` if `edit` brings no run nearer to passing than it was `before`.
+fn grade(context: Context, edit: &Draft, courses: &[Course], before: &[Errors], runner: &mut Runner) -> Option<Grade> {
+    let mut grade = Grade::default();
+    let mut helps = false;
+    runner.forget();
+    for (index, (course, before)) in courses.iter().zip(before).enumerate() {
+        if index == FIRST_LOOK && !helps || context.control.stopped() {
+            return None;
+        }
+        let errors = course.errors(runner, |view| context.answer(std::slice::from_ref(edit), view));
+        helps |= errors[0] < before[0] || errors[0] == before[0] && (1..4).any(|kind| errors[kind] < before[kind]);
+        for (sum, error) in grade.iter_mut().zip(errors) {
+            *sum += u32::from(error);
+        }
+    }
+    helps.then_some(grade)
+}
+
+/// The simple changes to the table's rules, and the simple rules, that alter the target's run.
+fn wide_edits(probe: &mut Probe) -> Vec<Draft> {
+    let mut edits = Vec::new();
+    if let Some(stated) = probe.context.stated {
+        edits.extend(alterations(probe, stated, false).into_iter().map(|tweak| drafted(stated, tweak)));
+        edits.extend(insertions(probe, stated).into_iter().map(|tweak| drafted(stated, tweak)));
+    }
+    let mut known = FxHashSet::default();
+    for &view in &probe.target.reads {
+        let corner =
+            view.is_start().then_some(Condition::Start(true)).or(view.is_goal().then_some(Condition::Goal(true)));
+        for &(_, it) in probe.options(view).iter() {
+            for stem in stems(probe, view, it) {
+                let cornered = corner.map(|corner| Patch { was: Vec::new(), ..stem.with(corner) });
+                let patches = cornered.into_iter().chain([stem]);
+                edits.extend(patches.filter(|patch| known.insert(patch.clone())).map(Draft::Rule));
+            }
+        }
+    }
+    edits
+}

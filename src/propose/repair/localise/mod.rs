@@ -1,0 +1,9 @@
+//! Fault localisation: the failing mazes to work on, and the entries that look wrong.
+
+mod outliers;
+mod spectrum;
+mod targets;
+
+pub use outliers::Outliers;
+pub use spectrum::suspicion;
+pub use targets::{Suspects, Targets};

@@ -1,0 +1,316 @@
+//! The three stages as one proposer, for `fill`, `repair` and `minimize`.
+
+use super::candidates::{Candidates, Corrections, Knowledge, Offer, PartialFixes, TableEdits, narrowed};
+use super::guess::Guesser;
+use super::localise::{Suspects, Targets};
+use super::pool::{Edit, Pool};
+use super::schedule::Schedule;
+use super::select::Selector;
+use crate::control::Control;
+use crate::engine::{Problem, Proposal, Proposer, method};
+use crate::model::{Instruction, Maze, Table, View};
+use crate::propose::refute::refute;
+use crate::rules::Tweak;
+use crate::settings::Heuristic;
+use crate::sim::Outcome;
+use crate::verify::{Scope, Verdict};
+use serde_json::{Value, json};
+use std::collections::{BTreeSet, VecDeque};
+
+/// With this many single entries corrected, the faults that are left are taken to be single entries too.
+const SCATTERED: usize = 5;
+/// The share of failing mazes below which faults no longer hide each other.
+const NEARLY_MENDED: f64 = 0.02;
+
+/// Edits that are taken on trust, and the partial fixes that are still to be tried on top of them.
+struct Branch {
+    trusted: BTreeSet<usize>,
+    fixes: Option<VecDeque<Offer>>,
+}
+
+pub struct Repairer<'a> {
+    problem: &'a Problem,
+    control: &'a Control,
+    /// Whether the prior fills the missing entries before any edit is made.
+    guessing: bool,
+    pool: Pool,
+    schedule: Schedule,
+    targets: Targets<'a>,
+    guesser: Guesser<'a>,
+    knowledge: Knowledge<'a>,
+    selector: Selector<'a>,
+    /// Empty unless the given table fails nearly every maze. They take turns.
+    branches: VecDeque<Branch>,
+    /// Whether the outliers have been offered since the last fresh start or new counterexample.
+    corrected: bool,
+}
+
+impl<'a> Repairer<'a> {
+    pub fn new(problem: &'a Problem, guessing: bool, scope: &'a Scope, control: &'a Control) -> Repairer<'a> {
+        let mut pool = Pool::new(problem.given.clone(), problem.top, control);
+        pool.add_mazes(scope.training(control.settings.repair_mazes, control));
+        let doubting = !guessing && control.settings.uses(Heuristic::Outliers);
+        let mut guesser = Guesser::new(problem, &pool, doubting, scope.only, control);
+        if guessing {
+            guesser.guess(&mut pool, Vec::new());
+        }
+        if guessing && !scope.only {
+            guesser.reguess(&mut pool);
+        }
+        Repairer {
+            problem,
+            control,
+            guessing,
+            pool,
+            schedule: Schedule::default(),
+            targets: Targets::new(scope, control),
+            guesser,
+            knowledge: Knowledge::new(problem, !guessing, control),
+            selector: Selector::new(control),
+            branches: VecDeque::new(),
+            corrected: false,
+        }
+    }
+
+    /// Whether an edit, and not the input or the prior, gave `view` its entry.
+    pub fn edited(&self, view: View) -> bool {
+        self.guesser.edited(&self.pool, view)
+    }
+
+    /// The share of the failing runs that end in `outcome`.
+    pub fn share_failing(&self, outcome: Outcome) -> f64 {
+        let suite = &self.pool.suite;
+        suite.tests.iter().filter(|test| test.outcome == outcome).count() as f64 / suite.failures().max(1) as f64
+    }
+
+    /// The edits in force that are changes to the rules which state the table.
+    pub fn tweaks(&self) -> Vec<Tweak> {
+        self.pool.tweaks()
+    }
+
+    fn round(&mut self) {
+        let settings = &self.control.settings;
+        let mut changed = !std::mem::replace(&mut self.corrected, true) && self.correct_outliers();
+        // The faults are many and small, so no one edit need explain most failures.
+        let by_entries = self.guessing || self.schedule.scattered;
+        if !by_entries && self.schedule.age > self.knowledge.studied {
+            self.knowledge.study();
+        }
+        let Schedule { age, stalled, starts, .. } = self.schedule;
+        let least_share = if by_entries { 0.0 } else { self.schedule.least_share(settings) };
+        let suspects = self.targets.suspects(&mut self.pool, settings.targets[usize::from(by_entries)]);
+        let mut edits = TableEdits {
+            knowledge: &mut self.knowledge,
+            guesser: &self.guesser,
+            doublings: (if by_entries { 0 } else { stalled.min(2) + starts.min(2) }, 4),
+            by_entries,
+            regions: if by_entries { 0 } else { 4 * age.min(6) as usize },
+            least_share,
+        };
+        let offers = edits.offers(&self.pool, &suspects);
+        changed |= self.selector.try_each(&mut self.pool, offers);
+        if !by_entries && self.knowledge.studied >= 2 && self.pool.suite.failing_share() > NEARLY_MENDED {
+            changed |= self.build_on_partial_fixes();
+        }
+        if changed && !self.guessing {
+            self.narrow();
+            self.selector.drop_needless(&mut self.pool);
+        }
+        self.selector.choose(&mut self.pool);
+
+        for &(test, _) in suspects.targets.iter().filter(|_| least_share == 0.0) {
+            let test = &mut self.pool.suite.tests[test];
+            test.weight += if test.passed() { 0 } else { test.weight.min(4 * settings.maze_weight) };
+        }
+        if self.schedule.end_round(self.pool.suite.failures(), settings) {
+            self.start_afresh();
+        } else if self.guessing && changed && self.pool.on.len() >= 3 {
+            self.guesser.reguess(&mut self.pool);
+        }
+    }
+
+    /// Offers the corrections of outliers together, since one only lets a run go on to the next fault.
+    fn correct_outliers(&mut self) -> bool {
+        let Repairer { pool, selector, control, .. } = self;
+        let (before, wrecked) = (pool.on.clone(), pool.suite.failing_share() > control.settings.wrecked_share);
+        let mut all: Vec<usize> = Vec::new();
+        // An author's rules are mended by changing rules, where they can be.
+        let patchable = self.problem.rules.is_none() || self.schedule.starts % 2 == 1;
+        if !self.guessing && patchable && control.settings.uses(Heuristic::Outliers) {
+            let mut corrections = Corrections::new(self.problem, &self.guesser.prior, control);
+            let mut more = |pool: &mut Pool| {
+                let offers = corrections.offers(pool, &Suspects { targets: Vec::new() });
+                let ids: Vec<usize> =
+                    offers.into_iter().flat_map(|offer| offer.edits).map(|edit| pool.add(edit)).collect();
+                all.extend(&ids);
+                ids
+            };
+            let ids = more(pool);
+            selector.explore(pool, &ids, more);
+        }
+        let singles = pool.on.difference(&before).filter(|&&id| pool.edits[id].entries.len() == 1).count();
+        self.schedule.scattered |= self.schedule.starts == 0 && singles >= SCATTERED;
+        if wrecked && !self.guessing && self.branches.is_empty() && control.settings.uses(Heuristic::PartialFixes) {
+            let wide: BTreeSet<usize> = all.into_iter().filter(|&id| pool.edits[id].entries.len() > 1).collect();
+            let roots = BTreeSet::from([wide, pool.on.clone(), BTreeSet::new()]);
+            self.branches = roots.into_iter().rev().map(|trusted| Branch { trusted, fixes: None }).collect();
+        }
+        pool.on != before
+    }
+
+    /// Failing tests that no edit has ever passed, the least bulky first. Others may pass by luck:
+    /// most small mazes yield to a walk that only goes south and east.
+    fn stubborn(&self) -> Vec<(usize, u32)> {
+        let suite = &self.pool.suite;
+        suite.sorted(&suite.failing).filter(|&test| !self.pool.ever_passed(test)).map(|test| (test, 1)).collect()
+    }
+
+    /// Tries to finish the repair on top of the next few partial fixes. Returns whether that gained.
+    fn build_on_partial_fixes(&mut self) -> bool {
+        let before = self.pool.objective();
+        let mut best = (before, self.pool.on.clone());
+        let mut targets = Vec::new();
+        for _ in 0..self.control.settings.partial_fixes {
+            let Some(mut branch) = self.branches.pop_front().filter(|_| !self.control.stopped()) else { break };
+            self.pool.switch(branch.trusted.clone());
+            let suspects = Suspects { targets: self.stubborn() };
+            let mut partial = PartialFixes { knowledge: &mut self.knowledge, guesser: &self.guesser };
+            // The first try on a branch is with its trusted edits alone.
+            let fixes = branch.fixes.get_or_insert_with(|| {
+                [Offer { edits: Vec::new() }].into_iter().chain(partial.offers(&self.pool, &suspects)).collect()
+            });
+            let Some(fix) = fixes.pop_front() else { continue };
+            let ids: Vec<usize> = fix.edits.into_iter().map(|edit| self.pool.add(edit)).collect();
+            let (trusted, early) = (self.pool.with(ids), self.branches.len() < 6 && branch.trusted.is_empty());
+            self.pool.switch(trusted.clone());
+            targets = self.stubborn().into_iter().step_by(8).chain(targets).take(2).collect();
+            let (knowledge, guesser) = (&mut self.knowledge, &self.guesser);
+            let mut edits =
+                TableEdits { knowledge, guesser, doublings: (0, 0), by_entries: false, regions: 8, least_share: 0.3 };
+            let offers = edits.offers(&self.pool, &Suspects { targets: targets.clone() });
+            self.selector.try_each(&mut self.pool, offers);
+            let few = self.pool.on.len() <= branch.trusted.len() + 2;
+            self.branches.push_back(branch);
+            if self.pool.objective() < best.0 {
+                best = (self.pool.objective(), self.pool.on.clone());
+                self.branches.push_front(Branch { trusted: self.pool.on.clone(), fixes: None });
+            } else if early && !trusted.is_empty() {
+                self.branches.push_back(Branch { trusted, fixes: None });
+            }
+            // A repair that took more edits may only have worked around a wrong partial fix.
+            if self.pool.suite.failing_share() <= NEARLY_MENDED && few {
+                break;
+            }
+        }
+        self.pool.switch(best.1);
+        best.0 < before
+    }
+
+    /// Replaces each wide edit of which runs read only a few entries by those entries.
+    fn narrow(&mut self) {
+        for id in self.pool.on.clone().into_iter().filter(|_| self.problem.rules.is_none()) {
+            let Some(singles) = narrowed(&self.pool, id) else { continue };
+            let ids: Vec<usize> = singles.into_iter().map(|edit| self.pool.add(edit)).collect();
+            self.pool.attempt(self.pool.with(ids).into_iter().filter(|&other| other != id).collect());
+        }
+    }
+
+    /// Takes back every edit. The mazes stay, and the ones that were hard keep some of their weight.
+    fn start_afresh(&mut self) {
+        self.schedule.start_afresh();
+        self.targets.forget_visits();
+        self.knowledge.renaming = self.schedule.starts % 3 != 2;
+        (self.selector.solver_helped, self.corrected) = (false, false);
+        for test in &mut self.pool.suite.tests {
+            test.weight = test.weight.min(3 * self.control.settings.maze_weight);
+        }
+        if self.guessing {
+            self.guesser.guess(&mut self.pool, Vec::new());
+        } else {
+            self.pool.forget();
+        }
+    }
+
+    /// Mazes that no choice of the free entries can pass, if the simulator can soon show that.
+    fn refuted(&self) -> Option<Vec<Maze>> {
+        let suite = &self.pool.suite;
+        let mut failing = suite.sorted(&suite.failing).map(|test| &suite.tests[test]);
+        let hopeless = failing.find(|test| test.reads.iter().all(|&view| self.problem.is_frozen(view)));
+        hopeless.map(|test| vec![test.maze]).or_else(|| {
+            let mut hard: Vec<_> = suite
+                .tests
+                .iter()
+                .filter(|test| test.weight > suite.weight && self.schedule.stalled % 3 == 2)
+                .collect();
+            hard.sort_by_key(|test| (std::cmp::Reverse(test.weight), test.maze.bulk()));
+            let all = suite.order.iter().map(|&test| &suite.tests[test]);
+            let mazes: Vec<Maze> = hard.iter().copied().chain(all).map(|test| test.maze).collect();
+            (!hard.is_empty())
+                .then(|| refute(self.problem, &mazes, 10 * self.control.settings.candidate_work, self.control))?
+        })
+    }
+}
+
+impl Proposer for Repairer<'_> {
+    fn propose(&mut self) -> Proposal {
+        if self.pool.suite.failures() > 0 {
+            if let Some(mazes) = self.refuted() {
+                return Proposal::Refuted(mazes);
+            }
+            self.round();
+        }
+        if self.pool.suite.failures() > 0 { Proposal::Working } else { Proposal::Table(self.pool.table.clone()) }
+    }
+
+    fn learn(&mut self, verdict: &Verdict) {
+        let solved = self.pool.suite.failures() == 0;
+        self.targets.learn(&mut self.pool, verdict);
+        if solved {
+            self.schedule.go_on();
+            self.corrected = false;
+            // Rule upon rule suggests that an early one was lucky; the new mazes may show a better.
+            let wide = self.pool.on.iter().filter(|&&id| self.pool.edits[id].entries.len() > 1).count();
+            if !self.guessing && !verdict.counterexamples.is_empty() && wide >= 4 + self.schedule.starts as usize {
+                self.start_afresh();
+            }
+        }
+    }
+
+    fn method(&self) -> &'static str {
+        let edited = !self.pool.on.is_empty() || !self.guesser.settled.is_empty();
+        match (self.guessing, edited, self.selector.solver_helped) {
+            (true, false, _) => method::PRIOR,
+            (true, true, false) => method::PRIOR_AND_IN_TURN,
+            (true, true, true) => method::PRIOR_AND_RUN_CLAUSES,
+            (false, _, false) => method::IN_TURN,
+            (false, _, true) => method::RUN_CLAUSES,
+        }
+    }
+
+    fn attempt(&self) -> Option<(&Table, f64)> {
+        Some((&self.pool.table, self.pool.suite.failing_share()))
+    }
+
+    fn suspects(&self) -> Box<dyn Fn(View) -> bool + Sync + '_> {
+        let (pool, given) = (&self.pool, &self.problem.given);
+        Box::new(|view| pool.table.get(view) != given.get(view) && pool.suite.support(view) < 5)
+    }
+
+    fn save(&self) -> Value {
+        let edit =
+            |&id: &usize| json!((self.pool.edits[id].cost, self.pool.edits[id].entries.iter().collect::<Vec<_>>()));
+        let settled =
+            self.guesser.settled.iter().filter_map(|&view| Some(json!([1, [(view, self.pool.base.get(view)?)]])));
+        settled.chain(self.pool.on.iter().map(edit)).collect()
+    }
+
+    fn restore(&mut self, saved: Value) {
+        let edits: Vec<(u32, Vec<(View, Instruction)>)> = serde_json::from_value(saved).unwrap_or_default();
+        let valid =
+            |&(view, it): &(View, Instruction)| view.is_within(self.problem.top) && self.problem.allows(view, it);
+        let edits =
+            edits.into_iter().map(|(cost, entries)| Edit::of(entries.into_iter().filter(valid), cost.min(1000) as f32));
+        let on = edits.map(|edit| self.pool.add(edit)).collect();
+        self.pool.switch(on);
+    }
+}

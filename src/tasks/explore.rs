@@ -1,0 +1,302 @@
+//! `explore`: strategies that nobody gave, from a strategy, from a sketch or from nothing.
+
+use super::holes::widening;
+use crate::control::{Control, Shard};
+use crate::document::Document;
+use crate::engine::{
+    Answer, Clock, Effort, Found, Problem, Proposer, Request, Search, Status, StopReason, method, tops,
+};
+use crate::error::{Error, Result};
+use crate::proof::Certificate;
+use crate::propose::bounded::{Depth, Unroller, blank_sketch};
+use crate::propose::local_search::{Aim, LocalSearch};
+use crate::propose::{genetic::Evolution, refute::refute, sketch::Filler, walk::Walks};
+use crate::rules::{Rule, RuleFile, RuleList, recover};
+use crate::verify::{Evidence, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// For this many rounds after each find, a strategy must differ on mazes without forks too.
+const CHOOSY_ROUNDS: usize = 25;
+
+/// A strategy that passed verification.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Discovery {
+    /// Its name, which is also its files'.
+    pub name: String,
+    /// Its rules, as a `.rules` file.
+    pub text: String,
+    /// Its Z\*.
+    pub z_star: u8,
+    /// How many rules it has.
+    pub rules: usize,
+    /// The steps on the slowest maze found.
+    pub worst_steps: u32,
+    /// Why it is believed.
+    pub evidence: Option<Evidence>,
+    /// What found it.
+    pub method: String,
+    /// How its walk differs from each one before it.
+    pub differences: Vec<String>,
+}
+
+impl Discovery {
+    /// The strategy itself.
+    pub fn document(&self) -> Result<Document> {
+        RuleFile::parse(&self.name, &self.text).map(Document::of_file)
+    }
+}
+
+/// The result of `explore`, or of one shard of it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Exploration {
+    /// `Ok` if there are as many strategies as were asked for.
+    pub status: Status,
+    /// The strategies.
+    pub discoveries: Vec<Discovery>,
+    /// With `Impossible`: the proof.
+    pub certificate: Option<Certificate>,
+    /// With `Undecided`: why.
+    pub reason: Option<StopReason>,
+    /// With no strategy: the table that came nearest, and the share of the search's mazes that it fails.
+    pub attempt: Option<(Document, f64)>,
+    /// What it cost.
+    pub effort: Effort,
+}
+
+struct Explorer<'a> {
+    search: Search<'a>,
+    request: &'a Request,
+    count: usize,
+    shard: Shard,
+    walks: Walks,
+    found: Vec<Discovery>,
+    keep: &'a mut dyn FnMut(&Discovery) -> Result<()>,
+}
+
+/// Looks for `count` strategies that differ in their walks, and gives each to `keep` at once.
+///
+/// The request's strategy may be a sketch with holes, or a table that falls short. The highest
+/// colour defaults to the strategy's; with none, the search starts at 1 and rises. Each shard
+/// searches from other seeds.
+pub fn explore(
+    request: &Request,
+    count: usize,
+    shard: Shard,
+    control: &Control,
+    keep: &mut dyn FnMut(&Discovery) -> Result<()>,
+) -> Result<Exploration> {
+    let clock = Clock::new(control);
+    let search = request.begin(&format!("explore {shard}"), None, &clock)?;
+    let saved: Vec<Discovery> = serde_json::from_value(search.journal.gains.clone()).unwrap_or_default();
+    let mut explorer = Explorer {
+        search,
+        request,
+        count,
+        shard,
+        walks: Walks::new(&request.scope, &mut control.random(0x3a1c)),
+        found: Vec::new(),
+        keep,
+    };
+    for discovery in saved {
+        explorer.walks.add(&discovery.name, discovery.document()?.table(), control);
+        (explorer.keep)(&discovery)?;
+        explorer.found.push(discovery);
+    }
+    let known = request.max_colour.or(request.strategy.as_ref().map(Document::mentioned));
+    let mut ending = None;
+    for top in tops(known, &clock.proposing) {
+        let rounds = if known.is_some() { usize::MAX } else { control.settings.rounds_a_colour / 2 * top as usize };
+        ending = explorer.at(top, rounds)?.filter(|_| known.is_some());
+        if explorer.found.len() >= count {
+            break;
+        }
+    }
+    let Explorer { search, found, .. } = explorer;
+    let mut result = Exploration { discoveries: found, effort: search.effort(), ..Exploration::default() };
+    match ending {
+        _ if result.discoveries.len() >= count => result.status = Status::Ok,
+        Some(Answer::Impossible(proof)) => {
+            (result.status, result.certificate) = (Status::Impossible, Some(proof.into_certificate()))
+        }
+        Some(Answer::Undecided(reason)) => result.reason = Some(reason),
+        _ => result.reason = Some(search.stop_reason()),
+    }
+    result.attempt = search.attempt().filter(|_| result.discoveries.is_empty() && result.certificate.is_none());
+    Ok(result)
+}
+
+/// Those of `discoveries` that walk unlike all before them, with their differences said afresh.
+pub fn distinct(discoveries: Vec<Discovery>, request: &Request, control: &Control) -> Result<Vec<Discovery>> {
+    let mut walks = Walks::new(&request.scope, &mut control.random(0x3a1c));
+    let mut kept = Vec::new();
+    for discovery in discoveries {
+        let table = discovery.document()?.table;
+        if walks.is_new_table(&table, false, control) {
+            let name = format!("strategy-{}", kept.len() + 1);
+            kept.push(Discovery { differences: walks.add(&name, &table, control), name, ..discovery });
+        }
+    }
+    Ok(kept)
+}
+
+/// Makes `found` a discovery, hands it to `keep`, and saves the checkpoint.
+fn add(
+    found: &Found,
+    shard: Shard,
+    walks: &mut Walks,
+    all: &mut Vec<Discovery>,
+    keep: &mut dyn FnMut(&Discovery) -> Result<()>,
+    search: &mut Search,
+) -> Result<()> {
+    let (file, method) = match found.document().rule_file() {
+        Some(file) => (file.clone(), found.method),
+        None => (RuleFile::of("strategy", &recover(found.table(), &search.clock.whole)), method::EVOLUTION_OVER_TABLE),
+    };
+    let prefix = if shard.count > 1 { format!("shard-{}-", shard.index) } else { String::new() };
+    let name = format!("{prefix}strategy-{}", all.len() + 1);
+    let discovery = Discovery {
+        differences: walks.add(&name, found.table(), search.control),
+        name,
+        text: file.text(),
+        z_star: file.list().table().z_star(),
+        rules: file.rules.len(),
+        worst_steps: found.verdict().longest.map_or(0, |longest| longest.0),
+        evidence: found.verdict().evidence,
+        method: method.into(),
+    };
+    keep(&discovery)?;
+    all.push(discovery);
+    search.journal.remember(|| serde_json::json!(all))
+}
+
+impl Explorer<'_> {
+    fn wants_more(&self) -> bool {
+        self.found.len() < self.count && !self.search.control.stopped()
+    }
+
+    fn add(&mut self, found: &Found) -> Result<()> {
+        add(found, self.shard, &mut self.walks, &mut self.found, self.keep, &mut self.search)
+    }
+
+    /// Searches with colours up to `top`. Returns how that ended, if there is more to say than what was found.
+    fn at(&mut self, top: u8, rounds: usize) -> Result<Option<Answer>> {
+        self.search.claim = None;
+        let control = self.search.control;
+        let mut problem = Problem { top, ..Problem::default() };
+        let mut ancestor = None;
+        match self.request.strategy.as_ref() {
+            Some(sketch) if sketch.holes() > 0 => {
+                let file = sketch.rule_file().ok_or_else(|| {
+                    Error::Usage("to explore, a sketch must be a .rules file; use `fill` for a .tbl with holes".into())
+                })?;
+                return self.fill(file, &problem).map(Some);
+            }
+            Some(strategy) if strategy.table.z_star() <= top => {
+                let verdict = self.search.oracle.sample(&strategy.table, 200_000_000);
+                if verdict.counterexamples.is_empty() {
+                    self.walks.add("the given strategy", &strategy.table, control);
+                    return self.vary(strategy.rules(control), top, &verdict, usize::MAX).map(|()| None);
+                }
+                problem.palette = strategy.palette();
+                match strategy.rule_file() {
+                    Some(file) => ancestor = Some(file.list().rules),
+                    None => problem.given = strategy.table.clone(),
+                }
+            }
+            _ => {}
+        }
+        let free = Problem { top, ..Problem::default() };
+        if let Some(mazes) = refute(&free, &self.request.scope.training(300, control), 3_000_000, control) {
+            self.search.claim = Some(free.claim());
+            return self.search.refute(mazes).map(Some);
+        }
+        self.invent(&problem, ancestor.unwrap_or_default(), rounds).map(|()| None)
+    }
+
+    fn fill(&mut self, sketch: &RuleFile, problem: &Problem) -> Result<Answer> {
+        let control = self.search.control;
+        if sketch.painted() > problem.top {
+            return Err(Error::Usage(format!(
+                "the sketch already paints colour {}; raise the highest colour",
+                sketch.painted()
+            )));
+        }
+        let Explorer { search, request, count, shard, walks, found, keep } = self;
+        widening(sketch, problem.top, search, |sketch, search| {
+            let mut filler = Filler::new(sketch, problem.top, request.scope.training(120, control), control);
+            loop {
+                let (known, limits) = (walks.clone(), control.clone());
+                search.wanted = Some(Box::new(move |table| known.is_new_table(table, false, &limits)));
+                // With a strategy in hand, running out of fillings proves nothing.
+                search.claim = search.claim.take().filter(|_| found.is_empty());
+                let answer = search.solve("filling holes", &mut [&mut filler], usize::MAX)?;
+                let Answer::Solved(filled) = &answer else { return Ok((answer, filler.ruled_out)) };
+                add(filled, *shard, walks, found, *keep, search)?;
+                if found.len() >= *count {
+                    return Ok((answer, false));
+                }
+            }
+        })
+    }
+
+    /// Varies `list` until its walk is new, again and again. Gives up after `rounds` without a find.
+    fn vary(&mut self, list: RuleList, top: u8, verdict: &Verdict, rounds: usize) -> Result<()> {
+        let control = self.search.control;
+        let mut mazes = self.request.scope.training(200, control);
+        mazes.extend(verdict.reached.values().step_by(8).collect::<std::collections::BTreeSet<_>>());
+        let mut local_search = LocalSearch::new(
+            list,
+            top,
+            Aim::Rules,
+            mazes,
+            self.shard.index as u64 + self.search.journal.rounds as u64 * 100_000,
+            control,
+        );
+        while self.wants_more() {
+            let mut end = Answer::Undecided(StopReason::Exhausted);
+            for (deeply, rounds) in [(true, CHOOSY_ROUNDS), (false, rounds)] {
+                if end.is_undecided() {
+                    local_search.aim = Aim::Novelty(self.walks.clone(), deeply);
+                    end = self.search.solve("varying a strategy", &mut [&mut local_search], rounds)?;
+                }
+            }
+            let Answer::Solved(found) = end else { break };
+            local_search.accept();
+            self.add(&found)?;
+        }
+        Ok(())
+    }
+
+    fn invent(&mut self, problem: &Problem, ancestor: Vec<Rule>, rounds: usize) -> Result<()> {
+        let control = self.search.control;
+        let top = problem.top;
+        let mazes = self.request.scope.training(400, self.search.control);
+        let solvable = top == 1 && self.shard.index == 1 && problem.given.is_empty();
+        let sketches: Vec<RuleFile> = (2..=8).filter(|_| solvable).map(|rules| blank_sketch(rules, top)).collect();
+        let depths = [2, 4, 6]
+            .into_iter()
+            .flat_map(|pace| sketches.iter().map(move |sketch| Depth { sketch: Some(sketch), pace }))
+            .collect();
+        let mut unroller = Unroller::new(problem, depths, mazes.clone(), control);
+        let mut evolution =
+            Evolution::new(problem, ancestor, mazes, self.request.needs_patience(), self.shard.index as u64, control);
+        let mut repeats = 0;
+        while self.wants_more() {
+            let proposers: &mut [&mut dyn Proposer] = &mut [&mut unroller, &mut evolution];
+            let Answer::Solved(found) = self.search.solve(&format!("searching with Z* = {top}"), proposers, rounds)?
+            else {
+                break;
+            };
+            repeats += 1;
+            if self.walks.is_new_table(found.table(), repeats < 3, control) {
+                self.add(&found)?;
+                repeats = 0;
+            } else if repeats >= 3 {
+                self.vary(found.document().rules(control), top, found.verdict(), CHOOSY_ROUNDS)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! The last resort: a table that owes nothing to the input. The report always says so.
+
+use super::descent::{Descent, Objective, Reduction};
+use crate::engine::{Answer, Found, Problem, Request, Search};
+use crate::error::Result;
+use crate::model::{Maze, Table};
+use crate::propose::{bounded::Unroller, genetic::Evolution};
+use crate::sim::{Runner, STEP_LIMIT};
+
+/// Evolution solves `tree` and `monotone` within this many colours, and more only slow it.
+const EVOLVED_TOP: u8 = 3;
+
+/// Asks Z3 for a table with Z\* = 1.
+pub fn in_one_colour(descent: &mut Descent) -> Result<()> {
+    let control = descent.search.control;
+    let problem = Problem { top: 1, ..Problem::default() };
+    let depths = Unroller::paces(None)[..1].to_vec();
+    let mut unroller = Unroller::new(&problem, depths, descent.request.scope.training(300, control), control);
+    if let Answer::Solved(found) = descent.search.solve("Z* = 1 from nothing", &mut [&mut unroller], 100)? {
+        let note = "Z* = 1 by a new table that Z3 found from nothing; it is not the input's strategy.";
+        descent.adopt(*found, [note.into()])?;
+    }
+    Ok(())
+}
+
+/// Looks for fewer colours from nothing, if all that is known against `table` is that it passes
+/// the step limit without looping. Every recolouring of its walk would do so too.
+pub fn instead_of_slow(
+    table: &Table,
+    reduction: Reduction,
+    request: &Request,
+    search: &mut Search,
+) -> Result<Option<(Found, Vec<String>)>> {
+    let control = search.control;
+    let mut runner = Runner::new(table.z_star(), control);
+    let only_slow = |maze: &Maze| runner.run(maze, |view| table.get(view)).steps == STEP_LIMIT;
+    let suits = reduction.objective == Objective::Colours && !request.needs_patience() && table.z_star() >= 2;
+    if !suits || !search.failing(table).iter().all(only_slow) {
+        return Ok(None);
+    }
+    let problem = Problem { top: EVOLVED_TOP.min(table.z_star() - 1), ..Problem::default() };
+    let mut evolution = Evolution::new(&problem, Vec::new(), request.scope.training(400, control), false, 0, control);
+    let phase = format!("Z* = {} from nothing", problem.top);
+    let Answer::Solved(found) = search.solve(&phase, &mut [&mut evolution], 2 * control.settings.rounds_a_colour)?
+    else {
+        return Ok(None);
+    };
+    let notes = vec![
+        "The input is too slow for that maze, and so is every recolouring of its walk.".into(),
+        format!("Z* = {} by a new table evolved from nothing; it is not the input's strategy.", found.table().z_star()),
+    ];
+    Ok(Some((*found, notes)))
+}

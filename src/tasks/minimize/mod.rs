@@ -1,0 +1,85 @@
+//! `minimize`: the same strategy in fewer colours, rules or steps.
+
+mod afresh;
+mod colours;
+mod descent;
+mod shorter;
+
+pub use descent::{Objective, Reduction};
+
+use crate::control::Control;
+use crate::document::Document;
+use crate::engine::{Clock, Found, Request, Search, Status, Synthesis, method};
+use crate::error::{Error, Result};
+use crate::format::tbl;
+use crate::model::Table;
+use crate::verify::Finding;
+use descent::Descent;
+
+/// Improves `input`. `keep` is given each verified gain at once.
+///
+/// A table that fails the request's mazes is refused, unless it is merely too slow and a new table
+/// with fewer colours turns up.
+pub fn minimize(
+    input: &Document,
+    reduction: Reduction,
+    request: &Request,
+    control: &Control,
+    keep: &mut dyn FnMut(&Document) -> Result<()>,
+) -> Result<Synthesis> {
+    if input.holes() > 0 {
+        return Err(Error::Usage("the table has holes; `fill` them first".into()));
+    }
+    let clock = Clock::new(control);
+    let mut search = request.begin(&format!("minimize {:?}", reduction.objective), Some(input), &clock)?;
+    let gains = &search.journal.gains;
+    let mut saved = gains["table"].as_str().map(|text| tbl::parse("the checkpoint's table", text)).transpose()?;
+    let mut notes: Vec<String> = serde_json::from_value(gains["notes"].clone()).unwrap_or_default();
+    search.oracle.quota.failures = 64;
+    // A counterexample to some later try can show that the best table fails. The search then starts again.
+    loop {
+        search.announce("checking the input", None);
+        let (resumed, mut flaw) = (saved.is_some(), None);
+        let start = saved.take().map_or_else(|| input.clone(), |saved| saved.0.into());
+        let best = match check(start.table(), &mut search) {
+            Finding::Stopped => return Ok(Synthesis::default().after(&search)),
+            Finding::Passed(verified) => Found::new(*verified, method::GIVEN).stated_as(start),
+            Finding::Failed(_) if resumed => {
+                notes.clear();
+                continue;
+            }
+            Finding::Failed(verdict) => {
+                search.journal.add(&verdict.counterexamples);
+                flaw = verdict.counterexamples.first().copied();
+                let Some((found, why)) = afresh::instead_of_slow(input.table(), reduction, request, &mut search)?
+                else {
+                    return Ok(Synthesis { status: Status::Failed, counterexample: flaw, ..Synthesis::default() }
+                        .after(&search));
+                };
+                keep(found.document())?;
+                notes = why;
+                found
+            }
+        };
+        let mut descent =
+            Descent { search: &mut search, request, input, reduction, best, notes: std::mem::take(&mut notes), keep };
+        match reduction.objective {
+            Objective::Colours => colours::fewer(&mut descent, flaw.is_some())?,
+            Objective::Rules => shorter::fewer_rules(&mut descent)?,
+            Objective::Steps => shorter::fewer_steps(&mut descent)?,
+        }
+        let Descent { best, notes, .. } = descent;
+        if search.failing(best.table()).is_empty() {
+            let reason = search.control.stopped().then(|| search.stop_reason());
+            return Ok(Synthesis { notes, counterexample: flaw, reason, ..best.into() }.after(&search));
+        }
+    }
+}
+
+/// The whole check, unless a known counterexample settles it.
+fn check(table: &Table, search: &mut Search) -> Finding {
+    match search.failing(table) {
+        known if known.is_empty() => search.check(table, &|_| false),
+        known => Finding::Failed(crate::verify::Verdict::failing(known)),
+    }
+}

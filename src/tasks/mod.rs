@@ -1,0 +1,20 @@
+//! The searches that users ask for, each a short schedule of proposers.
+
+mod explore;
+mod fill;
+mod holes;
+mod minimize;
+mod repair;
+mod shards;
+mod shorten;
+mod synthesize;
+#[cfg(test)]
+mod tests;
+
+pub use explore::{Discovery, Exploration, explore};
+pub use fill::fill;
+pub use minimize::{Objective, Reduction, minimize};
+pub use repair::repair;
+pub use shards::{Merged, Part, merge, sweep_with};
+pub use shorten::narrow;
+pub use synthesize::synthesize;

@@ -1,0 +1,157 @@
+//! `repair`: may change any entry, and changes few.
+
+use super::shorten::shorten;
+use crate::control::Control;
+use crate::document::Document;
+use crate::engine::{Answer, Clock, Found, Problem, Proposer, Request, Search, Synthesis, method};
+use crate::error::{Error, Result};
+use crate::model::{Table, View};
+use crate::propose::{bounded::Unroller, genetic::Evolution, repair::Repairer, strategy::advice};
+use crate::rules::{Change, Tweak, first_match};
+use crate::sim::Outcome;
+use crate::verify::Finding;
+
+/// Changes `input` until it passes the request's mazes. A table that passes comes back unchanged.
+///
+/// The highest colour defaults to the input's Z\*.
+pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<Synthesis> {
+    if input.rule_file().is_some_and(|file| file.holes > 0) {
+        return Err(Error::Usage("the rules have holes; use `fill` for those".into()));
+    }
+    let clock = Clock::new(control);
+    let mut search = request.begin("repair", Some(input), &clock)?;
+    let top = request.max_colour.unwrap_or(input.table.z_star().max(1));
+    let failing = match search.check(&input.table, &|_| false) {
+        Finding::Stopped => return Ok(Synthesis::default().after(&search)),
+        Finding::Passed(verified) if input.table.z_star() <= top => {
+            let found = Found::new(*verified, method::GIVEN).stated_as(input.revised(input.table.clone(), control));
+            return Ok(Synthesis { changed: Some((0, 0)), ..found.into() }.after(&search));
+        }
+        Finding::Passed(_) => Vec::new(),
+        Finding::Failed(verdict) => verdict.counterexamples,
+    };
+    search.journal.add(&failing);
+    let result = mend(input, &problem(input, top, request, control)?, request, &mut search)?;
+    Ok(Synthesis { counterexample: failing.first().copied(), ..result }.after(&search))
+}
+
+fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Problem> {
+    let given: Table = input.table.entries().filter(|entry| entry.1.colour <= top).collect();
+    let mut frozen = Table::default();
+    let rules = input
+        .rule_file()
+        .map(|file| (file.list().rules, file.rules.iter().map(|rule| rule.locked).collect::<Vec<_>>()));
+    if let Some((file, (rules, locked))) =
+        input.rule_file().zip(rules.as_ref()).filter(|(_, rules)| rules.1.contains(&true))
+    {
+        let fixed = View::all(top).filter_map(|view| {
+            first_match(rules, view, &file.palette)
+                .filter(|found| locked[found.0])
+                .and_then(|found| Some((view, found.1?)))
+        });
+        frozen = fixed.collect();
+        if frozen.z_star() > top {
+            return Err(Error::Usage(format!(
+                "a locked rule paints colour {}, above the highest that is allowed",
+                frozen.z_star()
+            )));
+        }
+    }
+    let advice = request
+        .strategy
+        .as_ref()
+        .filter(|_| given.len() >= control.settings.sparse_entries)
+        .and_then(|strategy| advice(strategy.table(), &given, top, control));
+    Ok(Problem {
+        given,
+        frozen,
+        top,
+        palette: input.palette(),
+        advice,
+        no_prior: request.no_prior,
+        rules,
+        ..Problem::default()
+    })
+}
+
+fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {
+    let control = search.control;
+    let mut repairer = Repairer::new(problem, false, &request.scope, control);
+    let mut guesser = None;
+    search.claim = Some(problem.claim());
+    let mut end = search.solve("repairing", &mut [&mut repairer], control.settings.head_start)?;
+    if end.is_undecided() && repairer.attempt().is_some_and(|attempt| attempt.1 < 0.03) {
+        end = search.solve("repairing", &mut [&mut repairer], 4 * control.settings.head_start)?;
+    }
+    if end.is_undecided() && !control.stopped() {
+        // Other ways join in where they suit: guessing where entries are missing wholesale, Z3 on
+        // unrolled runs for tiny tables, and evolution where a whole phase may be lacking.
+        let mazes = request.scope.training(300, control);
+        let patchy = 3 * problem.given.len() < View::all(problem.top).count();
+        guesser = (patchy && repairer.share_failing(Outcome::Undefined) > 0.9)
+            .then(|| Repairer::new(problem, true, &request.scope, control));
+        let mut unroller =
+            (problem.top <= 1).then(|| Unroller::new(problem, Unroller::paces(None), mazes.clone(), control));
+        let mut evolution = (problem.top <= 4 || repairer.share_failing(Outcome::Partial) > 0.9)
+            .then(|| Evolution::new(problem, Vec::new(), mazes, request.needs_patience(), 0, control));
+        let proposers: &mut [&mut dyn Proposer] = &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution];
+        end = search.solve("repairing more widely", proposers, usize::MAX)?;
+    }
+    let Answer::Solved(mut found) = end else { return Ok(end.into()) };
+
+    let guesser = guesser.filter(|guesser| guesser.method() == found.method);
+    let by_repairer = repairer.attempt().is_some_and(|attempt| attempt.0 == found.table());
+    let tweaks = if by_repairer && problem.rules.is_some() { repairer.tweaks() } else { Vec::new() };
+    let may_shorten = tweaks.is_empty() && (guesser.is_none() || problem.given.len() < control.settings.sparse_entries);
+    let change = tidy(&mut found, &input.table, problem, may_shorten, search)?;
+    let table = found.table().clone();
+    let provenance = Some(problem.provenance(&table, |view| guesser.as_ref().is_none_or(|it| it.edited(view))));
+    let changed = Some(changed(&input.table, &found));
+    let answer = restated(input, &tweaks, table, &search.clock.whole);
+    Ok(Synthesis { provenance, change, changed, ..found.stated_as(answer).into() })
+}
+
+/// How many entries differ from `old`, and how many of those some run read.
+fn changed(old: &Table, found: &Found) -> (usize, usize) {
+    let differs = |view: &View| found.table().get(*view) != old.get(*view);
+    let all = View::all(found.table().z_star().max(old.z_star())).filter(differs).count();
+    (all, found.verdict().reached.keys().filter(|view| differs(view)).count())
+}
+
+/// Looks for a shorter change that does as well, and describes the change unless it is a wholesale filling.
+fn tidy(
+    found: &mut Found,
+    old: &Table,
+    problem: &Problem,
+    may_shorten: bool,
+    search: &mut Search,
+) -> Result<Option<Change>> {
+    let control = &search.clock.whole;
+    let views = || View::occurring(problem.top);
+    let changed = views().filter(|&view| found.table().get(view) != old.get(view));
+    let (read, unread): (Vec<View>, Vec<View>) = changed.partition(|view| found.verdict().reached.contains_key(view));
+    let describe =
+        |table: &Table, most| Change::between(old, table, views(), problem.palette.clone(), true, most, control);
+    let exact = (read.len() < 2000).then(|| describe(found.table(), if unread.is_empty() { 100 } else { 4 }));
+    if unread.is_empty() || exact.as_ref().is_some_and(|change| change.patches.len() <= 4) {
+        return Ok(exact);
+    }
+    if may_shorten
+        && !search.scope.only
+        && old.z_star() <= problem.top
+        && let Some(change) = shorten(found, old, &problem.palette, search)?
+    {
+        return Ok(Some(change));
+    }
+    Ok(exact.map(|_| describe(found.table(), 40)))
+}
+
+/// The input with `tweaks` made to its rules, if it has any, and whatever else `table` takes.
+fn restated(input: &Document, tweaks: &[Tweak], table: Table, control: &Control) -> Document {
+    match input.rule_file().filter(|_| !tweaks.is_empty()) {
+        Some(file) => {
+            Document::of_file(file.revised(&Tweak::apply(&file.list().rules, tweaks))).revised(table, control)
+        }
+        None => input.revised(table, control),
+    }
+}

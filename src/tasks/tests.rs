@@ -1,0 +1,224 @@
+//! What no search may ever say, tested against brute force and against planted answers.
+
+use super::*;
+use crate::control::{Control, Random, Shard};
+use crate::document::{Document, Format};
+use crate::engine::{Checkpoint, Proposal, Proposer, Request, Status, StopReason, Synthesis, method};
+use crate::mazes::small;
+use crate::model::{Class, Instruction, Maze, Table};
+use crate::proof::Checked;
+use crate::rules::built_in;
+use crate::sim::{Outcome, reference, run};
+use crate::verify::{Scope, Verdict};
+use proptest::prelude::*;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// One thread, a short check, and a stop after `rounds`.
+fn limits(seed: u64, rounds: usize) -> Control {
+    let mut control = Control { seed, jobs: 1, ..Control::default() };
+    control.settings.check_work = 20_000_000;
+    let cancel = control.cancel.clone();
+    control.listener = Some(Arc::new(move |progress| _ = cancel.fetch_or(progress.round >= rounds, Relaxed)));
+    control
+}
+
+fn rules(text: &str) -> Document {
+    Document::parse("t", text, Format::Rules, &Control::default()).unwrap()
+}
+
+fn request(scope: impl Into<Scope>, max_colour: Option<u8>) -> Request {
+    Request { scope: scope.into(), max_colour, ..Request::default() }
+}
+
+fn only(mazes: &[Maze]) -> Scope {
+    Scope { mazes: mazes.to_vec(), only: true, ..Scope::default() }
+}
+
+fn passes(table: &Table, mazes: &[Maze]) -> bool {
+    mazes.iter().all(|maze| run(table, maze).outcome == Outcome::Pass)
+}
+
+/// Whether some instructions for the missing views pass `mazes`, trying them all.
+fn can_be_filled(table: &mut Table, mazes: &[Maze]) -> bool {
+    let Some(run) = mazes.iter().map(|maze| run(table, maze)).find(|run| run.outcome != Outcome::Pass) else {
+        return true;
+    };
+    let filled = run.outcome == Outcome::Undefined
+        && Instruction::sensible(run.view, 1).any(|it| {
+            table.set(run.view, Some(it));
+            can_be_filled(table, mazes)
+        });
+    table.set(run.view, table.get(run.view).filter(|_| run.outcome != Outcome::Undefined));
+    filled
+}
+
+/// `text` with one word or one whole part of a rule left open.
+fn cut(text: &str, random: &mut Random) -> String {
+    let mut lines: Vec<String> =
+        text.lines().map(|line| line.split('#').next().unwrap().replace("->", ", -> ,")).collect();
+    let line = *(0..lines.len()).filter(|&i| lines[i].contains("->")).collect::<Vec<_>>().choose(random).unwrap();
+    let mut parts: Vec<String> = lines[line].split(',').map(|part| part.trim().to_string()).collect();
+    let part = *(0..parts.len()).filter(|&i| parts[i] != "->").collect::<Vec<_>>().choose(random).unwrap();
+    let mut words: Vec<&str> = parts[part].split(' ').collect();
+    let word = random.random_range(0..words.len());
+    words[word] = "?";
+    parts[part] = if random.random() { "?".into() } else { words.join(" ") };
+    lines[line] = parts.join(",");
+    lines.join("\n").replace(",->,", " -> ").replace(", -> ,", "->")
+}
+
+#[track_caller]
+fn assert_true(result: &Synthesis, mazes: &[Maze], exists: bool) {
+    match result.status {
+        Status::Ok => assert!(passes(result.answer.as_ref().unwrap().table(), mazes)),
+        Status::Impossible => {
+            let checked = result.certificate.as_ref().unwrap().check(&Control::default()).unwrap();
+            assert!(!exists && matches!(checked, Checked::Confirmed(_)));
+        }
+        _ => panic!("a tiny task was left undecided: {:?}", result.reason),
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(30))]
+
+    #[test]
+    fn filling_entries_agrees_with_brute_force(seed: u64) {
+        let mut random = limits(seed, 0).random(0);
+        let mazes: Vec<Maze> = small(Class::TwoRow)[..8].choose_multiple(&mut random, 2).copied().collect();
+        let right = rules(include_str!("../../results/two-row.rules")).table;
+        let mut table = Table::default();
+        for step in mazes.iter().flat_map(|maze| reference::trace(&right, maze).1) {
+            let other = Instruction::sensible(step.view, 1).collect::<Vec<_>>().choose(&mut random).copied();
+            table.set(step.view, *[None, other, step.instruction, step.instruction].choose(&mut random).unwrap());
+        }
+        let result = fill(&table.clone().into(), &request(only(&mazes), Some(1)), &limits(seed, 3000)).unwrap();
+        assert_true(&result, &mazes, can_be_filled(&mut table, &mazes));
+    }
+
+    #[test]
+    fn filling_holes_agrees_with_brute_force(seed: u64) {
+        let mut random = limits(seed, 0).random(0);
+        let mazes: Vec<Maze> = small(Class::General)[..400].choose_multiple(&mut random, 3).copied().collect();
+        let sketch = rules("?{goal, none is 0} -> ?{0, 1}, stop\nfirst ?{SE, ES, it S E, ENS} is ?{0, free} -> 1, go it");
+        let filling = |code: usize| sketch.rule_file().unwrap().filled(&[code % 2, code / 2 % 2, code / 4]).list().table();
+        let result = fill(&sketch, &request(only(&mazes), Some(1)), &limits(seed, 3000)).unwrap();
+        assert_true(&result, &mazes, (0..32).any(|code| passes(&filling(code), &mazes)));
+    }
+
+    #[test]
+    fn a_sketch_cut_from_a_right_strategy_is_never_impossible(seed: u64) {
+        let mut random = limits(seed, 0).random(0);
+        let (text, top) = [("rotor", 5), ("prune", 4)].map(|(name, top)| (built_in(name).unwrap().text(), top)).choose(&mut random).cloned().unwrap();
+        let sketch = cut(&text, &mut random);
+        let result = fill(&rules(&sketch), &request(Class::General, Some(top)), &limits(seed, 12)).unwrap();
+        prop_assert_ne!(result.status, Status::Impossible, "{}", sketch);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(12))]
+
+    /// The input is wrong on one maze, which comes late in a long list. A thread stops the search
+    /// after it has run a random number of mazes.
+    #[test]
+    fn a_search_stopped_at_any_point_never_calls_a_wrong_table_ok(seed: u64, runs in 0..12_000u64) {
+        let mut mazes = small(Class::TwoRow).to_vec();
+        mazes.push(Maze::try_from("000/010/000".to_string()).unwrap());
+        mazes.push(Maze::try_from("000/110/000/011/000".to_string()).unwrap());
+        let input = rules("goal -> 1, stop\nfirst ESN is 0 -> 1, go it\nown is 2 -> 2, stay");
+        let request = request(only(&mazes), None);
+        for task in 0..4 {
+            let control = limits(seed, 20);
+            let cancel = control.cancel.clone();
+            let stopper = std::thread::spawn(move || {
+                (0..runs).for_each(|_| std::thread::yield_now());
+                cancel.store(true, Relaxed);
+            });
+            let mut kept = Vec::new();
+            let mut keep = |gain: &Document| {
+                kept.push(gain.clone());
+                Ok(())
+            };
+            let answer = match task {
+                0 => fill(&input, &request, &control).unwrap().answer,
+                1 => repair(&input, &request, &control).unwrap().answer,
+                2 => minimize(&input, Reduction::default(), &request, &control, &mut keep).unwrap().answer,
+                _ => explore(&request, 1, Shard::default(), &control, &mut |found| keep(&found.document()?)).map(|_| None).unwrap(),
+            };
+            stopper.join().unwrap();
+            prop_assert!(kept.iter().chain(&answer).all(|answer| passes(answer.table(), &mazes)));
+        }
+    }
+}
+
+#[test]
+fn a_check_that_is_cut_short_is_no_evidence() {
+    // The listener stops the search as the check of the input begins.
+    let input = Document::of_file(built_in("rotor").unwrap());
+    let result = minimize(&input, Reduction::default(), &Request::default(), &limits(0, 0), &mut |_| Ok(())).unwrap();
+    assert_eq!((result.status, result.reason), (Status::Undecided, Some(StopReason::Interrupted)));
+}
+
+#[test]
+fn an_open_hole_ranges_over_all_that_the_language_can_say() {
+    let filled = |text: &str, class: Class| fill(&rules(text), &request(class, None), &limits(0, 500)).unwrap();
+    let rotor = built_in("rotor").unwrap().text();
+    assert_eq!(filled(&rotor.replace("some is arrow.in", "some is arrow.?"), Class::General).status, Status::Ok);
+    assert_eq!(filled("goal -> 1, stop\n? -> 1, go it", Class::TwoRow).status, Status::Ok);
+    assert_eq!(filled("first it S E is 0 -> 1, go it\nany -> ?{0, 1}, stop", Class::Open).status, Status::Ok);
+    assert_eq!(filled("goal -> 1, stop\n? -> 1, go it", Class::Tree).status, Status::Impossible);
+    let too_much = filled("arrows a = 2 3 4 5\ngoal -> 1, stop\n? -> 1, go it", Class::Tree);
+    assert!(matches!(too_much.reason, Some(StopReason::PartlyCovered(text)) if text.ends_with("on line 3")));
+}
+
+/// Says the same whatever it is told.
+struct Stubborn(fn() -> Proposal);
+
+impl Proposer for Stubborn {
+    fn propose(&mut self) -> Proposal {
+        self.0()
+    }
+
+    fn learn(&mut self, _: &Verdict) {}
+
+    fn method(&self) -> &'static str {
+        "stubborn"
+    }
+}
+
+#[test]
+fn a_faulty_proposer_can_neither_spin_nor_lie() {
+    let ending = |say| synthesize(&mut [&mut Stubborn(say)], &request(Class::Open, Some(1)), &limits(0, 99)).unwrap();
+    let spinning = ending(|| Proposal::Table(Table::default()));
+    assert!(matches!(spinning.reason, Some(StopReason::Repeated("stubborn", _))) && spinning.effort.rounds == 2);
+    let lying = ending(|| Proposal::Refuted(small(Class::Open)[..1].to_vec()));
+    assert_eq!((lying.status, lying.reason), (Status::Undecided, Some(StopReason::Unconfirmed)));
+}
+
+#[test]
+fn the_method_names_z3_only_if_z3_chose() {
+    let mut table = built_in("rotor").unwrap().list().table();
+    table.set(crate::model::View([0, -2, 0, 0, -2]), None);
+    let control = Control { jobs: 0, ..limits(0, 99) };
+    let guessed = fill(&table.into(), &Request::default(), &control).unwrap();
+    assert_eq!((guessed.method, guessed.effort.solver_queries), (method::PRIOR, 0));
+    let chosen = fill(&rules(include_str!("../../specs/rotor-sketch.rules")), &Request::default(), &control).unwrap();
+    assert!(chosen.method == method::RUN_CLAUSES && chosen.effort.solver_queries > 0);
+}
+
+#[test]
+fn a_checkpoint_knows_the_users_mazes_and_an_undecided_search_counts_its_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let search = |rows: &str, resume| {
+        let scope = Scope { mazes: vec![Maze::try_from(rows.to_string()).unwrap()], ..Scope::default() };
+        let checkpoint = Some(Checkpoint::new(folder.path().join("state.json"), resume));
+        explore(&Request { checkpoint, ..request(scope, Some(2)) }, 1, Shard::default(), &limits(0, 2), &mut |_| Ok(()))
+    };
+    assert!(search("00/00", false).unwrap().effort.mazes > 10_000);
+    assert!(search("00/10", true).unwrap_err().to_string().contains("other mazes"));
+    assert!(search("00/00", true).is_ok());
+}
