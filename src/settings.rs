@@ -58,13 +58,13 @@ pub struct Settings {
     /// The share of the failures that an edit must mend in each early round, since one that passes
     /// a maze by luck hides the real fault. 0.9, 0.5, 0.15, 0.05, and then any.
     pub least_shares: Vec<f32>,
-    /// The rounds without progress after which all edits are taken back. 8, and 4 more each time.
+    /// The rounds without progress after which all edits are taken back. 4, and 3 more each time.
     pub stalled_rounds: [u32; 2],
     /// The rounds that the repairer has before slower proposers take turns with it. 3.
     pub head_start: usize,
     /// Above this share of failing mazes, a table may have faults that hide each other. 0.8.
     pub wrecked_share: f64,
-    /// The partial fixes that a round builds on. 6, which takes a few seconds.
+    /// The partial fixes that a round builds on. 4, which takes a few seconds.
     pub partial_fixes: usize,
     /// The cost of a rule that overrides the table, and of each of its conditions. 20 and 2.5.
     pub rule_cost: [f32; 2],
@@ -107,10 +107,10 @@ impl Default for Settings {
             targets: [4, 16],
             candidate_work: 1_500_000,
             least_shares: vec![0.9, 0.5, 0.15, 0.05],
-            stalled_rounds: [8, 4],
+            stalled_rounds: [4, 3],
             head_start: 3,
             wrecked_share: 0.8,
-            partial_fixes: 6,
+            partial_fixes: 4,
             rule_cost: [20.0, 2.5],
             region_cost: 28.0,
             tweak_cost: [1.0, 18.0],

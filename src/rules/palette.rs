@@ -65,6 +65,11 @@ impl Palette {
         self.families.iter().map(|family| family.1)
     }
 
+    /// Whether two values are equal, or arrows of one family.
+    pub fn is_like(&self, a: i8, b: i8) -> bool {
+        a == b || self.arrows().any(|arrows| arrows.contains(&(a as u8)) && arrows.contains(&(b as u8)))
+    }
+
     pub fn family(&self, name: &str) -> Option<Arrows> {
         self.families.iter().find(|family| family.0 == name).map(|family| family.1)
     }

@@ -31,10 +31,9 @@ impl<'a> Guesser<'a> {
         let entries = problem.given.entries().filter(|entry| entry.0.can_occur() && !problem.no_prior);
         let (read, unread): (Vec<Example>, Vec<Example>) =
             entries.map(|(view, it)| (view, it, 1.0)).partition(|example| pool.suite.readers(example.0).is_some());
-        let outliers = Outliers { table: &problem.given, palette: &problem.palette };
-        let trusted = |example: &&Example| {
-            !doubting || !outliers.is_isolated(example.0) && outliers.outvoted(example.0).is_none()
-        };
+        let outliers = Outliers { table: &problem.given, palette: &problem.palette, top: problem.top };
+        let trusted =
+            |example: &&Example| !doubting || !outliers.is_isolated(example.0) && !outliers.is_outvoted(example.0);
         let unread = unread.choose_multiple(&mut random, if rough { 600 } else { 16_000 });
         let examples: Vec<Example> = read.iter().take(12_000).chain(unread).filter(trusted).copied().collect();
         let passes = if rough { 2 } else { 12 };

@@ -1,6 +1,6 @@
 //! The three stages as one proposer, for `fill`, `repair` and `minimize`.
 
-use super::candidates::{Candidates, Corrections, Knowledge, Offer, PartialFixes, TableEdits, narrowed};
+use super::candidates::{Candidates, Corrections, Knowledge, Offer, Offered, PartialFixes, TableEdits, narrowed};
 use super::guess::Guesser;
 use super::localise::{Suspects, Targets};
 use super::pool::{Edit, Pool};
@@ -41,8 +41,9 @@ pub struct Repairer<'a> {
     selector: Selector<'a>,
     /// Empty unless the given table fails nearly every maze. They take turns.
     branches: VecDeque<Branch>,
-    /// Whether the outliers have been offered since the last fresh start or new counterexample.
-    corrected: bool,
+    offered: Offered,
+    /// The corrections of outliers that are in the pool.
+    corrections: Vec<usize>,
 }
 
 impl<'a> Repairer<'a> {
@@ -68,7 +69,8 @@ impl<'a> Repairer<'a> {
             knowledge: Knowledge::new(problem, !guessing, control),
             selector: Selector::new(control),
             branches: VecDeque::new(),
-            corrected: false,
+            offered: Offered::default(),
+            corrections: Vec::new(),
         }
     }
 
@@ -90,7 +92,7 @@ impl<'a> Repairer<'a> {
 
     fn round(&mut self) {
         let settings = &self.control.settings;
-        let mut changed = !std::mem::replace(&mut self.corrected, true) && self.correct_outliers();
+        let mut changed = !self.guessing && self.correct_outliers();
         // The faults are many and small, so no one edit need explain most failures.
         let by_entries = self.guessing || self.schedule.scattered;
         if !by_entries && self.schedule.age > self.knowledge.studied {
@@ -109,7 +111,8 @@ impl<'a> Repairer<'a> {
         };
         let offers = edits.offers(&self.pool, &suspects);
         changed |= self.selector.try_each(&mut self.pool, offers);
-        if !by_entries && self.knowledge.studied >= 2 && self.pool.suite.failing_share() > NEARLY_MENDED {
+        let stuck = self.pool.suite.failing_share() > if stalled > 0 { NEARLY_MENDED } else { settings.wrecked_share };
+        if !by_entries && self.knowledge.studied >= 2 && stuck {
             changed |= self.build_on_partial_fixes();
         }
         if changed && !self.guessing {
@@ -118,11 +121,24 @@ impl<'a> Repairer<'a> {
         }
         self.selector.choose(&mut self.pool);
 
+        if std::env::var("D").is_ok() {
+            eprintln!(
+                "age {age} {:?} fail {:.3} br {} {:?}",
+                self.pool
+                    .on
+                    .iter()
+                    .map(|&i| (i, self.pool.edits[i].entries.len(), self.pool.edits[i].cost))
+                    .collect::<Vec<_>>(),
+                self.pool.suite.failing_share(),
+                self.branches.len(),
+                self.control.deadline.map(|d| d - std::time::Instant::now())
+            );
+        } //DBG
         for &(test, _) in suspects.targets.iter().filter(|_| least_share == 0.0) {
             let test = &mut self.pool.suite.tests[test];
             test.weight += if test.passed() { 0 } else { test.weight.min(4 * settings.maze_weight) };
         }
-        if self.schedule.end_round(self.pool.suite.failures(), settings) {
+        if self.schedule.end_round(self.pool.suite.failures(), by_entries, settings) {
             self.start_afresh();
         } else if self.guessing && changed && self.pool.on.len() >= 3 {
             self.guesser.reguess(&mut self.pool);
@@ -131,28 +147,32 @@ impl<'a> Repairer<'a> {
 
     /// Offers the corrections of outliers together, since one only lets a run go on to the next fault.
     fn correct_outliers(&mut self) -> bool {
-        let Repairer { pool, selector, control, .. } = self;
+        let Repairer { problem, pool, selector, control, schedule, guesser, offered, corrections, .. } = self;
         let (before, wrecked) = (pool.on.clone(), pool.suite.failing_share() > control.settings.wrecked_share);
-        let mut all: Vec<usize> = Vec::new();
-        // An author's rules are mended by changing rules, where they can be.
-        let patchable = self.problem.rules.is_none() || self.schedule.starts % 2 == 1;
-        if !self.guessing && patchable && control.settings.uses(Heuristic::Outliers) {
-            let mut corrections = Corrections::new(self.problem, &self.guesser.prior, control);
+        // Every other start does without, and an author's rules are first mended by changing rules.
+        if (schedule.starts % 2 == 1) == problem.rules.is_some() && control.settings.uses(Heuristic::Outliers) {
+            let (mut source, known) = (Corrections { problem, guesser, control, offered }, corrections.clone());
             let mut more = |pool: &mut Pool| {
-                let offers = corrections.offers(pool, &Suspects { targets: Vec::new() });
+                let offers = source.offers(pool, &Suspects { targets: Vec::new() });
                 let ids: Vec<usize> =
                     offers.into_iter().flat_map(|offer| offer.edits).map(|edit| pool.add(edit)).collect();
-                all.extend(&ids);
+                corrections.extend(&ids);
                 ids
             };
-            let ids = more(pool);
-            selector.explore(pool, &ids, more);
+            let new = more(pool);
+            if !new.is_empty() || schedule.age == 0 {
+                selector.explore(pool, &[known, new].concat(), more);
+            }
         }
-        let singles = pool.on.difference(&before).filter(|&&id| pool.edits[id].entries.len() == 1).count();
-        self.schedule.scattered |= self.schedule.starts == 0 && singles >= SCATTERED;
-        if wrecked && !self.guessing && self.branches.is_empty() && control.settings.uses(Heuristic::PartialFixes) {
-            let wide: BTreeSet<usize> = all.into_iter().filter(|&id| pool.edits[id].entries.len() > 1).collect();
-            let roots = BTreeSet::from([wide, pool.on.clone(), BTreeSet::new()]);
+        let is_wide = |id: &usize| pool.edits[*id].entries.len() > 1;
+        schedule.scattered |=
+            schedule.starts == 0 && pool.on.difference(&before).filter(|id| !is_wide(id)).count() >= SCATTERED;
+        if wrecked && self.branches.is_empty() && control.settings.uses(Heuristic::PartialFixes) {
+            let roots = BTreeSet::from([
+                corrections.iter().copied().filter(is_wide).collect(),
+                pool.on.clone(),
+                BTreeSet::new(),
+            ]);
             self.branches = roots.into_iter().rev().map(|trusted| Branch { trusted, fixes: None }).collect();
         }
         pool.on != before
@@ -220,7 +240,7 @@ impl<'a> Repairer<'a> {
         self.schedule.start_afresh();
         self.targets.forget_visits();
         self.knowledge.renaming = self.schedule.starts % 3 != 2;
-        (self.selector.solver_helped, self.corrected) = (false, false);
+        self.selector.solver_helped = false;
         for test in &mut self.pool.suite.tests {
             test.weight = test.weight.min(3 * self.control.settings.maze_weight);
         }
@@ -267,7 +287,6 @@ impl Proposer for Repairer<'_> {
         self.targets.learn(&mut self.pool, verdict);
         if solved {
             self.schedule.go_on();
-            self.corrected = false;
             // Rule upon rule suggests that an early one was lucky; the new mazes may show a better.
             let wide = self.pool.on.iter().filter(|&&id| self.pool.edits[id].entries.len() > 1).count();
             if !self.guessing && !verdict.counterexamples.is_empty() && wide >= 4 + self.schedule.starts as usize {

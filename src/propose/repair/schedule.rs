@@ -21,14 +21,16 @@ impl Schedule {
     }
 
     /// Ends a round that left this many failures. Returns whether it is time to start afresh.
-    pub fn end_round(&mut self, failures: usize, settings: &Settings) -> bool {
-        if self.fewest.is_none_or(|fewest| failures * 10 < fewest * 9) {
+    pub fn end_round(&mut self, failures: usize, by_entries: bool, settings: &Settings) -> bool {
+        // Single entries gain slowly. A wide edit that gains as slowly only works around the fault.
+        let (percent, patience) = if by_entries { (90, 2) } else { (70, 1) };
+        if self.fewest.is_none_or(|fewest| failures * 100 < fewest * percent) {
             (self.stalled, self.fewest) = (0, Some(failures));
         } else {
             self.stalled += 1;
         }
         self.age += 1;
-        failures > 0 && self.stalled > settings.stalled_rounds[0] + settings.stalled_rounds[1] * self.starts
+        failures > 0 && self.stalled > patience * settings.stalled_rounds[0] + settings.stalled_rounds[1] * self.starts
     }
 
     /// The suite passed, and new counterexamples have come.

@@ -3,85 +3,113 @@
 use super::offer::{Candidates, Offer};
 use crate::control::Control;
 use crate::engine::Problem;
-use crate::model::{Action, Instruction, View};
+use crate::model::{Instruction, View};
 use crate::propose::prior::Prior;
-use crate::propose::repair::localise::{Outliers, Suspects};
+use crate::propose::repair::guess::Guesser;
+use crate::propose::repair::localise::{Cause, Outliers, Suspects};
 use crate::propose::repair::pool::{Edit, Pool};
+use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-/// With this many outliers of one own colour and one right action, they are taken to have one cause.
-const WIDE: usize = 24;
-
 /// The cost of a correction to one entry, and to all that have one cause.
-const COSTS: [f32; 2] = [2.0, 12.0];
+const COSTS: [f32; 2] = [2.0, 16.0];
 
-/// Offers each correction once, when a failing run first reads one of its entries.
+/// What has been offered, so that each correction is offered once.
+#[derive(Default)]
+pub struct Offered {
+    /// For each own colour that failing runs have met, its causes, and whether each was offered.
+    causes: BTreeMap<i8, Vec<(Cause, bool)>>,
+    views: FxHashSet<View>,
+}
+
+/// Offers a correction when a failing run first reads an outlier.
 pub struct Corrections<'a> {
-    problem: &'a Problem,
-    prior: &'a Prior,
-    control: &'a Control,
-    /// For each own colour that failing runs have met, the corrections that are still to be offered.
-    waiting: BTreeMap<i8, Vec<Edit>>,
-    /// The views that were looked at by themselves.
-    seen: FxHashSet<View>,
+    pub problem: &'a Problem,
+    pub guesser: &'a Guesser<'a>,
+    pub control: &'a Control,
+    pub offered: &'a mut Offered,
 }
 
 impl<'a> Corrections<'a> {
-    pub fn new(problem: &'a Problem, prior: &'a Prior, control: &'a Control) -> Corrections<'a> {
-        Corrections { problem, prior, control, waiting: BTreeMap::new(), seen: FxHashSet::default() }
-    }
-
     fn outliers(&self) -> Outliers<'a> {
-        Outliers { table: &self.problem.given, palette: &self.problem.palette }
+        Outliers { table: &self.problem.given, palette: &self.problem.palette, top: self.problem.top }
     }
 
-    /// The likeliest of the answers that the images of `view` give, if that is a change.
-    fn correction(&self, view: View) -> Option<Instruction> {
-        let was = self.problem.given.get(view);
-        let it = match self.outliers().outvoted(view)?[..] {
-            [only] => only,
-            ref several => self.prior.guess(view, |it| several.contains(&it) || Some(it) == was)?,
+    /// What `prior` makes of `view`, among `options` if there are any, if that is a change.
+    fn correction(&self, view: View, options: &[Instruction], prior: &Prior) -> Option<(View, Instruction)> {
+        let it = match options {
+            [only] => *only,
+            _ => prior.guess(view, |it| options.is_empty() || options.contains(&it))?,
         };
-        (Some(it) != was && self.problem.allows(view, it)).then_some(it)
+        (Some(it) != self.problem.given.get(view) && self.problem.allows(view, it)).then_some((view, it))
     }
 
-    /// The wide corrections among the views with this own colour.
-    fn wide(&self, own: i8) -> Vec<Edit> {
-        let blank = View::occurring(self.problem.top).take_while(|view| view.own() == 0);
-        let views: Vec<View> = blank.map(|view| view.with(0, own)).collect();
-        let corrected =
-            |views: &&[View]| views.iter().filter_map(|&view| Some((view, self.correction(view)?))).collect::<Vec<_>>();
-        let mut groups: BTreeMap<Action, Vec<(View, Instruction)>> = BTreeMap::new();
-        for (view, it) in self.control.each(&views.chunks(2048).collect::<Vec<_>>(), corrected).into_iter().flatten() {
-            groups.entry(it.action).or_default().push((view, it));
-        }
-        groups.into_values().filter(|group| group.len() >= WIDE).map(|group| Edit::of(group, COSTS[1])).collect()
+    /// The outliers that `cause` describes, each corrected by its images.
+    fn exact(&self, own: i8, cause: Cause) -> Edit {
+        let outliers = self.outliers();
+        let views = outliers
+            .views_with(own)
+            .filter(|&view| cause.describes(view, outliers.table) && outliers.is_outvoted(view));
+        Edit::of(
+            views.filter_map(|view| self.correction(view, &outliers.options(view), &self.guesser.prior)),
+            COSTS[1] - 2.0,
+        )
+    }
+
+    /// Every entry that `cause` describes, chosen among its images by a prior that never saw them.
+    fn wide(&self, own: i8, cause: Cause) -> Edit {
+        let (Problem { given, top, palette, advice, .. }, outliers) = (self.problem, self.outliers());
+        let mut random = self.control.random(0xc0de);
+        let others =
+            self.guesser.examples.iter().filter(|example| example.0.own() != own || !cause.describes(example.0, given));
+        let (near, far): (Vec<_>, Vec<_>) = others.partition(|example| palette.is_like(example.0.own(), own));
+        let examples =
+            near.choose_multiple(&mut random, 4000).chain(far.choose_multiple(&mut random, 500)).copied().collect();
+        let prior = Prior::train(examples, 6, *top, palette, advice.clone(), &mut random);
+        let views: Vec<View> = outliers.views_with(own).filter(|&view| cause.describes(view, given)).collect();
+        // Where the images disagree among themselves, the entry stands unless the prior is sure.
+        let doubted = |view: View| {
+            outliers.is_outvoted(view)
+                || prior.ranked(view).iter().all(|option| Some(option.1) != given.get(view) || option.0 > 2.5)
+        };
+        let corrected = |&view: &View| self.correction(view, &outliers.options(view), &prior).filter(|_| doubted(view));
+        Edit::of(self.control.each(&views, corrected).into_iter().flatten(), COSTS[1])
     }
 }
 
 impl Candidates for Corrections<'_> {
     fn offers(&mut self, pool: &Pool, _: &Suspects) -> Vec<Offer> {
-        let suite = &pool.suite;
+        let (suite, outliers, given) = (&pool.suite, self.outliers(), &self.problem.given);
         let suspect = suite.views(|_| true).filter(|read| read.1.common(&suite.failing) > 0).map(|read| read.0);
         let mut views: Vec<View> =
-            suspect.filter(|&view| !self.problem.is_frozen(view) && self.seen.insert(view)).collect();
+            suspect.filter(|&view| !self.problem.is_frozen(view) && self.offered.views.insert(view)).collect();
         views.sort_unstable();
         let mut edits = Vec::new();
         for view in views.into_iter().take_while(|_| !self.control.stopped()) {
-            if !self.waiting.contains_key(&view.own()) {
-                self.waiting.insert(view.own(), self.wide(view.own()));
+            let (outvoted, isolated) = (outliers.is_outvoted(view), outliers.is_isolated(view));
+            if !outvoted && !isolated && given.get(view).is_some() {
+                continue;
             }
-            let waiting = self.waiting.entry(view.own()).or_default();
-            edits.extend(waiting.extract_if(.., |edit| edit.entries.contains_key(&view)));
-            let isolated = self.outliers().is_isolated(view);
-            let guess = || self.prior.guess(view, |it| self.problem.allows(view, it)).filter(|_| isolated);
-            let in_wide = edits
-                .iter()
-                .chain(pool.edits.iter())
-                .any(|edit| edit.entries.len() > 1 && edit.entries.contains_key(&view));
-            let single = self.correction(view).or_else(guess).filter(|&it| self.problem.given.get(view) != Some(it));
-            edits.extend(single.filter(|_| isolated || !in_wide).map(|it| Edit::of([(view, it)], COSTS[0])));
+            let find = || outliers.causes(view.own(), self.control).into_iter().map(|cause| (cause, false)).collect();
+            let causes = self.offered.causes.entry(view.own()).or_insert_with(find);
+            // A table with many causes treats the directions unlike by design, and its images say little.
+            let symmetric = causes.len() <= 2;
+            let cause = causes
+                .iter_mut()
+                .take(3)
+                .find(|cause| cause.0.describes(view, given))
+                .map(|cause| (cause.0, std::mem::replace(&mut cause.1, true)));
+            if let Some((cause, false)) = cause {
+                edits.push(self.exact(view.own(), cause));
+                edits.extend(symmetric.then(|| self.wide(view.own(), cause)));
+            }
+            if isolated || cause.is_none() && symmetric {
+                let options = if outvoted { outliers.options(view) } else { Vec::new() };
+                edits.extend(
+                    self.correction(view, &options, &self.guesser.prior).map(|entry| Edit::of([entry], COSTS[0])),
+                );
+            }
         }
         edits.into_iter().map(|edit| Offer { edits: vec![edit] }).collect()
     }

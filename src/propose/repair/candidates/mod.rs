@@ -12,7 +12,7 @@ mod stated;
 mod table;
 mod tweaks;
 
-pub use corrections::{Corrections, narrowed};
+pub use corrections::{Corrections, Offered, narrowed};
 pub use offer::{Candidates, Offer};
 pub use partial::PartialFixes;
 pub use table::{Knowledge, TableEdits};

@@ -3,7 +3,7 @@
 use super::draft::{Context, Draft};
 use crate::model::{EDGE, View, WALL};
 use crate::propose::prior::{Example, Prior};
-use crate::propose::repair::localise::suspicion;
+use crate::propose::repair::localise::{Outliers, suspicion};
 use crate::propose::repair::suite::{TestRun, TestSet};
 use crate::rules::recover_on;
 use rand::{Rng, seq::IndexedRandom};
@@ -18,11 +18,6 @@ const BY_RULES: usize = 2;
 
 fn regions_of(view: View) -> impl Iterator<Item = Region> {
     (0..4).map(move |side| (view.own(), side, view.side(side))).filter(|region| region.2 >= 0)
-}
-
-/// The views that can occur with this own colour.
-fn views_with(own: i8, top: u8) -> impl Iterator<Item = View> {
-    View::all(top).take_while(|view| view.own() == 0).map(move |view| view.with(0, own)).filter(|view| view.can_occur())
 }
 
 #[derive(Default)]
@@ -98,7 +93,9 @@ fn predict(context: Context, (own, side, value): Region, by_rules: bool, example
     let top = context.problem.top;
     let palette = context.prior.palette();
     let mut random = context.control.random(0x7e61);
-    let (inside, outside): (Vec<View>, Vec<View>) = views_with(own, top).partition(|view| view.side(side) == value);
+    let (inside, outside): (Vec<View>, Vec<View>) = Outliers { table: &context.problem.given, palette, top }
+        .views_with(own)
+        .partition(|view| view.side(side) == value);
     let entries = if by_rules {
         let rules = recover_on(
             &context.problem.given,

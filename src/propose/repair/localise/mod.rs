@@ -4,6 +4,6 @@ mod outliers;
 mod spectrum;
 mod targets;
 
-pub use outliers::Outliers;
+pub use outliers::{Cause, Outliers};
 pub use spectrum::suspicion;
 pub use targets::{Suspects, Targets};

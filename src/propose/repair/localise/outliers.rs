@@ -4,14 +4,34 @@
 //! which it tries them. So an entry should agree with some of its *images*: the answers to the same
 //! view turned or mirrored, turned back.
 
+use crate::control::Control;
 use crate::model::{Action, EDGE, Instruction, MAX_COLOUR, Table, View, WALL};
 use crate::rules::Palette;
+use std::collections::BTreeMap;
+
+/// What some entries with one own colour have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    Answer(Option<Instruction>),
+    /// A side, and the value there.
+    Neighbour(usize, i8),
+}
+
+impl Cause {
+    pub fn describes(self, view: View, table: &Table) -> bool {
+        match self {
+            Cause::Answer(answer) => table.get(view) == answer,
+            Cause::Neighbour(side, value) => view.side(side) == value,
+        }
+    }
+}
 
 /// Finds the outliers of one table.
 #[derive(Clone, Copy)]
 pub struct Outliers<'a> {
     pub table: &'a Table,
     pub palette: &'a Palette,
+    pub top: u8,
 }
 
 impl Outliers<'_> {
@@ -21,7 +41,7 @@ impl Outliers<'_> {
         self.palette.arrows().find_map(turn).unwrap_or(value)
     }
 
-    /// The images of `view`, which is no corner that the problem singles out.
+    /// Edges that would make an image the start or the goal count as obstacles.
     fn images(&self, view: View) -> impl Iterator<Item = Option<Instruction>> {
         (1..8).filter_map(move |code| {
             let sides: [usize; 4] = std::array::from_fn(|side| (if code < 4 { side } else { 4 - side } + code) % 4);
@@ -42,20 +62,60 @@ impl Outliers<'_> {
         })
     }
 
-    /// If the entry for `view` is outvoted by its images, the answers that they give.
-    pub fn outvoted(&self, view: View) -> Option<Vec<Instruction>> {
-        if view.is_start() || view.is_goal() {
-            return None;
-        }
+    /// The sensible answers among the images of `view`. The start and the goal have none.
+    pub fn options(&self, view: View) -> Vec<Instruction> {
+        let images = self.images(view).filter(|_| !view.is_start() && !view.is_goal());
+        let mut options: Vec<Instruction> =
+            images.flatten().filter(|it| it.is_sensible(view) && it.colour <= self.top).collect();
+        options.sort_unstable();
+        options.dedup();
+        options
+    }
+
+    /// Whether the images of `view` are against its entry.
+    pub fn is_outvoted(&self, view: View) -> bool {
         let answer = self.table.get(view);
-        let (same, others): (Vec<_>, Vec<_>) = self.images(view).partition(|&image| image == answer);
-        let mut others: Vec<Instruction> = others.into_iter().flatten().filter(|it| it.is_sensible(view)).collect();
+        let (mut same, mut others) = (0, 0);
+        for image in self.images(view) {
+            same += usize::from(image == answer);
+            others += usize::from(image != answer && image.is_some_and(|it| it.is_sensible(view)));
+        }
         // One image may share the fault: the mirror that keeps the faulty side in place.
-        (same.len() <= 1 && others.len() >= 3 * same.len().max(1)).then(|| {
-            others.sort_unstable();
-            others.dedup();
-            others
-        })
+        same <= 1 && others >= 3 && !view.is_start() && !view.is_goal()
+    }
+
+    /// The views that can occur with this own colour.
+    pub fn views_with(&self, own: i8) -> impl Iterator<Item = View> + use<> {
+        View::occurring(self.top).take_while(|view| view.own() == 0).map(move |view| view.with(0, own))
+    }
+
+    /// What many outliers with this own colour have in common, the best explanation first.
+    pub fn causes(&self, own: i8, control: &Control) -> Vec<Cause> {
+        let of = |view: View| {
+            (0..4).map(move |side| Cause::Neighbour(side, view.side(side))).chain([Cause::Answer(self.table.get(view))])
+        };
+        let count = |views: &[View]| {
+            let mut counts: BTreeMap<Cause, usize> = BTreeMap::new();
+            views.iter().flat_map(|&view| of(view)).for_each(|cause| *counts.entry(cause).or_default() += 1);
+            counts
+        };
+        let views: Vec<View> = self.views_with(own).collect();
+        let outvoted =
+            |views: &&[View]| views.iter().copied().filter(|&view| self.is_outvoted(view)).collect::<Vec<_>>();
+        let (mut left, sizes) =
+            (control.each(&views.chunks(4096).collect::<Vec<_>>(), outvoted).concat(), count(&views));
+        let mut causes = Vec::new();
+        // A good cause explains many outliers, and few entries that are none.
+        let merit = |&(cause, explained): &(Cause, usize)| explained * explained * 1000 / sizes[&cause];
+        while let Some((cause, _)) = count(&left)
+            .into_iter()
+            .max_by_key(merit)
+            .filter(|best| best.1 >= 8 && 20 * best.1 >= sizes[&best.0] && causes.len() < 4)
+        {
+            left.retain(|&view| !cause.describes(view, self.table));
+            causes.push(cause);
+        }
+        causes
     }
 
     /// Whether the entry is unlike nearly all of the many whose views differ from its own on one side.
