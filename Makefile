@@ -11,12 +11,12 @@ install:
 
 demo: build
 	@mkdir -p target/demo
-	@echo; echo "== A table with one wrong rule fails a maze"
-	$(PULISYNTH) verify specs/broken.rules --counterexample target/demo/maze.txt; test $$? = 1
-	@echo; echo "== The repair"
-	$(PULISYNTH) repair specs/broken.rules -o target/demo/fixed.rules --strategy none --replay target/demo/repair.html
-	@echo; echo "== The same maze passes"
-	$(PULISYNTH) run target/demo/fixed.rules target/demo/maze.txt
+	@echo; echo "== A contest submission with one slip, and its repair"
+	$(PULISYNTH) repair specs/robot.cpp -o target/demo/fixed.cpp --strategy none --replay target/demo/repair.html
+	@echo; echo "== The two files differ in one line"
+	diff specs/robot.cpp target/demo/fixed.cpp; test $$? = 1
+	@echo; echo "== Its points now"
+	$(PULISYNTH) score target/demo/fixed.cpp
 
 test:
 	$(CARGO) test --locked

@@ -101,6 +101,15 @@ impl Control {
         Control { meter: Arc::default(), ..self.clone() }
     }
 
+    /// The same limits, with only this share of the time that is left.
+    pub(crate) fn for_share(&self, share: f64) -> Control {
+        let now = Instant::now();
+        Control {
+            deadline: self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share)),
+            ..self.clone()
+        }
+    }
+
     /// An independent random stream for each number.
     pub(crate) fn random(&self, stream: u64) -> Random {
         Random::seed_from_u64(

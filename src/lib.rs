@@ -44,6 +44,7 @@ mod verify;
 pub use control::{Control, Listener, Progress, Shard};
 pub use document::{Document, Format};
 pub use engine::{Checkpoint, Effort, Proposal, Proposer, Provenance, Request, Status, StopReason, Synthesis};
+pub use engine::{Editing, LineEdit, Suspect};
 pub use error::Error;
 pub use format::{beside, check_writable, read_mazes, robot_bin, write_file};
 pub use grid::{Solution, clean, route};
@@ -55,6 +56,7 @@ pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
 pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
+pub use tasks::{Explanation, explain};
 pub use tasks::{explore, fill, merge, minimize, narrow, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
 

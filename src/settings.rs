@@ -29,6 +29,8 @@ pub enum Heuristic {
     Thresholds,
     /// Variants of each counterexample join the search's mazes
     Variants,
+    /// Edits of C++ share one build; without it, each is compiled by itself
+    Schemata,
 }
 
 /// How the searches spend their effort.
@@ -78,6 +80,9 @@ pub struct Settings {
     pub selections: usize,
     /// The untried sets of outliers' corrections that Z3 may try in one round. 40.
     pub explorations: usize,
+    /// The share of the time that edits of the source get before the table is patched. 0.8, since a
+    /// patch that is found at all is mostly found in seconds.
+    pub source_share: f64,
 
     /// The simulator's work around each of Z3's fillings of a sketch. 30 million.
     pub sketch_work: u64,
@@ -117,6 +122,7 @@ impl Default for Settings {
             edits_on_offer: 80,
             selections: 6,
             explorations: 40,
+            source_share: 0.8,
             sketch_work: 30_000_000,
             conflicts: [50_000, 8_000, 25_000],
             most_unrolled_cells: 32,

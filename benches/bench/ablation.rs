@@ -56,6 +56,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     println!("| Without | {} |\n|---|{}", heading.join(" | "), "---|".repeat(tasks.len()));
     let names = Heuristic::value_variants()
         .iter()
+        .filter(|&&heuristic| heuristic != Heuristic::Schemata)
         .filter_map(ValueEnum::to_possible_value)
         .map(|name| Some(name.get_name().to_string()));
     let wanted = std::env::var("WITHOUT").ok();

@@ -9,11 +9,12 @@ mod rare;
 mod scaling;
 mod simulator;
 mod sketches;
+mod slips;
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 10] = [
+    let all: [(&str, common::Run); 11] = [
         ("simulator", simulator::run),
         ("rare", rare::run),
         ("faults", |bench| faults::run(bench, 1, 60, 60)),
@@ -21,6 +22,7 @@ fn main() -> anyhow::Result<()> {
         ("three-faults", |bench| faults::run(bench, 3, 20, 180)),
         ("scattered", faults::scattered),
         ("sketches", sketches::run),
+        ("slips", slips::run),
         ("ablation", ablation::run),
         ("peers", peers::run),
         ("scaling", scaling::run),

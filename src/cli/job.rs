@@ -65,7 +65,11 @@ impl Searching {
     ) -> Result<(Document, Job<'a>)> {
         Format::check_output(output)?;
         let input = Document::load(input, &session.control)?;
-        Ok((input, self.job(guidance, (!is_stream(output)).then(|| output.into()), session)?))
+        Ok((input, self.job_for(output, guidance, session)?))
+    }
+
+    pub fn job_for<'a>(&self, output: &Path, guidance: Option<&Guidance>, session: &'a Session) -> Result<Job<'a>> {
+        self.job(guidance, (!is_stream(output)).then(|| output.into()), session)
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod common;
 mod convert;
 mod diff;
+mod explain;
 mod explore;
 mod fill;
 mod grid;
@@ -47,6 +48,7 @@ pub struct Arguments {
 pub enum Command {
     Run(run::Arguments),
     Verify(verify::Arguments),
+    Explain(explain::Arguments),
     Score(score::Arguments),
     Fill(fill::Arguments),
     Repair(repair::Arguments),
@@ -75,8 +77,10 @@ pub enum Command {
 impl Arguments {
     pub fn session(&self) -> Session {
         let tuning = self.command.searching().map(|searching| &searching.tuning);
-        let busy =
-            matches!(self.command, Command::Verify(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_));
+        let busy = matches!(
+            self.command,
+            Command::Verify(_) | Command::Explain(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
+        );
         Session::start(self.common.clone(), tuning, busy || tuning.is_some())
     }
 }
@@ -86,6 +90,7 @@ impl Command {
         match self {
             Command::Run(command) => command.run(session),
             Command::Verify(command) => command.run(session),
+            Command::Explain(command) => command.run(session),
             Command::Score(command) => command.run(session),
             Command::Fill(command) => command.run(session),
             Command::Repair(command) => command.run(session),

@@ -1,7 +1,9 @@
 use super::Session;
 use super::job::{Guidance, Searching};
 use anyhow::Result;
-use pulisynth::{Reduction, Report, check_writable, random_mazes, repair, replay, write_file};
+use pulisynth::{
+    Document, Editing, Format, Reduction, Report, check_writable, random_mazes, repair, replay, write_file,
+};
 use std::path::PathBuf;
 
 /// Change a wrong table, as little as possible, until it passes
@@ -15,6 +17,9 @@ pub struct Arguments {
     /// Where to write the answer
     #[arg(long, short, value_name = "OUT")]
     output: PathBuf,
+    /// From .cpp to .cpp, change only this [default: the source, and failing that the table]
+    #[arg(long, value_enum, value_name = "WHAT")]
+    edit: Option<Part>,
     /// Then minimise its colours
     #[arg(long, alias = "minimise")]
     minimize: bool,
@@ -27,14 +32,31 @@ pub struct Arguments {
     pub searching: Searching,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Part {
+    Source,
+    Table,
+}
+
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         self.replay.as_deref().map(check_writable).transpose()?;
-        let (input, mut job) = self.searching.rewrite(&self.table, &self.output, Some(&self.guidance), session)?;
+        let format = Format::check_output(&self.output)?;
+        let input = Document::load_to_mend(&self.table, &session.control)?;
+        let mut job = self.searching.job_for(&self.output, Some(&self.guidance), session)?;
+        job.request.editing = match self.edit {
+            Some(Part::Source) => Editing::Source,
+            None if format == Format::Cpp => Editing::SourceFirst,
+            _ => Editing::Table,
+        };
+        if let Some(violation) = input.violation(&session.control) {
+            session.warn(&format!("{violation}; this is mended like any other fault"));
+        }
         let result = repair(&input, &job.request, &session.control)?;
         if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
             let mut others =
                 job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
+            [&input, answer].iter().for_each(|document| document.locate(&session.control));
             let name = format!("Before: {}", self.table.display());
             let maze = result.counterexample.or(others.next()).expect("mazes never run out");
             write_file(path, replay(&[(&name, &input), ("After", answer)], &maze, &session.grace()).as_bytes())?;

@@ -29,6 +29,9 @@ impl Arguments {
         self.replay.iter().chain(&self.robot_bin).try_for_each(|path| check_writable(path))?;
         let mazes = read_mazes(&self.maze, &session.control)?;
         let document = session.load(&self.table)?;
+        if self.trace || self.replay.is_some() {
+            document.locate(&session.control);
+        }
         let (report, outcomes) = Report::of_runs(&document, &mazes, self.trace);
         let shown = || {
             mazes

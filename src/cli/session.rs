@@ -134,25 +134,25 @@ impl Session {
     }
 
     /// Writes `text` to a file, or for `-` to standard output, or with `--json` into the report.
-    pub fn write(&self, text: &str, path: &Path, report: &mut Report) -> Result<()> {
+    pub fn write(&self, bytes: impl AsRef<[u8]>, path: &Path, report: &mut Report) -> Result<()> {
+        let text = || String::from_utf8_lossy(bytes.as_ref());
         if path != Path::new("-") {
-            write_file(path, text.as_bytes())?;
+            write_file(path, bytes.as_ref())?;
             report.say(format!("Wrote {}.", path.display()));
         } else if self.common.json {
-            report.set("output", text);
+            report.set("output", text());
         } else {
             self.output_taken.store(true, Relaxed);
-            self.print(text)?;
+            self.print(&text())?;
         }
         Ok(())
     }
 
     pub fn save(&self, document: &Document, path: &Path, report: &mut Report) -> Result<()> {
-        let (text, warning) = document.print(Format::of(path)?, &self.grace())?;
-        if let Some(warning) = warning {
-            self.warn(warning);
-        }
-        self.write(&text, path, report)
+        self.conclude();
+        let (bytes, warnings) = document.bytes(Format::of(path)?, &self.grace())?;
+        warnings.iter().for_each(|warning| self.warn(warning));
+        self.write(bytes, path, report)
     }
 
     /// Prints to standard output. Returns false if its reader has gone, which is no error.

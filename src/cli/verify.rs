@@ -39,6 +39,9 @@ impl Arguments {
             None => {
                 let scope = self.mazes.scope(session)?;
                 let verdict = verify(document.table(), &scope, session.common.timeout.is_some(), &session.control);
+                if !verdict.counterexamples.is_empty() {
+                    document.locate(&session.control);
+                }
                 (Report::of_verdict(&document, &scope, &verdict), verdict.counterexamples.first().copied())
             }
         };
@@ -62,6 +65,9 @@ impl Arguments {
             checkpoint.as_ref(),
             &session.control,
         )?;
+        if sweep.counterexample.is_some() {
+            document.locate(&session.control);
+        }
         let mut report = Report::of_sweep(Some(document), &sweep);
         let failing = sweep.counterexample;
         match &self.output {

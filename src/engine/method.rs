@@ -16,3 +16,6 @@ pub const VARIATION: &str = "varying the rules";
 pub const NOVELTY: &str = "evolution from a working strategy";
 pub const RECOLOURING: &str = "Z3 on a recolouring";
 pub const DROPPING_STAYS: &str = "dropping stays";
+pub const SOURCE: &str = "running edits of the source";
+pub const SOURCE_AND_Z3: &str = "running edits of the source, and Z3 on run clauses";
+pub const SOURCE_CONDITION: &str = "running edits of the source, and Z3 on the condition";

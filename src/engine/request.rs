@@ -13,6 +13,19 @@ pub fn tops(known: Option<u8>, control: &Control) -> impl Iterator<Item = u8> {
     known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped())
 }
 
+/// What `repair` may change in a submission.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Editing {
+    /// The table, which C++ then states by a patch.
+    #[default]
+    Table,
+    /// The source itself.
+    Source,
+    /// The source, and failing that the table.
+    SourceFirst,
+}
+
 /// The options that all searches share.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -25,6 +38,8 @@ pub struct Request {
     pub strategy: Option<Document>,
     /// Keeps the prior from learning anything, to measure what it is worth.
     pub no_prior: bool,
+    /// What `repair` may change in a submission.
+    pub editing: Editing,
     /// Where to keep the search's state.
     pub checkpoint: Option<Checkpoint>,
 }

@@ -8,6 +8,29 @@ use crate::model::Maze;
 use crate::proof::Certificate;
 use crate::rules::Change;
 use crate::verify::Evidence;
+use serde::Serialize;
+
+/// A line that may hold the fault.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Suspect {
+    /// Counted from 1.
+    pub line: usize,
+    /// From 0 to 1. Above a half, an edit to this line was seen to mend most failing mazes.
+    pub score: f64,
+}
+
+/// A change to whole lines of a source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct LineEdit {
+    /// The first of the lines in the input, counted from 1.
+    pub line: usize,
+    /// The lines as they were, without the last one's ending.
+    pub old: String,
+    /// What takes their place.
+    pub new: String,
+}
 
 /// The result of `fill`, `repair` or `minimize`.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +58,10 @@ pub struct Synthesis {
     pub effort: Effort,
     /// Further findings, a sentence each.
     pub notes: Vec<String>,
+    /// For a repair in the source: the lines that changed.
+    pub edits: Vec<LineEdit>,
+    /// For a repair that found no edit of the source or the rules: the likeliest faulty lines first.
+    pub suspects: Vec<Suspect>,
     /// With `Impossible`: whether the counterexample reads nothing but entries that may not change.
     pub(crate) doomed: bool,
     pub(crate) change: Option<Change>,

@@ -31,8 +31,13 @@ fn read_limited(source: impl Read, expected: u64) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// Reads a file, or standard input for `-`, as text. Gzip and UTF-16 are told by their content.
+/// Reads a file, or standard input for `-`, as text.
 pub fn read_text(path: &Path) -> Result<String> {
+    decode(read_bytes(path)?).map_err(|cause| Error::file(name(path), cause))
+}
+
+/// Reads a file, or standard input for `-`, and unpacks it if it is gzip.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let bytes = if path == Path::new("-") {
             read_limited(io::stdin().lock(), 0)?
@@ -47,7 +52,7 @@ pub fn read_text(path: &Path) -> Result<String> {
             Ok(bytes)
         }
     };
-    decode(read().map_err(|error| Error::file(name(path), error))?).map_err(|cause| Error::file(name(path), cause))
+    read().map_err(|error| Error::file(name(path), error))
 }
 
 /// UTF-8 or UTF-16, with or without a byte order mark; anything else is read as Windows-1252.

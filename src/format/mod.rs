@@ -1,6 +1,7 @@
 //! Tables, mazes and runs as files.
 
 mod io;
+mod kind;
 pub(crate) mod maze;
 mod robot_bin;
 mod stored;
@@ -10,7 +11,8 @@ mod tests;
 pub(crate) mod words;
 
 pub use io::{beside, check_writable, write_file};
-pub(crate) use io::{extension, name, read_text};
+pub(crate) use io::{name, read_bytes, read_text};
+pub use kind::Format;
 pub use maze::read_mazes;
 pub use robot_bin::robot_bin;
 pub(crate) use stored::{fetch, store};

@@ -1,7 +1,7 @@
 //! How far a run is from passing, in four ways.
 
 use crate::model::{Cells, Instruction, Maze, View};
-use crate::sim::{Outcome, Runner};
+use crate::sim::{Outcome, Runner, STEP_LIMIT};
 
 /// The nearest approach to the goal; the wrong cells against the best-fitting shortest path, with
 /// colours above 1 forgiven and then without; and the painted cells never revisited after the goal.
@@ -29,6 +29,11 @@ impl Course {
         let on_paths = maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
         let cells = maze.bulk().0 as u32;
         Course { maze, to_goal, on_paths, limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells } }
+    }
+
+    /// The same with all the steps that the contest allows.
+    pub fn unhurried(self) -> Course {
+        Course { limit: STEP_LIMIT, ..self }
     }
 
     pub fn errors(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> Errors {

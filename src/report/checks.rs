@@ -4,8 +4,10 @@ use super::text::{Report, count};
 use crate::control::Shard;
 use crate::document::Document;
 use crate::engine::Status;
+use crate::error::Error;
 use crate::model::Maze;
 use crate::proof::{Certificate, Checked};
+use crate::tasks::Explanation;
 use crate::verify::{Evidence, Lint, Scope, Sweep, Verdict};
 use serde_json::json;
 
@@ -76,6 +78,29 @@ impl Report {
         report.set("only", scope.only);
         report.set("mazes", verdict.mazes);
         report.set("steps", verdict.steps);
+        report
+    }
+
+    /// The result of `explain`. A submission may have a `violation` of the protocol.
+    pub fn of_explanation(
+        document: &Document,
+        violation: Option<&Error>,
+        scope: &Scope,
+        explanation: &Explanation,
+    ) -> Report {
+        let mut report = Report::default();
+        match (violation, explanation.verdict.counterexamples.first()) {
+            (Some(error), _) => {
+                report = Report::new(Status::Failed, format!("failed before any maze: {error}\n"));
+                report.set("diagnosis", error.to_string());
+            }
+            (None, Some(maze)) => report.failed(document, maze),
+            (None, None) => return Report::of_verdict(document, scope, &explanation.verdict),
+        }
+        report.set("suspects", &explanation.suspects);
+        report.suspects(document, &explanation.suspects);
+        report.set("class", scope.class);
+        report.set("z_star", document.table().z_star());
         report
     }
 

@@ -2,10 +2,12 @@
 
 mod change;
 mod checks;
+mod diagnosis;
 mod replay;
 mod runs;
 mod scores;
 mod searches;
+mod source;
 mod text;
 
 pub use replay::replay;

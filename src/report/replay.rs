@@ -28,8 +28,8 @@ fn record(title: &str, document: &Document, maze: &Maze, control: &Control) -> V
     let bytes: Vec<u8> =
         steps.iter().filter_map(|step| step.instruction).map(|it| (it.action as u8) << 5 | it.colour).collect();
     let (views, palette): (BTreeSet<View>, _) = (steps.iter().map(|step| step.view).collect(), document.palette());
-    let rules: BTreeMap<String, String> = if document.rule_file().is_some() {
-        let locator = Locator::new(document);
+    let locator = Locator::new(document);
+    let rules: BTreeMap<String, String> = if locator.knows_lines() {
         views.iter().filter_map(|&view| Some((view.to_string(), locator.rule(view)?))).collect()
     } else {
         let list = recover_on(document.table(), views.iter().copied(), palette.clone(), control);

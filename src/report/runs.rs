@@ -1,25 +1,58 @@
 //! Runs, drawn in text.
 
+use super::diagnosis::diagnosis;
 use super::text::{Report, count};
-use crate::document::Document;
+use crate::document::{Document, Source};
 use crate::engine::Status;
 use crate::model::{Maze, View};
 use crate::rules::{RuleList, first_match};
 use crate::sim::{Outcome, Run, reference, run};
 use serde_json::json;
 
-/// Names the line of a rule file that answers a view.
-pub struct Locator<'a>(Option<(&'a crate::rules::RuleFile, RuleList)>);
+/// Names the line of the rules or the C++ that answers a view.
+pub struct Locator<'a> {
+    document: &'a Document,
+    list: RuleList,
+    lines: Vec<String>,
+}
 
 impl Locator<'_> {
     pub fn new(document: &Document) -> Locator<'_> {
-        Locator(document.rule_file().map(|file| (file, file.list())))
+        let list = document.rule_file().map(|file| file.list()).unwrap_or_default();
+        let lines = document
+            .submission()
+            .map(|submission| submission.code.lines())
+            .or(document.rule_file().map(|file| file.lines.clone()));
+        Locator { document, list, lines: lines.unwrap_or_default() }
+    }
+
+    /// Whether lines are known at all.
+    pub fn knows_lines(&self) -> bool {
+        self.document.rule_file().is_some()
+            || matches!(&self.document.source, Source::Cpp(read, lines) if lines.get().is_some() && read.table == self.document.table)
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, view: View) -> Option<usize> {
+        match &self.document.source {
+            Source::Rules(file) => {
+                Some(file.rules[first_match(&self.list.rules, view, &self.list.palette)?.0].line + 1)
+            }
+            Source::Cpp(read, lines) => lines
+                .get()?
+                .line(view)
+                .filter(|_| read.table.get(view).is_some() && read.table.get(view) == self.document.table.get(view)),
+            Source::Entries => None,
+        }
+    }
+
+    /// The line with its number.
+    pub fn quote(&self, line: usize) -> String {
+        format!("line {line}: {}", squeezed(self.lines.get(line - 1).map_or("", String::as_str)))
     }
 
     pub fn rule(&self, view: View) -> Option<String> {
-        let (file, list) = self.0.as_ref()?;
-        let line = file.rules[first_match(&list.rules, view, &list.palette)?.0].line;
-        Some(format!("line {}: {}", line + 1, squeezed(&file.lines[line])))
+        self.line(view).map(|line| self.quote(line))
     }
 }
 
@@ -60,10 +93,16 @@ impl Report {
         self.say(format!("{} ({}) after {}, at ({row},{column})", run.outcome, run.cause, count(run.steps, "step")));
         let answer = document.table().get(run.view).map_or("no entry".into(), |it| format!("`{it}`"));
         self.say(format!("Last view: {}; it has {answer}", describe(run.view)));
-        if let Some(rule) = Locator::new(document).rule(run.view) {
+        let locator = Locator::new(document);
+        if let Some(rule) = locator.rule(run.view) {
             self.say(format!("Rule: {rule}"));
         }
-        self.set("counterexample", json!({"maze": maze.to_string(), "outcome": run.outcome, "cause": run.cause, "step": run.steps, "position": run.position, "view": run.view}));
+        let repeating = reference::find_loop(document.table(), maze);
+        let diagnosis = diagnosis(&run, maze, repeating);
+        self.say(&diagnosis);
+        self.set("diagnosis", diagnosis);
+        self.set("loop", repeating);
+        self.set("counterexample", json!({"maze": maze.to_string(), "outcome": run.outcome, "cause": run.cause, "step": run.steps, "position": run.position, "view": run.view, "line": locator.line(run.view)}));
         run
     }
 
@@ -73,13 +112,15 @@ impl Report {
         let mut report = Report::default();
         let locator = Locator::new(document);
         let mut runs = Vec::<Run>::new();
-        let mut steps = Vec::new();
+        let (mut steps, mut loops) = (Vec::new(), Vec::new());
         for maze in mazes {
             report.text += if runs.is_empty() { "" } else { "\n" };
             let mut number = 0;
+            let repeating = reference::find_loop(document.table(), maze);
+            loops.push(repeating);
             let run = reference::watch(document.table(), maze, |step| {
                 number += 1;
-                if trace {
+                if trace && repeating.is_none_or(|it| number < it.step + it.period) {
                     let answer = step.instruction.map_or("undefined".into(), |it| it.to_string());
                     let rule = locator.rule(step.view);
                     let line = format!(
@@ -93,6 +134,9 @@ impl Report {
                     steps.push(line.trim_start().to_string());
                 }
             });
+            if let Some(it) = repeating.filter(|_| trace) {
+                report.say(format!("and so on for ever, from step {} again", it.step));
+            }
             for row in &run.grid {
                 report.say(row.iter().map(|value| format!("{value:>2}")).collect::<Vec<_>>().join(" "));
             }
@@ -114,6 +158,7 @@ impl Report {
                 .map(|run| json!({"outcome": run.outcome, "cause": run.cause, "steps": run.steps, "grid": run.grid}))
                 .collect::<Vec<_>>(),
         );
+        report.set("loop", loops.into_iter().flatten().next());
         report.set("trace", trace.then_some(steps));
         let place = |run: &Run| {
             if run.outcome > Outcome::WrongPath {

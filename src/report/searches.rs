@@ -88,6 +88,7 @@ impl Report {
                 .say("failed: only a table that passes can be minimised. Repair it first, or use `repair --minimize`."),
             _ => report.undecided(result.reason.as_ref(), result.attempt.as_ref()),
         }
+        report.suspects(input, &result.suspects);
         report.effort(result.effort);
         report.set("class", scope.class);
         report.set("only", scope.only);
@@ -100,13 +101,15 @@ impl Report {
             if let Some(maze) = &result.counterexample {
                 self.parting(input, answer, maze);
             }
-            if all == 0 {
+            if all == 0 && result.edits.is_empty() {
                 self.say("The table needs no repair, and is unchanged.");
                 self.set("rules", 0);
             } else {
                 let read = if scope.only { String::new() } else { format!(", of which runs reached {reached}") };
                 self.say(format!("\nThe change, to {}{read}:", count(all, "entry")));
-                if !self.lines(input, answer) {
+                if !result.edits.is_empty() {
+                    self.edits(input, &result.edits);
+                } else if !self.lines(input, answer) {
                     match &result.change {
                         Some(change) => self.patches(change, input.table(), answer.table()),
                         None => self.say("  too many for a few rules; `pulisynth diff` describes them"),

@@ -20,15 +20,18 @@ pub enum Tweak {
 }
 
 impl Tweak {
+    /// The place of the rule that it changes, or that a new rule goes before.
+    pub fn subject(&self) -> usize {
+        let (Tweak::Replace(subject, _) | Tweak::Delete(subject) | Tweak::Insert(subject, _) | Tweak::Move(subject, _)) =
+            *self;
+        subject
+    }
+
     /// `rules` with `tweaks` made, each rule with its former place.
     pub fn apply<'a>(rules: &[Rule], tweaks: impl IntoIterator<Item = &'a Tweak>) -> Vec<(Option<usize>, Rule)> {
         let mut rules: Vec<_> = rules.iter().cloned().enumerate().map(|(place, rule)| (Some(place), rule)).collect();
         for tweak in tweaks {
-            let (Tweak::Replace(subject, _)
-            | Tweak::Delete(subject)
-            | Tweak::Insert(subject, _)
-            | Tweak::Move(subject, _)) = *tweak;
-            let at = rules.iter().position(|rule| rule.0 == Some(subject)).unwrap_or(rules.len());
+            let at = rules.iter().position(|rule| rule.0 == Some(tweak.subject())).unwrap_or(rules.len());
             match tweak {
                 Tweak::Insert(_, rule) => rules.insert(at, (None, rule.clone())),
                 _ if at == rules.len() => {}

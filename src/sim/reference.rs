@@ -135,3 +135,30 @@ impl Robot {
 fn neighbours((row, column): Position) -> [Position; 4] {
     [(row, column.wrapping_sub(1)), (row + 1, column), (row, column + 1), (row.wrapping_sub(1), column)]
 }
+
+/// A run that repeats itself for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Loop {
+    /// The first step that comes again, counted from 1.
+    pub step: u32,
+    pub period: u32,
+}
+
+/// The loop of the run on `maze`, if it enters one within the step limit (Brent's method).
+pub fn find_loop(table: &Table, maze: &Maze) -> Option<Loop> {
+    let step = |robot: &mut Robot| robot.follow(table.get(robot.view())?).is_none().then_some(());
+    let (mut saved, mut robot) = (Robot::new(maze), Robot::new(maze));
+    let (mut power, mut period) = (1, 0);
+    while period == 0 || saved != robot {
+        if period == power {
+            (saved, power, period) = (robot.clone(), Some(2 * power).filter(|&power| power <= 2 * STEP_LIMIT)?, 0);
+        }
+        step(&mut robot)?;
+        period += 1;
+    }
+    let (mut behind, mut ahead) = (Robot::new(maze), Robot::new(maze));
+    (0..period).try_for_each(|_| step(&mut ahead))?;
+    let before =
+        std::iter::from_fn(|| (behind != ahead).then(|| step(&mut behind).and(step(&mut ahead)))).count() as u32;
+    (before + period <= STEP_LIMIT).then_some(Loop { step: before + 1, period })
+}

@@ -1,11 +1,13 @@
 //! The encodings, over one thin wrapper of Z3.
 
+mod conjunction;
 mod cover;
 mod export;
 mod holes;
 mod solver;
 mod unroll;
 
+pub(crate) use conjunction::Conjunction;
 pub(crate) use cover::{Demand, RunClause, cheapest};
 pub use export::{Query, export};
 pub(crate) use holes::Choices;

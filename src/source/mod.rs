@@ -1,5 +1,21 @@
-//! A C++ submission: build it, run it, and write it back.
+//! A C++ submission: build it, run it, parse it, list its edits, and write it back.
 
-pub(crate) mod build;
+mod compiler;
+pub(crate) mod edits;
+mod lines;
+mod names;
+mod patch;
 mod process;
+mod recording;
+mod schemata;
+mod submission;
+mod syntax;
 pub(crate) mod write;
+
+pub(crate) use lines::Lines;
+pub(crate) use names::Names;
+pub(crate) use patch::patched;
+pub(crate) use recording::Delta;
+pub(crate) use schemata::Schemata;
+pub(crate) use submission::{Code, Submission};
+pub(crate) use syntax::Syntax;

@@ -1,15 +1,11 @@
-//! Writes submissions: from rules, as a patch on a contestant's source, or packed.
+//! Writes submissions: from rules, or packed. Neither needs `robot.h`, which some judges lack.
 //!
 //! Each form loops over the views once, so none can set a view twice.
 
 use crate::model::{Action, Instruction, Table, View};
 use crate::rules::{
-    Act, Amount, Change, Condition, FREE, Paint, Palette, Patch, RuleList, Test, Values, Way, arrow_values, members,
-    up_to,
+    Act, Amount, Condition, FREE, Paint, Palette, Patch, RuleList, Test, Values, Way, arrow_values, members, up_to,
 };
-
-/// Begins the names that a patch defines. A later patch nests around an earlier one.
-const PATCH_MARK: &str = "pulisynth_patch";
 
 /// The helpers that rules use, each with the name that calls for it.
 const HELPERS: [(&str, &str); 6] = [
@@ -46,9 +42,9 @@ fn way(way: Way) -> String {
     }
 }
 
-struct Writer<'a> {
-    palette: &'a Palette,
-    top: u8,
+pub(super) struct Writer<'a> {
+    pub palette: &'a Palette,
+    pub top: u8,
 }
 
 impl Writer<'_> {
@@ -152,7 +148,7 @@ impl Writer<'_> {
     }
 
     /// Everything up to and including `Answer decide(Answer old)`, which reads `view`.
-    fn decide(&self, patches: &[Patch], commented: bool) -> String {
+    pub fn decide(&self, patches: &[Patch], commented: bool) -> String {
         let comment = |patch: &Patch| {
             if commented { format!("    // {}\n", self.palette.rule_text(&patch.rule)) } else { String::new() }
         };
@@ -195,7 +191,7 @@ impl Writer<'_> {
 }
 
 /// Runs `body` with `view` set to each view from a free cell, in ascending order.
-fn each_view(top: u8, body: &str) -> String {
+pub(super) fn each_view(top: u8, body: &str) -> String {
     let side = |name| format!("    for (int {name} = -2; {name} <= {top}; {name}++)");
     format!(
         "    for (int c = 0; c <= {top}; c++)\n{}\n{}\n{}\n{} {{\n        view = {{c, w, s, e, n}};\n{body}    }}\n",
@@ -208,7 +204,7 @@ fn each_view(top: u8, body: &str) -> String {
 
 fn submission(top: u8, definitions: &str, body: &str) -> String {
     format!(
-        "// A Pulibot program, written by pulisynth.\n#include \"robot.h\"\n#include <vector>\n\n{definitions}\nvoid program_pulibot() {{\n{}}}\n",
+        "// A Pulibot program, written by pulisynth.\n#include <vector>\n\nvoid set_instruction(std::vector<int> S, int Z, char A);\n\n{definitions}\nvoid program_pulibot() {{\n{}}}\n",
         each_view(top, body)
     )
 }
@@ -221,51 +217,6 @@ pub fn from_rules(list: &RuleList) -> String {
         &Writer { palette: &list.palette, top: list.top() }.decide(&patches, patches.len() <= 120),
         body,
     )
-}
-
-/// The contestant's `source`, whole, between lines that apply `change` to its calls.
-pub fn patched(source: &str, change: &Change, top: u8) -> String {
-    let id = format!("{PATCH_MARK}{}", (1..).find(|n| !source.contains(&format!("{PATCH_MARK}{n}"))).unwrap_or(1));
-    // In a source that was patched before, the calls of the earlier patch pass through this one.
-    let before = format!(
-        "// pulisynth: the program below is unchanged. Its calls pass through the patch at the end of the file.\n\
-         #include \"robot.h\"\n#pragma push_macro(\"set_instruction\")\n#pragma push_macro(\"program_pulibot\")\n\
-         #undef set_instruction\n#undef program_pulibot\n#define set_instruction {id}_record\n#define program_pulibot {id}_original\n\
-         void set_instruction(std::vector<int> S, int Z, char A);\n\n"
-    );
-    let decide = Writer { palette: &change.palette, top }.decide(&change.patches, true);
-    let apply = "        if ((w == -2 && e == -2) || (s == -2 && n == -2) || (w < 0 && s < 0 && e < 0 && n < 0)) continue; // In no maze.\n        \
-                 Answer &answer = calls[number(view)];\n        answer = decide(answer);\n";
-    let after = format!(
-        "\n// ---- The patch, written by pulisynth. `old` is what the program above set for the view. ----\n\
-         #pragma pop_macro(\"set_instruction\")\n#pragma pop_macro(\"program_pulibot\")\n{}namespace {id} {{\n{decide}\n\
-         static std::vector<Answer> calls(22 * 22 * 22 * 22 * 22);\n\
-         static int number(const std::vector<int> &S) {{\n    int n = 0;\n    for (int value : S) n = n * 22 + value + 2;\n    return n;\n}}\n\
-         static void apply() {{\n{}    for (int n = 0; n < int(calls.size()); n++) {{\n        if (!calls[n].action) continue;\n        \
-         for (int i = 4, rest = n; i >= 0; i--, rest /= 22) view[i] = rest % 22 - 2;\n        set_instruction(view, calls[n].colour, calls[n].action);\n    }}\n}}\n}}\n\
-         void {id}_record(std::vector<int> S, int Z, char A) {{ {id}::calls[{id}::number(S)] = {{Z, A}}; }}\n\
-         void program_pulibot() {{\n    {id}_original();\n    {id}::apply();\n}}\n",
-        undefine(source, &format!("{decide} calls number apply rest value int i n c w s e S Z A")),
-        each_view(top, apply),
-    );
-    let ending = if source.contains("\r\n") { "\r\n" } else { "\n" };
-    format!(
-        "{}{source}{}{}",
-        before.replace('\n', ending),
-        if source.ends_with('\n') { "" } else { ending },
-        after.replace('\n', ending)
-    )
-}
-
-/// `#undef` for each macro of `source` whose name `code` uses for something else.
-fn undefine(source: &str, code: &str) -> String {
-    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
-    let defined = source.lines().filter_map(|line| {
-        line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("define")?.trim_start().split(is_gap).next()
-    });
-    let clashing: std::collections::BTreeSet<&str> =
-        defined.filter(|name| !name.is_empty() && code.split(is_gap).any(|word| word == *name)).collect();
-    clashing.into_iter().map(|name| format!("#undef {name}\n")).collect()
 }
 
 /// For a table with no short rules: its answers in order of view, with repeats counted.

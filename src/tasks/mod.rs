@@ -1,8 +1,10 @@
 //! The searches that users ask for, each a short schedule of proposers.
 
+mod explain;
 mod explore;
 mod fill;
 mod holes;
+mod in_source;
 mod minimize;
 mod repair;
 mod shards;
@@ -11,6 +13,7 @@ mod synthesize;
 #[cfg(test)]
 mod tests;
 
+pub use explain::{Explanation, explain};
 pub use explore::{Discovery, Exploration, explore};
 pub use fill::fill;
 pub use minimize::{Objective, Reduction, minimize};

@@ -1,14 +1,16 @@
 //! `repair`: may change any entry, and changes few.
 
+use super::in_source;
 use super::shorten::shorten;
 use crate::control::Control;
 use crate::document::Document;
-use crate::engine::{Answer, Clock, Found, Problem, Proposer, Request, Search, Synthesis, method};
+use crate::engine::{Answer, Clock, Editing, Found, Problem, Proposer, Request, Search, Synthesis, method};
 use crate::error::{Error, Result};
 use crate::model::{Table, View};
 use crate::propose::{bounded::Unroller, genetic::Evolution, repair::Repairer, strategy::advice};
 use crate::rules::{Change, Tweak, first_match};
 use crate::sim::Outcome;
+use crate::source::Submission;
 use crate::verify::Finding;
 
 /// Changes `input` until it passes the request's mazes. A table that passes comes back unchanged.
@@ -18,12 +20,17 @@ pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<
     if input.rule_file().is_some_and(|file| file.holes > 0) {
         return Err(Error::Usage("the rules have holes; use `fill` for those".into()));
     }
+    if request.editing == Editing::Source && input.submission().is_none() {
+        return Err(Error::Usage("only a .cpp file has a source to edit".into()));
+    }
     let clock = Clock::new(control);
     let mut search = request.begin("repair", Some(input), &clock)?;
     let top = request.max_colour.unwrap_or(input.table.z_star().max(1));
+    let submission = input.submission();
+    let lawful = submission.is_none_or(|submission| submission.recording.violations == 0);
     let failing = match search.check(&input.table, &|_| false) {
         Finding::Stopped => return Ok(Synthesis::default().after(&search)),
-        Finding::Passed(verified) if input.table.z_star() <= top => {
+        Finding::Passed(verified) if input.table.z_star() <= top && lawful => {
             let found = Found::new(*verified, method::GIVEN).stated_as(input.revised(input.table.clone(), control));
             return Ok(Synthesis { changed: Some((0, 0)), ..found.into() }.after(&search));
         }
@@ -31,11 +38,37 @@ pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<
         Finding::Failed(verdict) => verdict.counterexamples,
     };
     search.journal.add(&failing);
-    let result = mend(input, &problem(input, top, request, control)?, request, &mut search)?;
+    let result = match submission.filter(|_| request.editing != Editing::Table) {
+        Some(submission) => source_first(input, submission, top, request, &mut search)?,
+        None => mend(input, &problem(input, top, request, control)?, request, &mut search)?,
+    };
     Ok(Synthesis { counterexample: failing.first().copied(), ..result }.after(&search))
 }
 
-fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Problem> {
+fn source_first(
+    input: &Document,
+    submission: &Submission,
+    top: u8,
+    request: &Request,
+    search: &mut Search,
+) -> Result<Synthesis> {
+    let only = request.editing == Editing::Source;
+    let limits = search.control.for_share(if only { 1.0 } else { search.control.settings.source_share });
+    let (answer, edits, suspects) = in_source::mend(submission, request, search, &limits)?;
+    match answer {
+        Answer::Solved(found) => {
+            Ok(Synthesis { edits, changed: Some(changed(&input.table, &found)), ..Synthesis::from(*found) })
+        }
+        answer if only => Ok(Synthesis { suspects, ..answer.into() }),
+        _ => {
+            let mut result = mend(input, &problem(input, top, request, search.control)?, request, search)?;
+            result.notes.push("No edit of the source was found, so the source is unchanged, and a patch at its end changes the table.".into());
+            Ok(Synthesis { suspects, ..result })
+        }
+    }
+}
+
+pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Problem> {
     let given: Table = input.table.entries().filter(|entry| entry.1.colour <= top).collect();
     let mut frozen = Table::default();
     let rules = input
@@ -97,7 +130,10 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
         let proposers: &mut [&mut dyn Proposer] = &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution];
         end = search.solve("repairing more widely", proposers, usize::MAX)?;
     }
-    let Answer::Solved(mut found) = end else { return Ok(end.into()) };
+    let Answer::Solved(mut found) = end else {
+        let suspects = input.rule_file().map_or(Vec::new(), |file| repairer.suspect_lines(file));
+        return Ok(Synthesis { suspects, ..end.into() });
+    };
 
     let guesser = guesser.filter(|guesser| guesser.method() == found.method);
     let by_repairer = repairer.attempt().is_some_and(|attempt| attempt.0 == found.table());

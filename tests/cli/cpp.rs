@@ -31,17 +31,20 @@ fn written_submissions_compile_to_the_same_table() {
 }
 
 #[test]
-fn a_repair_keeps_the_contestants_source_and_can_be_patched_again() {
+fn a_patch_keeps_the_contestants_source_and_can_be_patched_again() {
     let desk = Desk::new();
-    let source = format!("#define at(x) x\n#define view 42\n{}", desk.read("specs/robot.cpp"));
+    let macros = "#define at(x) x\n#define view 42\n#define size 3\n";
+    let header = "#include <vector>\nvoid set_instruction(std::vector<int>, int, char);";
+    let source = desk.read("specs/robot.cpp").replace("#include \"robot.h\"", header) + macros + "#define answer 1\n";
     desk.write("robot.cpp", &source);
-    desk.run(0, "repair robot.cpp -o fixed.cpp");
+    desk.run(0, "repair robot.cpp -o fixed.cpp --edit table");
+    assert_eq!(desk.shell("c++ -c fixed.cpp").code, 0);
     assert_has(&desk.read("fixed.cpp"), &source);
     desk.write(
         "again.cpp",
         &desk.read("fixed.cpp").replace("if (goal) return {1, 'T'};", "if (goal) return {0, 'T'};"),
     );
-    desk.run(0, "repair again.cpp -o twice.cpp --class two-row");
+    desk.run(0, "repair again.cpp -o twice.cpp --class two-row --edit table");
     desk.run(0, "verify twice.cpp --class two-row");
 }
 
@@ -77,4 +80,21 @@ fn each_way_for_a_submission_to_go_wrong_has_its_own_message() {
         assert_has(&desk.run(2, "verify bad.cpp").err, message);
     }
     assert_has(&desk.shell("CXX=no-such-compiler pulisynth verify bad.cpp").err, "cannot start the C++ compiler");
+}
+
+#[test]
+fn a_submission_is_built_and_run_as_in_the_contest_and_leaves_no_process() {
+    let desk = Desk::new();
+    let body = "#ifdef EVAL\nvolatile char big[100 << 20];\nfor (volatile char &c : big) c = 1;\nset_instruction({0, 0, 0, 0, 0}, big[5], 'T');\n#endif\n";
+    desk.write(
+        "big.cpp",
+        &program(&format!("{body}system(\"sleep 600 & echo $! > {}\");", desk.path("pid").display())),
+    );
+    desk.write("my cc", "#!/bin/sh\ntest \"$1\" = c++ && exec \"$@\"\n");
+    let ran = desk
+        .shell("chmod +x 'my cc'; CXX=\"'./my cc' c++ -O1\" XDG_CACHE_HOME=$PWD/cache pulisynth convert big.cpp -o -");
+    assert_eq!(ran.out, "0 0 0 0 0 1 T\n", "{}", ran.err);
+    assert_eq!(desk.shell("ls cache/pulisynth/*/grader.o").code, 0);
+    let state = std::fs::read_to_string(format!("/proc/{}/stat", desk.read("pid").trim())).unwrap_or_default();
+    assert!(state.is_empty() || state.contains(") Z "), "{state}");
 }

@@ -7,6 +7,7 @@ mod long_runs;
 mod manual;
 mod other_tools;
 mod searches;
+mod source;
 
 use serde_json::Value;
 use std::path::PathBuf;

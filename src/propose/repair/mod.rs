@@ -13,6 +13,8 @@ mod pool;
 mod repairer;
 mod schedule;
 mod select;
+mod source;
 mod suite;
 
 pub use repairer::Repairer;
+pub use source::SourceRepairer;

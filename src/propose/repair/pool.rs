@@ -13,6 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// How many witnesses and failing runs a maze remembers.
 const MEMORY: usize = 8;
+/// What a barred set costs: more than all the mazes together.
+const BARRED: u32 = 10_000_000;
 
 /// A change to the table, spelt out as entries.
 #[derive(Clone)]
@@ -28,6 +30,8 @@ pub struct Edit {
 pub enum Origin {
     Entries,
     Rules(Tweak),
+    /// The number of an edit to the C++.
+    Source(usize),
 }
 
 impl Edit {
@@ -55,6 +59,8 @@ pub struct Pool {
     pub suite: Suite,
     records: Vec<Record>,
     pub runners: Vec<Runner>,
+    /// Sets of edits that are no answer, whatever the mazes say.
+    pub barred: Vec<BTreeSet<usize>>,
 }
 
 impl Pool {
@@ -69,6 +75,7 @@ impl Pool {
             suite: Suite::new(top, control.settings.maze_weight),
             records: Vec::new(),
             runners,
+            barred: Vec::new(),
         }
     }
 
@@ -125,7 +132,9 @@ impl Pool {
 
     /// The costs of the edits that are on, plus the weights of the failing mazes.
     pub fn objective(&self) -> u32 {
-        self.on.iter().map(|&id| self.edits[id].cost).sum::<u32>() + self.suite.loss()
+        self.on.iter().map(|&id| self.edits[id].cost).sum::<u32>()
+            + self.suite.loss()
+            + if self.barred.contains(&self.on) { BARRED } else { 0 }
     }
 
     /// The edits that are on, and `more`.
@@ -219,6 +228,13 @@ impl Pool {
                 *demands.entry(Demand { witnesses: (!hopeful).then_some(witnesses), failures }).or_insert(0) +=
                     test.weight;
             }
+        }
+        for set in self.barred.iter().filter(|set| set.iter().all(|id| offered.contains_key(id))) {
+            let clause = RunClause {
+                used: set.iter().copied().collect(),
+                missed: offered.keys().copied().filter(|id| !set.contains(id)).collect(),
+            };
+            demands.insert(Demand { witnesses: None, failures: vec![clause] }, BARRED);
         }
         demands
     }

@@ -2,15 +2,15 @@
 
 use super::candidates::{Candidates, Corrections, Knowledge, Offer, Offered, PartialFixes, TableEdits, narrowed};
 use super::guess::Guesser;
-use super::localise::{Suspects, Targets};
+use super::localise::{Suspects, Targets, ranked, rule_spectrum};
 use super::pool::{Edit, Pool};
 use super::schedule::Schedule;
 use super::select::Selector;
 use crate::control::Control;
-use crate::engine::{Problem, Proposal, Proposer, method};
+use crate::engine::{Problem, Proposal, Proposer, Suspect, method};
 use crate::model::{Instruction, Maze, Table, View};
 use crate::propose::refute::refute;
-use crate::rules::Tweak;
+use crate::rules::{RuleFile, Tweak};
 use crate::settings::Heuristic;
 use crate::sim::Outcome;
 use crate::verify::{Scope, Verdict};
@@ -42,6 +42,8 @@ pub struct Repairer<'a> {
     /// Empty unless the given table fails nearly every maze. They take turns.
     branches: VecDeque<Branch>,
     offered: Offered,
+    /// The suspicion of each of the author's rules, before any edit.
+    spectrum: Vec<f64>,
     /// The corrections of outliers that are in the pool.
     corrections: Vec<usize>,
 }
@@ -62,6 +64,7 @@ impl<'a> Repairer<'a> {
             problem,
             control,
             guessing,
+            spectrum: rule_spectrum(problem, &pool.suite),
             pool,
             schedule: Schedule::default(),
             targets: Targets::new(scope, control),
@@ -88,6 +91,14 @@ impl<'a> Repairer<'a> {
     /// The edits in force that are changes to the rules which state the table.
     pub fn tweaks(&self) -> Vec<Tweak> {
         self.pool.tweaks()
+    }
+
+    /// The lines of `file`, which states the given table, that most likely hold the fault.
+    pub fn suspect_lines(&self, file: &RuleFile) -> Vec<Suspect> {
+        let line = |place: usize| file.rules.get(place).or(file.rules.last()).map_or(1, |rule| rule.line + 1);
+        let score = 1.0 - self.pool.suite.failing_share() / 2.0;
+        let tweaked = self.tweaks().into_iter().map(|tweak| (line(tweak.subject()), score));
+        ranked(tweaked.chain(self.spectrum.iter().enumerate().map(|(place, suspicion)| (line(place), suspicion / 2.0))))
     }
 
     fn round(&mut self) {
@@ -121,19 +132,6 @@ impl<'a> Repairer<'a> {
         }
         self.selector.choose(&mut self.pool);
 
-        if std::env::var("D").is_ok() {
-            eprintln!(
-                "age {age} {:?} fail {:.3} br {} {:?}",
-                self.pool
-                    .on
-                    .iter()
-                    .map(|&i| (i, self.pool.edits[i].entries.len(), self.pool.edits[i].cost))
-                    .collect::<Vec<_>>(),
-                self.pool.suite.failing_share(),
-                self.branches.len(),
-                self.control.deadline.map(|d| d - std::time::Instant::now())
-            );
-        } //DBG
         for &(test, _) in suspects.targets.iter().filter(|_| least_share == 0.0) {
             let test = &mut self.pool.suite.tests[test];
             test.weight += if test.passed() { 0 } else { test.weight.min(4 * settings.maze_weight) };

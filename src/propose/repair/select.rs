@@ -31,6 +31,22 @@ impl<'a> Selector<'a> {
         changed
     }
 
+    /// Puts `offers` in the pool and tries each by itself, keeping the best.
+    pub fn try_alone(&self, pool: &mut Pool, offers: Vec<Offer>) {
+        for offer in offers.into_iter().take_while(|_| !self.control.stopped()) {
+            let ids = offer.edits.into_iter().map(|edit| pool.add(edit)).collect();
+            pool.attempt(ids);
+        }
+    }
+
+    /// Tries each edit of the pool by itself on the mazes as they are now, and lets Z3 choose again.
+    pub fn reconsider(&mut self, pool: &mut Pool) {
+        for id in (0..pool.edits.len()).take_while(|_| !self.control.stopped()) {
+            pool.attempt([id].into());
+        }
+        self.choose(pool);
+    }
+
     /// Switches off each edit that the mazes can do without, the dearest first.
     pub fn drop_needless(&self, pool: &mut Pool) {
         let mut ids: Vec<usize> = pool.on.iter().copied().collect();

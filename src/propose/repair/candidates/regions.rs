@@ -50,7 +50,7 @@ impl Regions {
         }
         let rank = |(&region, tests): (&Region, &TestSet)| {
             let lopsided = *self.lopsided.entry(region).or_insert_with(|| is_lopsided(context, region));
-            let suspicion = suspicion(suite, tests);
+            let suspicion = suspicion(tests.common(&suite.failing), suite.failures(), tests.common(&suite.passing));
             (if lopsided { 8.0 * suspicion } else { suspicion }, lopsided, region)
         };
         let mut ranked: Vec<(f64, bool, Region)> = readers.iter().map(rank).collect();

@@ -5,5 +5,5 @@ mod spectrum;
 mod targets;
 
 pub use outliers::{Cause, Outliers};
-pub use spectrum::suspicion;
+pub use spectrum::{ranked, rule_spectrum, suspicion};
 pub use targets::{Suspects, Targets};

@@ -1,54 +1,22 @@
-//! A table together with the form in which its author wrote it.
+//! Reading a document, and changing it as little as it takes.
 
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::tbl::{self, Holes};
-use crate::format::{check_writable, extension, name, read_text, write_file};
+use crate::format::{Format, name, read_bytes, read_text};
 use crate::model::{Table, View};
 use crate::rules::{self, Change, MOST_RULES, Palette, RuleFile, RuleList, first_match};
-use crate::source::{build, write};
+use crate::source::{Code, Lines, Submission};
 use std::path::Path;
-
-/// A way to write a table down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// One entry a line.
-    Tbl,
-    /// The rule language.
-    Rules,
-    /// A contest submission.
-    Cpp,
-}
-
-impl Format {
-    /// The format that the extension of `path` names; `-` and devices are `.tbl`.
-    pub fn of(path: &Path) -> Result<Format> {
-        match extension(path).as_str() {
-            "tbl" => Ok(Format::Tbl),
-            "rules" => Ok(Format::Rules),
-            "cpp" | "cc" | "cxx" => Ok(Format::Cpp),
-            "" if path == Path::new("-") || path.starts_with("/dev") => Ok(Format::Tbl),
-            _ => Err(Error::file(
-                name(path),
-                "a table's file ends in .tbl, .rules or .cpp, perhaps with .gz; the built-in ones are bfs, rotor and prune",
-            )),
-        }
-    }
-
-    /// Fails now if a table could not be saved at `path`.
-    pub fn check_output(path: &Path) -> Result<Format> {
-        check_writable(path).and_then(|()| Format::of(path))
-    }
-}
+use std::sync::{Arc, OnceLock};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) enum Source {
     #[default]
     Entries,
     Rules(RuleFile),
-    /// A submission's text, and the table that this text sets.
-    Cpp(String, Table),
+    /// A submission, and once they are asked for, the lines behind its entries.
+    Cpp(Arc<Submission>, Arc<OnceLock<Lines>>),
 }
 
 /// A table as it was read or found, with its holes, and with the rules or C++ that stated it.
@@ -70,12 +38,31 @@ impl Document {
     ///
     /// A `.cpp` file is compiled and **run**, with the rights of this process.
     pub fn load(path: impl AsRef<Path>, control: &Control) -> Result<Document> {
+        Document::load_to_mend(path, control)?.lawful(control)
+    }
+
+    /// Reads as [`Document::load`] does, but takes a submission that sets a view twice or gives a bad
+    /// colour or action, since [`repair`](crate::repair) can mend that. Such a view counts as undefined.
+    pub fn load_to_mend(path: impl AsRef<Path>, control: &Control) -> Result<Document> {
         let path = path.as_ref();
         if let Some(file) = path.to_str().and_then(rules::built_in) {
             return Ok(Document::of_file(file));
         }
-        let format = Format::of(path)?;
-        Document::read(&name(path), path, read_text(path)?, format, control)
+        match Format::of(path)? {
+            Format::Cpp => {
+                Submission::of(Code::new(&name(path), path, &read_bytes(path)?), control).map(Document::of_submission)
+            }
+            format => Document::parse(&name(path), &read_text(path)?, format, control),
+        }
+    }
+
+    fn lawful(self, control: &Control) -> Result<Document> {
+        self.violation(control).map_or(Ok(self), Err)
+    }
+
+    /// The first call of a submission that the contest's grader would refuse.
+    pub fn violation(&self, control: &Control) -> Option<Error> {
+        self.submission()?.violation(control)
     }
 
     /// Reads a table from `text`, which errors call `name`. C++ is compiled and **run**.
@@ -91,21 +78,37 @@ impl Document {
     /// # Ok::<(), pulisynth::Error>(())
     /// ```
     pub fn parse(name: &str, text: &str, format: Format, control: &Control) -> Result<Document> {
-        Document::read(name, Path::new("-"), text.into(), format, control)
+        match format {
+            Format::Tbl => {
+                tbl::parse(name, text).map(|(table, holes)| Document { table, holes, source: Source::Entries })
+            }
+            Format::Rules => RuleFile::parse(name, text).map(Document::of_file),
+            Format::Cpp => {
+                Document::of_submission(Submission::of(Code::new(name, Path::new("-"), text.as_bytes()), control)?)
+                    .lawful(control)
+            }
+        }
     }
 
-    fn read(name: &str, path: &Path, text: String, format: Format, control: &Control) -> Result<Document> {
-        Ok(match format {
-            Format::Tbl => {
-                tbl::parse(name, &text).map(|(table, holes)| Document { table, holes, source: Source::Entries })?
-            }
-            Format::Rules => Document::of_file(RuleFile::parse(name, &text)?),
-            Format::Cpp => build::read(name, path, &text, control).map(|table| Document {
-                table: table.clone(),
-                holes: Holes::new(),
-                source: Source::Cpp(text, table),
-            })?,
-        })
+    pub(crate) fn of_submission(submission: Submission) -> Document {
+        Document {
+            table: submission.table.clone(),
+            holes: Holes::new(),
+            source: Source::Cpp(Arc::new(submission), Arc::default()),
+        }
+    }
+
+    /// The submission that this was read from. The table may have been changed since.
+    pub(crate) fn submission(&self) -> Option<&Submission> {
+        if let Source::Cpp(submission, _) = &self.source { Some(submission) } else { None }
+    }
+
+    /// Finds the line behind each entry of a submission, so that reports name it. That takes a
+    /// second build and a run for each statement.
+    pub fn locate(&self, control: &Control) {
+        if let Source::Cpp(submission, lines) = &self.source {
+            lines.get_or_init(|| Lines::of(submission, control));
+        }
     }
 
     pub(crate) fn of_file(file: RuleFile) -> Document {
@@ -157,58 +160,13 @@ impl Document {
                 let patched = Document::of_file(with_patch(file, &table, control));
                 if patched.table.z_star() > table.z_star() { table.into() } else { patched }
             }
-            Source::Cpp(_, set) if set.entries().any(|(view, it)| view.own() < 0 && it.colour > table.z_star()) => {
+            Source::Cpp(read, _)
+                if read.table.entries().any(|(view, it)| view.own() < 0 && it.colour > table.z_star()) =>
+            {
                 table.into()
             }
             source => Document { table, holes: Holes::new(), source: source.clone() },
         }
-    }
-
-    /// The text of the document in `format`, and a warning if that form is a poor fit.
-    pub fn print(&self, format: Format, control: &Control) -> Result<(String, Option<&'static str>)> {
-        let holes_fit =
-            matches!((format, &self.source), (Format::Tbl, Source::Entries) | (Format::Rules, Source::Rules(_)));
-        if self.holes() > 0 && !holes_fit {
-            return Err(Error::Usage(
-                "the table has holes, which only its own format can hold; `fill` them first".into(),
-            ));
-        }
-        Ok(match (format, &self.source) {
-            (Format::Tbl, _) => (tbl::print(&self.table, &self.holes), None),
-            (Format::Rules, Source::Rules(file)) => (file.text(), None),
-            (Format::Cpp, Source::Cpp(text, set)) if *set == self.table => (text.clone(), None),
-            (Format::Cpp, Source::Cpp(text, set)) => {
-                let top = set.z_star().max(self.table.z_star());
-                let change =
-                    Change::between(set, &self.table, View::occurring(top), self.palette(), true, MOST_RULES, control);
-                (
-                    write::patched(text, &change, top),
-                    (change.patches.len() > MOST_RULES)
-                        .then_some("the change has no short rules, so the patch lists entries"),
-                )
-            }
-            _ => {
-                let list = self.rules(control);
-                let long = list.rules.len() > MOST_RULES;
-                match format {
-                    Format::Cpp if long => (
-                        write::packed(&self.table),
-                        Some("no short rules were found for this table, so the C++ holds it packed"),
-                    ),
-                    Format::Cpp => (write::from_rules(&list), None),
-                    _ => (
-                        list.to_string(),
-                        long.then_some("no short rules were found for this table, so most rules state one entry each"),
-                    ),
-                }
-            }
-        })
-    }
-
-    /// Writes the document in the format that `path` names. Returns the warning of [`Document::print`].
-    pub fn save(&self, path: impl AsRef<Path>, control: &Control) -> Result<Option<&'static str>> {
-        let (text, warning) = self.print(Format::of(path.as_ref())?, control)?;
-        write_file(path.as_ref(), text.as_bytes()).map(|()| warning)
     }
 }
 

@@ -1,0 +1,194 @@
+//! The names that a submission declares: what kind of thing each is, and where it can be used.
+
+use super::syntax::{Node, Syntax};
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Flag,
+    Number,
+    /// A number that is given a name.
+    Constant,
+    Letter,
+    Sequence,
+    Map,
+    /// With this many parameters.
+    Function(usize),
+    Field,
+    Other,
+}
+
+#[derive(Clone)]
+pub struct Name<'a> {
+    pub text: &'a str,
+    pub kind: Kind,
+    pub node: Node<'a>,
+    /// What it is initialised with or stands for.
+    pub value: Option<Node<'a>>,
+    visible: Range<usize>,
+}
+
+pub struct Names<'a> {
+    pub all: Vec<Name<'a>>,
+    /// The names whose values the compiler needs, as in the size of an array.
+    needed: BTreeSet<&'a str>,
+}
+
+const SCOPES: [&str; 9] = [
+    "compound_statement",
+    "for_statement",
+    "for_range_loop",
+    "if_statement",
+    "lambda_expression",
+    "function_definition",
+    "field_declaration_list",
+    "preproc_function_def",
+    "translation_unit",
+];
+
+pub fn is_boolean(node: Node) -> bool {
+    match node.kind() {
+        "parenthesized_expression" => node.children().into_iter().all(is_boolean),
+        "true" | "false" => true,
+        _ => ["==", "!=", "<", "<=", ">", ">=", "&&", "||", "!", "and", "or", "not"].contains(&node.operator()),
+    }
+}
+
+fn arity(function: Node) -> Kind {
+    let parameters =
+        function.child("declarator").unwrap_or(function).child("parameters").or(function.child("parameters"));
+    Kind::Function(parameters.map_or(0, |list| list.children().len()))
+}
+
+/// The name that `node` declares, if it does.
+fn declared(node: Node<'_>) -> Option<Name<'_>> {
+    let parent = node.parent().filter(|_| ["identifier", "field_identifier"].contains(&node.kind()))?;
+    let mut owner = parent;
+    let (kind, value) = match parent.kind() {
+        "enumerator" | "preproc_def" if node.field() == Some("name") => {
+            let letter = parent.child("value").is_some_and(|value| value.text().starts_with('\''));
+            let number = parent.kind() == "enumerator"
+                || parent
+                    .child("value")?
+                    .text()
+                    .trim_start_matches(['(', '-', ' '])
+                    .starts_with(|c: char| c.is_ascii_digit());
+            (
+                if letter {
+                    Kind::Letter
+                } else if number {
+                    Kind::Constant
+                } else {
+                    Kind::Other
+                },
+                parent.child("value"),
+            )
+        }
+        "preproc_function_def" if node.field() == Some("name") => (arity(parent), parent.child("value")),
+        "preproc_params" | "structured_binding_declarator" => (Kind::Number, None),
+        "comma_expression" if node.field() == Some("left") && parent.parent()?.parent()?.is_loop_macro() => {
+            (Kind::Number, None)
+        }
+        _ if node.field() == Some("declarator") || parent.kind() == "reference_declarator" => {
+            let wrappers: Vec<Node> =
+                node.lineage().skip(1).take_while(|node| node.kind().ends_with("declarator")).collect();
+            owner = wrappers.last().unwrap_or(&node).parent()?;
+            let value = wrappers.iter().find_map(|wrapper| wrapper.child("value")).or(owner.child("default_value"));
+            let wrapped = |kind: &str| wrappers.iter().find(|wrapper| wrapper.kind() == kind);
+            let name = owner.child("type").map_or("", Node::text).trim_start_matches("std::");
+            let constant =
+                owner.tokens().any(|token| token.text().starts_with("const") && token.kind() == "type_qualifier");
+            let is_literal = |value: Node| {
+                value
+                    .descendants()
+                    .iter()
+                    .all(|node| node.kind() != "identifier" || !node.text().starts_with(char::is_lowercase))
+            };
+            let kind = match (name.split(['<', ' ']).next()?, value) {
+                (_, Some(value)) if value.kind() == "lambda_expression" => arity(value),
+                _ if wrapped("function_declarator").is_some() => arity(*wrapped("function_declarator")?),
+                _ if wrapped("array_declarator").or(wrapped("pointer_declarator")).is_some() => Kind::Sequence,
+                _ if node.kind() == "field_identifier" => Kind::Field,
+                ("vector" | "array" | "string" | "vi" | "deque", _) => Kind::Sequence,
+                ("map" | "set" | "unordered_map", _) => Kind::Map,
+                ("bool", _) => Kind::Flag,
+                ("auto", Some(value)) if is_boolean(value) => Kind::Flag,
+                ("char", _) => Kind::Letter,
+                ("pair" | "tuple" | "function", _) => Kind::Other,
+                (_, Some(value)) if constant && is_literal(value) => Kind::Constant,
+                _ => Kind::Number,
+            };
+            (kind, value)
+        }
+        _ => return None,
+    };
+    let is_function = matches!(kind, Kind::Function(_)) && SCOPES.contains(&owner.kind());
+    let scope = owner.lineage().skip(usize::from(is_function)).find(|node| SCOPES.contains(&node.kind()))?;
+    // The methods of a class see all its members.
+    let start =
+        if scope.kind() == "field_declaration_list" { scope.range().start } else { value.unwrap_or(node).range().end };
+    let end = if parent.kind() == "enumerator" && scope.kind() == "field_declaration_list" {
+        usize::MAX
+    } else {
+        scope.range().end
+    };
+    Some(Name { text: node.text(), kind, node, value, visible: start..end })
+}
+
+/// Whether `node` stands where C++ demands a constant.
+fn demands_constant(node: Node) -> bool {
+    node.field() == Some("size")
+        || node.field() == Some("value") && ["case_statement", "enumerator"].contains(&node.parent_kind())
+        || ["template_argument_list", "static_assert_declaration", "bitfield_clause"].contains(&node.kind())
+}
+
+impl<'a> Names<'a> {
+    pub fn of(syntax: &'a Syntax) -> Names<'a> {
+        let all: Vec<Name> = syntax.nodes().filter_map(declared).collect();
+        let mut needed = BTreeSet::new();
+        let mut stack: Vec<Node> = syntax.nodes().filter(|&node| demands_constant(node)).collect();
+        while let Some(node) = stack.pop() {
+            for word in node.descendants().into_iter().filter(|node| node.kind().ends_with("identifier")) {
+                if needed.insert(word.text()) {
+                    stack.extend(all.iter().filter(|name| name.text == word.text()).filter_map(|name| name.value));
+                }
+            }
+        }
+        Names { all, needed }
+    }
+
+    /// The names that can be used at `offset`, the nearest first.
+    pub fn visible(&self, offset: usize) -> Vec<&Name<'a>> {
+        let mut visible: Vec<&Name> = self.all.iter().filter(|name| name.visible.contains(&offset)).collect();
+        visible.sort_by_key(|name| std::cmp::Reverse(name.visible.start));
+        let mut seen = BTreeSet::new();
+        visible.retain(|name| seen.insert(name.text));
+        visible
+    }
+
+    /// What the identifier `node` refers to, unless it is a declaration.
+    pub fn resolve(&self, node: Node<'a>) -> Option<&Name<'a>> {
+        let used = node.kind() == "identifier" && self.all.iter().all(|name| name.node != node);
+        self.visible(node.range().start).into_iter().find(|name| used && name.text == node.text())
+    }
+
+    /// Whether every name that `node` takes from outside itself is also known at `offset`.
+    pub fn can_move(&self, node: Node<'a>, offset: usize) -> bool {
+        let visible = self.visible(offset);
+        let outside = node.descendants().into_iter().filter_map(|word| self.resolve(word));
+        outside
+            .filter(|name| !node.range().contains(&name.node.range().start))
+            .all(|name| visible.iter().any(|other| other.text == name.text))
+    }
+
+    /// Whether the compiler needs the value of `node`.
+    pub fn must_be_constant(&self, node: Node<'a>) -> bool {
+        let defines_needed = |node: Node<'a>| {
+            self.all
+                .iter()
+                .any(|name| name.value == Some(node) && self.needed.contains(name.text) && name.kind != Kind::Number)
+        };
+        node.lineage().any(|node| demands_constant(node) || defines_needed(node))
+    }
+}

@@ -1,0 +1,229 @@
+//! One build for many edits (mutant schemata): each site takes the alternative that a run names.
+//!
+//! Every alternative gets a line of its own, so the compiler's errors say which to leave out.
+
+use super::compiler::Failure;
+use super::edits::{Shape, Site, SourceEdit, spliced};
+use super::recording::{Delta, Options, Recording};
+use super::submission::{Code, Submission};
+use crate::control::Control;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::time::Duration;
+use tempfile::TempDir;
+
+const PRELUDE: &str = "extern unsigned short pulisynth_choice[];\n\
+    #define PULISYNTH_RUN(site) (__builtin_expect(pulisynth_choice[site], 0))\n\
+    #define PULISYNTH_ANY(site) (__builtin_is_constant_evaluated() ? 0 : PULISYNTH_RUN(site))\n";
+/// The builds that may fail before the edits are built one by one.
+const MOST_BUILDS: usize = 7;
+
+type Alternative = (Site, Vec<u8>);
+
+/// The instrumented source, as it is being written.
+struct Writer<'a> {
+    code: &'a [u8],
+    /// Each site before those inside it, with its alternatives.
+    sites: Vec<(&'a Site, Vec<&'a [u8]>)>,
+    next: usize,
+    text: Vec<u8>,
+    /// Where in the text each alternative is.
+    spans: Vec<(Range<usize>, Alternative)>,
+}
+
+impl<'a> Writer<'a> {
+    fn of(code: &'a [u8], alternatives: &BTreeSet<&'a Alternative>) -> Writer<'a> {
+        let mut sites: BTreeMap<&Site, Vec<&[u8]>> = BTreeMap::new();
+        alternatives.iter().for_each(|(site, text)| sites.entry(site).or_default().push(text));
+        let mut sites: Vec<_> = sites.into_iter().collect();
+        sites.sort_by_key(|(site, _)| (site.span.0, Reverse(site.span.1), site.shape));
+        let mut writer = Writer { code, sites, next: 0, text: PRELUDE.into(), spans: Vec::new() };
+        writer.range(0..code.len());
+        writer
+    }
+
+    fn say(&mut self, text: &str) {
+        self.text.extend(text.as_bytes());
+    }
+
+    fn range(&mut self, range: Range<usize>) {
+        let mut done = range.start;
+        while let Some((start, end)) =
+            self.sites.get(self.next).map(|site| site.0.span).filter(|span| span.1 <= range.end && span.0 >= done)
+        {
+            self.text.extend(&self.code[done..start]);
+            self.next += 1;
+            self.site(self.next - 1);
+            done = end;
+        }
+        self.text.extend(&self.code[done..range.end]);
+    }
+
+    fn site(&mut self, number: usize) {
+        let (site, alternatives) = self.sites[number].clone();
+        let choice = format!("PULISYNTH_{}({number})", if site.at_compile_time { "ANY" } else { "RUN" });
+        let (span, newline) = (site.span.0..site.span.1, if site.at_compile_time { " \\\n" } else { "\n" });
+        let statement = site.shape == Shape::Statement;
+        let letters = if let Shape::Letters(count) = site.shape { Some(count) } else { None };
+        self.say(if letters.is_some() { "{" } else { "" });
+        for letter in 0..letters.map_or(1, |count| count + 1) {
+            self.say(&if statement { format!("{{ if (!{choice}) {{ ") } else { format!("(!{choice} ? (") });
+            self.range(span.clone());
+            self.say(if statement { " }" } else { ")" });
+            for (text, index) in alternatives.iter().zip(1..) {
+                self.say(newline);
+                let start = self.text.len();
+                self.say(&if statement {
+                    format!("else if ({choice} == {index}) {{ ")
+                } else {
+                    format!(": {choice} == {index} ? (")
+                });
+                self.text.extend(*text);
+                self.say(if statement { " }" } else { ")" });
+                self.spans.push((start..self.text.len(), (site.clone(), text.to_vec())));
+            }
+            self.say(newline);
+            if statement {
+                self.say("else __builtin_unreachable(); }");
+            } else {
+                self.say(": (");
+                self.text.extend(&self.code[span.clone()]);
+                self.say("))");
+            }
+            self.say(&letters.map_or(String::new(), |_| format!("[{letter}], ")));
+        }
+        self.say(if letters.is_some() { "}" } else { "" });
+    }
+
+    /// The alternatives on the lines that the compiler's errors name.
+    fn blamed(&self, printed: &str, written: &Code) -> BTreeSet<Alternative> {
+        let line = |message: &str| message.split_once("submission.cpp:")?.1.split(':').next()?.parse::<usize>().ok();
+        let relevant = printed.lines().filter(|message| {
+            ["error", "required from here", "in expansion of macro"].iter().any(|word| message.contains(word))
+        });
+        let lines: BTreeSet<usize> = relevant.filter_map(line).collect();
+        let (mut blamed, mut line, mut done) = (BTreeSet::new(), 1, 0);
+        for (span, alternative) in &self.spans {
+            let first = line + written.line_ends(done..span.start);
+            (line, done) = (first + written.line_ends(span.clone()), span.end);
+            blamed.extend(lines.range(first..=line).next().map(|_| alternative.clone()));
+        }
+        blamed
+    }
+}
+
+/// Runs edits of one submission.
+pub struct Schemata<'a> {
+    submission: &'a Submission,
+    /// The instrumented program, if one could be built.
+    folder: Option<TempDir>,
+    switches: BTreeMap<Alternative, (u16, u16)>,
+    /// The alternatives that do not compile.
+    rejected: BTreeSet<Alternative>,
+    time: Duration,
+}
+
+impl<'a> Schemata<'a> {
+    /// Puts as many of `edits` behind switches as compile there.
+    pub fn build<'e>(
+        submission: &'a Submission,
+        edits: impl IntoIterator<Item = &'e SourceEdit>,
+        control: &Control,
+    ) -> Schemata<'a> {
+        let mut alternatives: BTreeSet<&Alternative> = edits.into_iter().flat_map(|edit| &edit.alternatives).collect();
+        let time = 4 * submission.recording.time + Duration::from_millis(200);
+        let mut schemata =
+            Schemata { submission, folder: None, switches: BTreeMap::new(), rejected: BTreeSet::new(), time };
+        let mut checked = false;
+        for _ in 0..MOST_BUILDS {
+            if alternatives.is_empty() || alternatives.len() > usize::from(u16::MAX) {
+                break;
+            }
+            let code = loosened(&submission.code.bytes, &alternatives);
+            let writer = Writer::of(&code, &alternatives);
+            let written = submission.code.with(writer.text.clone());
+            // Errors show in a tenth of the time when no code is made.
+            match written.compile(if checked { &["-O1"] } else { &["-O1", "-fsyntax-only"] }, control) {
+                Ok(_) if !checked => checked = true,
+                Ok(folder) => {
+                    let plain =
+                        Recording::of(&folder.path().join("submission"), folder.path(), Options::PLAIN, control);
+                    if let Some(plain) = plain.ok().filter(|plain| submission.recording.delta(plain).entries.is_empty())
+                    {
+                        schemata.time = time.max(4 * plain.time + Duration::from_millis(100));
+                        let numbered = writer.sites.iter().zip(0..).flat_map(|((site, texts), number)| {
+                            texts
+                                .iter()
+                                .zip(1..)
+                                .map(move |(text, index)| (((*site).clone(), text.to_vec()), (number, index)))
+                        });
+                        (schemata.switches, schemata.folder) = (numbered.collect(), Some(folder));
+                    }
+                    break;
+                }
+                Err(Failure::Rejected(printed)) => {
+                    let blamed = writer.blamed(&printed, &written);
+                    let count = alternatives.len();
+                    // An error elsewhere most likely comes from a constant that is no longer one.
+                    let keep = |(site, text): &Alternative| {
+                        if blamed.is_empty() {
+                            !site.in_constant && !site.at_compile_time
+                        } else {
+                            !blamed.contains(&(site.clone(), text.clone()))
+                        }
+                    };
+                    alternatives.retain(|alternative| keep(alternative));
+                    schemata.rejected.extend(blamed);
+                    if alternatives.len() == count {
+                        break;
+                    }
+                }
+                Err(_) => break,
+            }
+        }
+        schemata
+    }
+
+    /// Whether `edit` is worth running, and if so whether that takes a build of its own.
+    pub fn needs_build(&self, edit: &SourceEdit) -> Option<bool> {
+        let rejected = edit.alternatives.iter().any(|alternative| self.rejected.contains(alternative));
+        (edit.well_typed || !rejected).then(|| self.switches_for(edit).is_none())
+    }
+
+    fn switches_for(&self, edit: &SourceEdit) -> Option<Vec<(u16, u16)>> {
+        let sites = || edit.alternatives.iter().map(|alternative| alternative.0.span);
+        // An alternative is plain code, so a switch inside it would do nothing.
+        let apart = sites().all(|a| sites().filter(|b| a.0 < b.1 && b.0 < a.1).count() == 1);
+        let switches = edit.alternatives.iter().map(|alternative| self.switches.get(alternative).copied());
+        switches.collect::<Option<Vec<_>>>().filter(|switches| apart && !switches.is_empty())
+    }
+
+    /// What `edit` does to the table. `None` if it does not compile, crashes, hangs, or violates the
+    /// protocol more than `tolerated` times.
+    pub fn run(&self, edit: &SourceEdit, tolerated: u32, control: &Control) -> Option<Delta> {
+        let code = &self.submission.code;
+        let (switches, folder, program) = match self.switches_for(edit).zip(self.folder.as_ref()) {
+            Some((switches, built)) => (switches, tempfile::tempdir_in(built).ok()?, built.path().join("submission")),
+            None => {
+                let folder = code.with(spliced(&code.bytes, 0, &edit.splices)?).compile(&["-O1"], control).ok()?;
+                let program = folder.path().join("submission");
+                (Vec::new(), folder, program)
+            }
+        };
+        let options = Options { time: self.time, tolerated, locating: false, switches: &switches };
+        Some(self.submission.recording.delta(&Recording::of(&program, folder.path(), options, control).ok()?))
+    }
+}
+
+/// `code` with `const` for the `constexpr` of each variable that has a site in its value.
+fn loosened(code: &[u8], alternatives: &BTreeSet<&Alternative>) -> Vec<u8> {
+    let mut code = code.to_vec();
+    for (site, _) in alternatives.iter().filter(|alternative| alternative.0.in_constant) {
+        let start = code[..site.span.0].iter().rposition(|&byte| byte == b';').unwrap_or(0);
+        if let Some(at) = code[start..site.span.0].windows(9).rposition(|word| word == b"constexpr") {
+            code[start + at..start + at + 9].copy_from_slice(b"const    ");
+        }
+    }
+    code
+}

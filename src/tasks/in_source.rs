@@ -1,0 +1,55 @@
+//! A repair in the contestant's own C++.
+
+use crate::control::Control;
+use crate::engine::{Answer, LineEdit, Request, Search, Suspect};
+use crate::error::Result;
+use crate::propose::repair::SourceRepairer;
+use crate::source::edits::{Splice, spliced};
+use crate::source::{Code, Submission, Syntax};
+use crate::verify::Verdict;
+
+/// The highest colour that an edit may write: any that the submission writes or has a view for.
+pub fn highest_colour(submission: &Submission, request: &Request) -> u8 {
+    let mentioned = submission.table.entries().map(|(view, it)| it.colour.max(view.highest().max(1) as u8)).max();
+    request.max_colour.or(mentioned).unwrap_or(crate::model::MAX_COLOUR)
+}
+
+/// Searches until `limits` stop it. With the answer come its edits, and the suspect lines.
+pub fn mend(
+    submission: &Submission,
+    request: &Request,
+    search: &mut Search,
+    limits: &Control,
+) -> Result<(Answer, Vec<LineEdit>, Vec<Suspect>)> {
+    search.announce("building the edits", None);
+    let (syntax, known) =
+        (Syntax::of(&submission.code.bytes), Verdict::failing(search.journal.counterexamples().to_vec()));
+    let mut repairer =
+        SourceRepairer::new(submission, &syntax, highest_colour(submission, request), search.scope, &known, limits);
+    let answer = search.solve("editing the source", &mut [&mut repairer], usize::MAX)?;
+    let edits = if answer.is_undecided() { Vec::new() } else { by_lines(&submission.code, repairer.splices()) };
+    Ok((answer, edits, repairer.suspect_lines()))
+}
+
+/// `splices` as changes to whole lines, those on the same lines together.
+fn by_lines(code: &Code, mut splices: Vec<Splice>) -> Vec<LineEdit> {
+    splices.sort_by_key(|splice| splice.0.start);
+    let mut groups: Vec<(std::ops::Range<usize>, Vec<Splice>)> = Vec::new();
+    for splice in splices {
+        let lines = code.lines_around(splice.0.clone());
+        match groups.last_mut().filter(|last| lines.start <= last.0.end) {
+            Some(last) => {
+                last.0.end = last.0.end.max(lines.end);
+                last.1.push(splice);
+            }
+            None => groups.push((lines, vec![splice])),
+        }
+    }
+    let edit = |(lines, splices): (std::ops::Range<usize>, Vec<Splice>)| {
+        let old = &code.bytes[lines.clone()];
+        let [old, new] =
+            [old, &spliced(old, lines.start, &splices)?].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        Some(LineEdit { line: code.line_of(lines.start), old, new })
+    };
+    groups.into_iter().filter_map(edit).collect()
+}
