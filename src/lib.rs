@@ -56,7 +56,7 @@ pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
 pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
-pub use tasks::{Explanation, explain};
+pub use tasks::{Explanation, Improvement, Stage, explain, improve};
 pub use tasks::{explore, fill, merge, minimize, narrow, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
 

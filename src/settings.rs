@@ -83,6 +83,8 @@ pub struct Settings {
     /// The share of the time that edits of the source get before the table is patched. 0.8, since a
     /// patch that is found at all is mostly found in seconds.
     pub source_share: f64,
+    /// The rounds of a second repair that tries to keep the other subtasks. 40, some tens of seconds.
+    pub keeping_rounds: usize,
 
     /// The simulator's work around each of Z3's fillings of a sketch. 30 million.
     pub sketch_work: u64,
@@ -123,6 +125,7 @@ impl Default for Settings {
             selections: 6,
             explorations: 40,
             source_share: 0.8,
+            keeping_rounds: 40,
             sketch_work: 30_000_000,
             conflicts: [50_000, 8_000, 25_000],
             most_unrolled_cells: 32,

@@ -5,8 +5,12 @@ use super::common::Tuning;
 use super::options::{Mazes, Resuming, colour, is_stream, settle};
 use anyhow::Result;
 use clap::Args;
-use pulisynth::{Certificate, Document, Format, Report, Request, Synthesis, check_writable, write_file};
+use pulisynth::{Certificate, Document, Format, Report, Request, Status, Synthesis, check_writable, write_file};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// The time that saving a gain may spend on finding short rules for it.
+const WORDING: Duration = Duration::from_millis(600);
 
 /// What all four searches take.
 #[derive(Args)]
@@ -43,16 +47,13 @@ pub struct Job<'a> {
 
 impl Searching {
     pub fn job<'a>(&self, guidance: Option<&Guidance>, stem: Option<PathBuf>, session: &'a Session) -> Result<Job<'a>> {
-        self.tuning.emit_smt2.as_deref().map(check_writable).transpose()?;
         let mut request = Request::default();
         request.scope = self.mazes.scope(session)?;
         request.max_colour = guidance.and_then(|guidance| guidance.max_colour);
         request.no_prior = guidance.is_some_and(|guidance| guidance.no_prior);
         let strategy = guidance.map(|guidance| &guidance.strategy).filter(|strategy| strategy.as_os_str() != "none");
         request.strategy = strategy.map(|strategy| Document::load(strategy, &session.control)).transpose()?;
-        let mut job = Job { session, request, stem, transcript: self.tuning.emit_smt2.clone() };
-        job.request.checkpoint = self.resuming.checkpoint(job.path("checkpoint.json"), session)?;
-        Ok(job)
+        Job::new(request, &self.resuming, &self.tuning, stem, session)
     }
 
     /// Checks `output`, reads `input`, and prepares a search from the one to the other.
@@ -69,11 +70,42 @@ impl Searching {
     }
 
     pub fn job_for<'a>(&self, output: &Path, guidance: Option<&Guidance>, session: &'a Session) -> Result<Job<'a>> {
-        self.job(guidance, (!is_stream(output)).then(|| output.into()), session)
+        self.job(guidance, Job::stem(output), session)
     }
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub fn new(
+        request: Request,
+        resuming: &Resuming,
+        tuning: &Tuning,
+        stem: Option<PathBuf>,
+        session: &'a Session,
+    ) -> Result<Job<'a>> {
+        tuning.emit_smt2.as_deref().map(check_writable).transpose()?;
+        let mut job = Job { session, request, stem, transcript: tuning.emit_smt2.clone() };
+        job.request.checkpoint = resuming.checkpoint(job.path("checkpoint.json"), session)?;
+        Ok(job)
+    }
+
+    pub fn stem(output: &Path) -> Option<PathBuf> {
+        (!is_stream(output)).then(|| output.into())
+    }
+
+    /// Saves a verified gain to `output` at once, so that nothing is lost if the command is ended outright.
+    pub fn keep(&self, gain: &Document, points: Option<u32>, output: &Path) -> Result<(), pulisynth::Error> {
+        let z_star = gain.table().z_star();
+        let text =
+            format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display());
+        let mut report = Report::new(Status::Ok, text);
+        report.set("evidence", "tested");
+        report.set("z_star", z_star);
+        report.set("points", points);
+        let mut control = self.session.grace();
+        control.deadline = Some(Instant::now() + WORDING);
+        if is_stream(output) { Ok(()) } else { self.session.secure(report, || gain.save(output, &control).map(drop)) }
+    }
+
     fn path(&self, suffix: &str) -> Option<PathBuf> {
         let mut path = self.stem.clone()?.into_os_string();
         path.push(format!(".{suffix}"));

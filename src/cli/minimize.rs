@@ -1,13 +1,8 @@
 use super::Session;
 use super::job::{Job, Searching};
-use super::options::is_stream;
 use anyhow::Result;
-use pulisynth::{Document, Format, Objective, Reduction, Report, Status, Synthesis, minimize};
+use pulisynth::{Document, Format, Objective, Reduction, Report, Synthesis, minimize};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
-
-/// The time that saving a gain may spend on finding short rules for it.
-const WORDING: Duration = Duration::from_millis(600);
 
 /// Give a correct table fewer colours, rules or steps
 #[derive(clap::Args)]
@@ -58,18 +53,7 @@ pub fn descend(
 ) -> Result<Synthesis> {
     let session = job.session;
     reduction.format = Some(Format::of(output)?);
-    let mut keep = |gain: &Document| {
-        let z_star = gain.table().z_star();
-        let mut control = session.grace();
-        let mut report = Report::new(
-            Status::Ok,
-            format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display()),
-        );
-        report.set("evidence", "tested");
-        report.set("z_star", z_star);
-        control.deadline = Some(Instant::now() + WORDING);
-        if is_stream(output) { Ok(()) } else { session.secure(report, || gain.save(output, &control).map(drop)) }
-    };
+    let mut keep = |gain: &Document| job.keep(gain, None, output);
     if verified {
         keep(input)?;
     }

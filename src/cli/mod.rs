@@ -8,6 +8,7 @@ mod explain;
 mod explore;
 mod fill;
 mod grid;
+mod improve;
 mod job;
 mod maze;
 mod merge;
@@ -52,6 +53,7 @@ pub enum Command {
     Score(score::Arguments),
     Fill(fill::Arguments),
     Repair(repair::Arguments),
+    Improve(improve::Arguments),
     #[command(alias = "minimise")]
     Minimize(minimize::Arguments),
     Explore(explore::Arguments),
@@ -76,7 +78,7 @@ pub enum Command {
 
 impl Arguments {
     pub fn session(&self) -> Session {
-        let tuning = self.command.searching().map(|searching| &searching.tuning);
+        let tuning = self.command.tuning();
         let busy = matches!(
             self.command,
             Command::Verify(_) | Command::Explain(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
@@ -94,6 +96,7 @@ impl Command {
             Command::Score(command) => command.run(session),
             Command::Fill(command) => command.run(session),
             Command::Repair(command) => command.run(session),
+            Command::Improve(command) => command.run(session),
             Command::Minimize(command) => command.run(session),
             Command::Explore(command) => command.run(session),
             Command::Convert(command) => command.run(session),
@@ -112,12 +115,13 @@ impl Command {
     }
 
     /// The options of a search; `None` for the other commands.
-    fn searching(&self) -> Option<&job::Searching> {
+    fn tuning(&self) -> Option<&common::Tuning> {
         match self {
-            Command::Fill(command) => Some(&command.searching),
-            Command::Repair(command) => Some(&command.searching),
-            Command::Minimize(command) => Some(&command.searching),
-            Command::Explore(command) => Some(&command.searching),
+            Command::Fill(command) => Some(&command.searching.tuning),
+            Command::Repair(command) => Some(&command.searching.tuning),
+            Command::Minimize(command) => Some(&command.searching.tuning),
+            Command::Explore(command) => Some(&command.searching.tuning),
+            Command::Improve(command) => Some(&command.tuning),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use crate::format::tbl::{self, Holes};
 use crate::format::{Format, name, read_bytes, read_text};
 use crate::model::{Table, View};
 use crate::rules::{self, Change, MOST_RULES, Palette, RuleFile, RuleList, first_match};
-use crate::source::{Code, Lines, Submission};
+use crate::source::{Code, Lines, Submission, colour_names};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -133,9 +133,24 @@ impl Document {
         if let Source::Rules(file) = &self.source { Some(file) } else { None }
     }
 
-    /// The author's names, or else the arrows that the table seems to use.
+    /// The author's names, and unless there are rules, the arrows that the table seems to use.
     pub(crate) fn palette(&self) -> Palette {
-        self.rule_file().map_or_else(|| rules::palette_of(&self.table), |file| file.palette.clone())
+        if let Some(file) = self.rule_file() {
+            return file.palette.clone();
+        }
+        let mut palette = rules::palette_of(&self.table);
+        for (name, colour) in self.submission().map_or(Vec::new(), |read| colour_names(&read.code, self.table.z_star()))
+        {
+            // A name that the rule language cannot take is left out.
+            let mut named = palette.clone();
+            if named.declare(&format!("colour {name} = {colour}")).is_ok() {
+                match palette.families.iter_mut().find(|family| family.1.iter().min() == Some(&colour)) {
+                    Some(family) => family.0 = name,
+                    None => palette = named,
+                }
+            }
+        }
+        palette
     }
 
     pub(crate) fn rules(&self, control: &Control) -> RuleList {

@@ -19,3 +19,4 @@ pub const DROPPING_STAYS: &str = "dropping stays";
 pub const SOURCE: &str = "running edits of the source";
 pub const SOURCE_AND_Z3: &str = "running edits of the source, and Z3 on run clauses";
 pub const SOURCE_CONDITION: &str = "running edits of the source, and Z3 on the condition";
+pub const CLEANUP: &str = "adding a clean-up phase";

@@ -40,6 +40,8 @@ pub struct Request {
     pub no_prior: bool,
     /// What `repair` may change in a submission.
     pub editing: Editing,
+    /// The most rounds for a search that would otherwise go on until the deadline.
+    pub(crate) rounds: Option<usize>,
     /// Where to keep the search's state.
     pub checkpoint: Option<Checkpoint>,
 }

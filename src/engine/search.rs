@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
     pub fn failing(&self, table: &Table) -> Vec<Maze> {
         let mut runner = Runner::new(table.z_star(), self.control);
         let known = self.journal.counterexamples().iter().copied();
-        known.filter(|maze| !runner.run(maze, |view| table.get(view)).passed()).collect()
+        known.filter(|maze| runner.run(maze, |view| table.get(view)).outcome > self.scope.tolerated()).collect()
     }
 
     /// `Impossible`, if the checker confirms that no table within the claim passes all of `mazes`.

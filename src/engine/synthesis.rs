@@ -58,6 +58,8 @@ pub struct Synthesis {
     pub effort: Effort,
     /// Further findings, a sentence each.
     pub notes: Vec<String>,
+    /// Where one class was asked for: the total points of the input, and of the answer.
+    pub points: Option<(u32, u32)>,
     /// For a repair in the source: the lines that changed.
     pub edits: Vec<LineEdit>,
     /// For a repair that found no edit of the source or the rules: the likeliest faulty lines first.

@@ -1,6 +1,7 @@
 //! The ways to come up with tables, one a file or folder, and the tools that they share.
 
 pub(crate) mod bounded;
+pub(crate) mod cleanup;
 pub(crate) mod distil;
 mod fitness;
 pub(crate) mod genetic;

@@ -7,7 +7,7 @@ use crate::document::Document;
 use crate::engine::{Effort, Status, StopReason, Synthesis};
 use crate::model::{Instruction, Maze};
 use crate::sim::{reference, run};
-use crate::tasks::{Discovery, Exploration};
+use crate::tasks::{Discovery, Exploration, Improvement};
 use crate::verify::{Evidence, Scope};
 use serde_json::json;
 
@@ -84,8 +84,9 @@ impl Report {
             }
             (_, Some(certificate)) => report
                 .say(format!("impossible: {}. Allow more colours, or let `repair` change more.", claim(certificate))),
-            _ if result.status == Status::Failed => report
-                .say("failed: only a table that passes can be minimised. Repair it first, or use `repair --minimize`."),
+            _ if result.status == Status::Failed => {
+                report.say("failed: only a table that passes can be minimised. Repair it first, or use `improve`.")
+            }
             _ => report.undecided(result.reason.as_ref(), result.attempt.as_ref()),
         }
         report.suspects(input, &result.suspects);
@@ -127,9 +128,9 @@ impl Report {
             self.set("changed", all);
             self.set("changed_reached", (!scope.only).then_some(reached));
         }
-        for note in &result.notes {
-            self.say(format!("{}{}", if note.starts_with(' ') { "  " } else { "" }, squeezed(note)));
-        }
+        self.notes(&result.notes);
+        self.set("points_before", result.points.map(|points| points.0));
+        self.set("points", result.points.map(|points| points.1));
         self.evidence(result.evidence, scope, answer.table().z_star());
         if let Some(from) = result.provenance {
             self.say(format!(
@@ -142,7 +143,49 @@ impl Report {
             self.set("method", result.method);
         }
         self.set("provenance", result.provenance);
-        self.set("notes", &result.notes);
+    }
+
+    fn notes(&mut self, notes: &[String]) {
+        for note in notes {
+            self.say(format!("{}{}", if note.starts_with(' ') { "  " } else { "" }, squeezed(note)));
+        }
+        self.set("notes", notes);
+    }
+
+    /// The result of `improve` on `input`.
+    pub fn of_improvement(input: &Document, result: &Improvement) -> Report {
+        let mut report = Report::new(result.status, "");
+        if !result.edits.is_empty() {
+            report.edits(input, &result.edits);
+        }
+        report.notes(&result.notes);
+        report.say("\npoints  Z*  after");
+        for stage in &result.stages {
+            report.say(format!("{:>6}  {:>2}  {}", stage.points, stage.z_star, stage.stage));
+        }
+        report.set("stages", &result.stages);
+        let before = result.stages.first().map(|stage| stage.points);
+        report.set("points_before", before);
+        match &result.answer {
+            Some((_, score)) => {
+                let cut_short = result.reason.as_ref().map_or(String::new(), |reason| format!(", before {reason}"));
+                let from = before
+                    .filter(|&before| before < score.points)
+                    .map_or("no more were found".into(), |before| format!("up from {before}"));
+                report.say(format!(
+                    "\nok, tested: {} with Z* = {}; {from}{cut_short}.",
+                    count(score.points, "point"),
+                    score.z_star
+                ));
+                report.set("evidence", Evidence::Tested);
+                report.set("points", score.points);
+                report.set("z_star", score.z_star);
+                report.set("subtasks", &score.subtasks);
+            }
+            None => report.undecided(result.reason.as_ref(), None),
+        }
+        report.effort(result.effort);
+        report
     }
 
     /// A table of strategies, with the best trade-offs marked.

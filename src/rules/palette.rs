@@ -46,6 +46,11 @@ impl Palette {
         palette
     }
 
+    /// The same, unless it has only names that [`Palette::of_arrows`] made up.
+    pub fn named_only(self) -> Palette {
+        if self == Palette::of_arrows(&self.arrows().collect::<Vec<_>>()) { Palette::default() } else { self }
+    }
+
     pub fn add_arrows(&mut self, name: String, arrows: Arrows) {
         for (pointing, colour) in self.pointing.iter_mut().zip(arrows) {
             *pointing |= only(colour as i8);

@@ -13,7 +13,7 @@ mod syntax;
 pub(crate) mod write;
 
 pub(crate) use lines::Lines;
-pub(crate) use names::Names;
+pub(crate) use names::{Names, colour_names};
 pub(crate) use patch::patched;
 pub(crate) use recording::Delta;
 pub(crate) use schemata::Schemata;

@@ -1,5 +1,6 @@
 //! The names that a submission declares: what kind of thing each is, and where it can be used.
 
+use super::submission::Code;
 use super::syntax::{Node, Syntax};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -191,4 +192,24 @@ impl<'a> Names<'a> {
         };
         node.lineage().any(|node| demands_constant(node) || defines_needed(node))
     }
+}
+
+/// The constants of `code` that seem to name the colours up to `top`: given a value, and never a
+/// bound or an index. A colour with several names keeps its first.
+pub fn colour_names(code: &Code, top: u8) -> Vec<(String, u8)> {
+    let syntax = Syntax::of(&code.bytes);
+    let names = Names::of(&syntax);
+    let counts = |node: Node| {
+        node.parent_kind() == "subscript_argument_list"
+            || node
+                .parent()
+                .is_some_and(|outer| outer.field() == Some("condition") && outer.parent_kind() == "for_statement")
+    };
+    let counting: BTreeSet<&str> = syntax.nodes().filter(|&node| counts(node)).map(Node::text).collect();
+    let constants = names.all.iter().filter(|name| name.kind == Kind::Constant && !counting.contains(name.text));
+    let mut named: Vec<(String, u8)> =
+        constants.filter_map(|name| Some((name.text.into(), name.value?.text().trim().parse().ok()?))).collect();
+    let mut seen = BTreeSet::new();
+    named.retain(|name| name.1 <= top && seen.insert(name.1));
+    named
 }

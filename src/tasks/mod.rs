@@ -1,10 +1,13 @@
 //! The searches that users ask for, each a short schedule of proposers.
 
+mod complete;
 mod explain;
 mod explore;
 mod fill;
 mod holes;
+mod improve;
 mod in_source;
+mod keeping;
 mod minimize;
 mod repair;
 mod shards;
@@ -16,6 +19,7 @@ mod tests;
 pub use explain::{Explanation, explain};
 pub use explore::{Discovery, Exploration, explore};
 pub use fill::fill;
+pub use improve::{Improvement, Stage, improve};
 pub use minimize::{Objective, Reduction, minimize};
 pub use repair::repair;
 pub use shards::{Merged, Part, merge, sweep_with};

@@ -1,22 +1,31 @@
 //! `repair`: may change any entry, and changes few.
 
+use super::complete::complete;
 use super::in_source;
+use super::keeping::keeping_subtasks;
 use super::shorten::shorten;
 use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Answer, Clock, Editing, Found, Problem, Proposer, Request, Search, Synthesis, method};
 use crate::error::{Error, Result};
-use crate::model::{Table, View};
+use crate::model::{Maze, Table, View};
 use crate::propose::{bounded::Unroller, genetic::Evolution, repair::Repairer, strategy::advice};
 use crate::rules::{Change, Tweak, first_match};
-use crate::sim::Outcome;
+use crate::sim::{Outcome, run};
 use crate::source::Submission;
 use crate::verify::Finding;
 
 /// Changes `input` until it passes the request's mazes. A table that passes comes back unchanged.
 ///
-/// The highest colour defaults to the input's Z\*.
+/// The highest colour defaults to the input's Z\*. With a higher one, a table that earns `partial` is
+/// given a clean-up phase. On a class other than `general`, the other subtasks are kept if they can be.
 pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<Synthesis> {
+    let result = repair_for(input, request, control)?;
+    keeping_subtasks(input, result, request, control, |wider, control| repair_for(input, wider, control))
+}
+
+/// The repair for just the request's mazes.
+pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Result<Synthesis> {
     if input.rule_file().is_some_and(|file| file.holes > 0) {
         return Err(Error::Usage("the rules have holes; use `fill` for those".into()));
     }
@@ -38,6 +47,17 @@ pub fn repair(input: &Document, request: &Request, control: &Control) -> Result<
         Finding::Failed(verdict) => verdict.counterexamples,
     };
     search.journal.add(&failing);
+    // With spare colours, a table that only lacks a clean-up gets one.
+    let dirty = |maze: &Maze| run(&input.table, maze).outcome == Outcome::Partial;
+    let spare = top > input.table.z_star()
+        && request.editing != Editing::Source
+        && !input.rule_file().is_some_and(|file| file.rules.iter().any(|rule| rule.locked));
+    if spare && lawful && failing.iter().all(dirty) {
+        let completed = complete(input, top, None, request, &control.for_share(0.8), &mut |_, _| Ok(()))?;
+        if completed.answer.as_ref().is_some_and(|answer| answer.table().z_star() <= top) {
+            return Ok(Synthesis { counterexample: failing.first().copied(), ..completed });
+        }
+    }
     let result = match submission.filter(|_| request.editing != Editing::Table) {
         Some(submission) => source_first(input, submission, top, request, &mut search)?,
         None => mend(input, &problem(input, top, request, control)?, request, &mut search)?,
@@ -128,7 +148,7 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
         let mut evolution = (problem.top <= 4 || repairer.share_failing(Outcome::Partial) > 0.9)
             .then(|| Evolution::new(problem, Vec::new(), mazes, request.needs_patience(), 0, control));
         let proposers: &mut [&mut dyn Proposer] = &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution];
-        end = search.solve("repairing more widely", proposers, usize::MAX)?;
+        end = search.solve("repairing more widely", proposers, request.rounds.unwrap_or(usize::MAX))?;
     }
     let Answer::Solved(mut found) = end else {
         let suspects = input.rule_file().map_or(Vec::new(), |file| repairer.suspect_lines(file));

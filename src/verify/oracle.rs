@@ -71,7 +71,7 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
-        let quota = Quota { work: 0, failures: 16, tolerated: Outcome::Pass, steps: STEP_LIMIT };
+        let quota = Quota { work: 0, failures: 16, tolerated: scope.tolerated(), steps: STEP_LIMIT };
         Oracle { scope, control, quota, slow_share: 1, checks: 0 }
     }
 
@@ -88,6 +88,16 @@ impl<'a> Oracle<'a> {
     /// The whole check. The reference simulator repeats some of `known` and has the last word.
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
         let mut verdict = self.hunt(table, self.control.settings.check_work..0, suspect);
+        for &class in &self.scope.also {
+            if verdict.evidence.is_some() {
+                let scope = Scope::from(class);
+                let mut oracle = Oracle { quota: self.quota, checks: self.checks, ..Oracle::new(&scope, self.control) };
+                let more = oracle.hunt(table, self.control.settings.check_work / 2..0, suspect);
+                verdict.evidence = more.evidence.and(verdict.evidence);
+                verdict.counterexamples = more.counterexamples;
+                verdict.reached.extend(more.reached);
+            }
+        }
         if verdict.evidence.is_some() {
             verdict.counterexamples.extend(self.confirm(table, known));
         }

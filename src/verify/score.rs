@@ -38,6 +38,35 @@ pub struct Score {
     pub steps: u64,
 }
 
+impl Score {
+    /// The score of a table that has been verified on `general`.
+    pub(crate) fn passing(table: &Table) -> Score {
+        let z_star = table.z_star();
+        let subtask = |class| Subtask {
+            class,
+            outcome: Outcome::Pass,
+            evidence: Some(Evidence::Tested),
+            points: points(class, Outcome::Pass, z_star),
+        };
+        let subtasks = Vec::from(Class::ALL.map(subtask));
+        Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes: 0, steps: 0 }
+    }
+
+    /// The classes that pass.
+    pub(crate) fn won(&self) -> Vec<Class> {
+        self.subtasks.iter().filter(|subtask| subtask.outcome == Outcome::Pass).map(|subtask| subtask.class).collect()
+    }
+
+    /// The classes with a worse outcome, among those that earned points `before`.
+    pub(crate) fn lost_since(&self, before: &Score) -> Vec<Class> {
+        let pairs = self.subtasks.iter().zip(&before.subtasks);
+        pairs
+            .filter(|(now, before)| before.points > 0 && now.outcome > before.outcome)
+            .map(|pair| pair.0.class)
+            .collect()
+    }
+}
+
 pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
     let z = u32::from(z_star);
     let by_colours =

@@ -9,6 +9,7 @@ use crate::engine::{Proposal, Proposer, method};
 use crate::model::{Maze, Table};
 use crate::propose::prior::Prior;
 use crate::rules::Palette;
+use crate::sim::Outcome;
 use crate::smt::{Answer, Literal, Model, Solver};
 use crate::verify::Verdict;
 use rand::seq::IndexedRandom;
@@ -44,7 +45,8 @@ impl<'a> Question<'a> {
             self.map.push(choice);
         }
         for &part in &runs.lasting {
-            self.solver.clause(self.map[part as usize].get(runs.parts[part as usize].colour as usize).copied());
+            let allowed = self.map[part as usize].iter().zip(0..).filter(|choice| runs.may_last(part, choice.1));
+            self.solver.clause(allowed.map(|choice| *choice.0));
         }
     }
 
@@ -103,7 +105,7 @@ impl<'a> Recolouring<'a> {
         table: &'a Table,
         top: u8,
         split: Split,
-        mazes: &[Maze],
+        (mazes, tolerated): (&[Maze], Outcome),
         patience: usize,
         control: &'a Control,
     ) -> Recolouring<'a> {
@@ -120,8 +122,14 @@ impl<'a> Recolouring<'a> {
             stuck: false,
             ruled_out: 0,
         };
+        recolouring.runs.tolerated = tolerated;
         recolouring.test(mazes);
         recolouring
+    }
+
+    /// Looks for no map whose highest colour is below `enough`.
+    pub fn down_to(self, enough: u8) -> Recolouring<'a> {
+        Recolouring { floor: enough.clamp(1, self.ceiling.max(1)), ..self }
     }
 
     /// Runs more mazes, and drops the best map if they refute it.
@@ -133,8 +141,8 @@ impl<'a> Recolouring<'a> {
     }
 
     /// A line for each new colour, on what it stands for.
-    pub fn legend(&self) -> Vec<String> {
-        self.colours.as_ref().map_or(Vec::new(), |colours| self.runs.legend(colours))
+    pub fn legend(&self, palette: &Palette) -> Vec<String> {
+        self.colours.as_ref().map_or(Vec::new(), |colours| self.runs.legend(colours, palette))
     }
 
     fn table(&self, colours: &[i8]) -> Table {

@@ -7,7 +7,8 @@
 use crate::control::Control;
 use crate::model::{Action, Instruction, Maze, OFFSETS, Table, View};
 use crate::propose::distil::each_plausible;
-use crate::sim::Runner;
+use crate::rules::Palette;
+use crate::sim::{Outcome, Runner};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -20,10 +21,12 @@ pub type Clash = (Vec<[u8; 2]>, Option<[u8; 2]>);
 pub enum Split {
     ByAction,
     ByActionAndOldColour,
+    /// Also by the colour of the cell that the robot moved to, and by whether that was a corner.
+    ByWholeStep,
 }
 
 impl Split {
-    pub const ALL: [Split; 2] = [Split::ByAction, Split::ByActionAndOldColour];
+    pub const ALL: [Split; 3] = [Split::ByAction, Split::ByActionAndOldColour, Split::ByWholeStep];
 }
 
 impl fmt::Display for Split {
@@ -31,6 +34,7 @@ impl fmt::Display for Split {
         f.write_str(match self {
             Split::ByAction => "splitting by action and merging",
             Split::ByActionAndOldColour => "splitting by action and old colour and merging",
+            Split::ByWholeStep => "splitting by action, old colour, next cell and corner, and merging",
         })
     }
 }
@@ -42,14 +46,16 @@ pub struct Part {
     action: Option<Action>,
     onto_blank: bool,
     replaced: Option<i8>,
+    /// What the next cell held, and whether this one is the start or the goal.
+    around: Option<(i8, bool)>,
 }
 
 impl Part {
     /// The shortest name that covers none of `others`.
-    fn name(&self, others: &[Part]) -> String {
+    fn name(&self, others: &[Part], palette: &Palette) -> String {
         let kin: Vec<&Part> = others.iter().filter(|other| other.colour == self.colour).collect();
         let action = match self.action {
-            _ if kin.is_empty() => return self.colour.to_string(),
+            _ if kin.is_empty() => return palette.name_of(self.colour),
             None => return "0 (never painted)".into(),
             Some(action) => action,
         };
@@ -62,13 +68,23 @@ impl Part {
         };
         let (by_target, by_old) =
             [(false, false), (true, false), (false, true)].into_iter().find(suffices).unwrap_or((true, true));
-        let over = self.replaced.filter(|_| by_old).map_or(String::new(), |old| format!(" over {old}"));
+        let over =
+            self.replaced.filter(|_| by_old).map_or(String::new(), |old| format!(" over {}", palette.name_of(old)));
         let onto = match (by_target, self.onto_blank) {
             (false, _) => "",
             (true, true) => " onto 0",
             (true, false) => " onto paint",
         };
-        format!("{}{over} with {}{onto}", self.colour, action.letter())
+        let alike = |other: &&Part| {
+            (other.action, other.replaced, other.onto_blank) == (self.action, self.replaced, self.onto_blank)
+        };
+        let onto = match self.around.filter(|_| kin.iter().any(alike)) {
+            Some((next, corner)) => {
+                format!(" onto {}{}", palette.name_of(next), if corner { " in a corner" } else { "" })
+            }
+            None => onto.into(),
+        };
+        format!("{}{over} with {}{onto}", palette.name_of(self.colour), action.letter())
     }
 }
 
@@ -85,30 +101,50 @@ pub struct SplitRuns<'a> {
     entries: FxHashMap<u64, (u8, Action)>,
     /// The parts that are on the grid when a run ends, and so must keep their colour.
     pub lasting: BTreeSet<u8>,
+    /// With `Partial`, a lasting part that is not on the path may take any colour but 1.
+    pub tolerated: Outcome,
 }
 
 impl<'a> SplitRuns<'a> {
     pub fn new(table: &'a Table, split: Split) -> SplitRuns<'a> {
-        let parts = (-2..=0).map(|colour| Part { colour, action: None, onto_blank: false, replaced: None }).collect();
-        SplitRuns { table, split, parts, entries: FxHashMap::default(), lasting: BTreeSet::from([2]) }
+        let parts = (-2..=0)
+            .map(|colour| Part { colour, action: None, onto_blank: false, replaced: None, around: None })
+            .collect();
+        SplitRuns {
+            table,
+            split,
+            parts,
+            entries: FxHashMap::default(),
+            lasting: BTreeSet::from([2]),
+            tolerated: Outcome::Pass,
+        }
     }
 
     /// Whether `colours` maps every part so far, and keeps the walk and the final grids.
     pub fn allows(&self, colours: &[i8]) -> bool {
-        let keeps = |&part: &u8| colours[part as usize] == self.parts[part as usize].colour;
+        let keeps = |&part: &u8| self.may_last(part, colours[part as usize]);
         colours.len() == self.parts.len() && self.lasting.iter().all(keeps) && self.clashes(colours).is_empty()
     }
 
+    /// Whether a run may end with `part` in this `colour`.
+    pub fn may_last(&self, part: u8, colour: i8) -> bool {
+        let old = self.parts[part as usize];
+        colour == old.colour
+            || self.tolerated == Outcome::Partial && old.action.is_some() && old.colour != 1 && colour != 1
+    }
+
     pub fn original_passes(&self, maze: &Maze, control: &Control) -> bool {
-        Runner::new(self.table.z_star(), control).run(maze, |view| self.table.get(view)).passed()
+        Runner::new(self.table.z_star(), control).run(maze, |view| self.table.get(view)).outcome <= self.tolerated
     }
 
     fn written(&self, view: [u8; 5]) -> Option<(Part, Action)> {
         let plain = View(view.map(|part| self.parts[part as usize].colour));
         let Instruction { colour, action } = self.table.get(plain)?;
-        let replaced = (self.split == Split::ByActionAndOldColour).then_some(plain.own());
+        let replaced = (self.split != Split::ByAction).then_some(plain.own());
+        let next = action.side().map_or(plain.own(), |side| plain.side(side));
+        let around = (self.split == Split::ByWholeStep).then_some((next, plain.is_start() || plain.is_goal()));
         let onto_blank = action.side().is_some_and(|side| plain.side(side) == 0);
-        Some((Part { colour: colour as i8, action: Some(action), onto_blank, replaced }, action))
+        Some((Part { colour: colour as i8, action: Some(action), onto_blank, replaced, around }, action))
     }
 
     fn entries(&self) -> impl Iterator<Item = ([u8; 5], u8, Action)> {
@@ -182,7 +218,7 @@ impl<'a> SplitRuns<'a> {
     }
 
     /// A line for each of the new `colours`, on the parts that it stands for.
-    pub fn legend(&self, colours: &[i8]) -> Vec<String> {
+    pub fn legend(&self, colours: &[i8], palette: &Palette) -> Vec<String> {
         let mapped = || self.parts.iter().copied().zip(colours.iter().copied()).skip(2);
         let mut groups: BTreeMap<i8, BTreeSet<Part>> = BTreeMap::new();
         for (part, colour) in mapped() {
@@ -191,7 +227,7 @@ impl<'a> SplitRuns<'a> {
         let line = |(colour, parts): (i8, BTreeSet<Part>)| {
             let others: Vec<Part> = mapped().filter(|other| other.1 != colour).map(|other| other.0).collect();
             let mut named = BTreeSet::new();
-            let names = parts.iter().map(|part| part.name(&others)).filter(|name| named.insert(name.clone()));
+            let names = parts.iter().map(|part| part.name(&others, palette)).filter(|name| named.insert(name.clone()));
             format!("  {colour} stands for {}", names.collect::<Vec<_>>().join(", "))
         };
         groups.into_iter().map(line).collect()
@@ -246,7 +282,7 @@ mod tests {
         assert!(!runs.allows(&same.iter().map(|&colour| colour.min(1)).collect::<Vec<_>>()));
 
         let moved = |part: &Part| if part.colour == 2 && !part.onto_blank { 4 } else { part.colour };
-        let legend = runs.legend(&runs.parts.iter().map(moved).collect::<Vec<_>>());
+        let legend = runs.legend(&runs.parts.iter().map(moved).collect::<Vec<_>>(), &Palette::default());
         assert_eq!(legend[2], "  2 stands for 2 with S, 2 with E onto 0");
         assert_eq!(legend[4], "  4 stands for 2 with E onto paint");
     }

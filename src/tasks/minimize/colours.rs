@@ -3,12 +3,14 @@
 use super::afresh::in_one_colour;
 use super::descent::Descent;
 use super::shorter::distil;
-use crate::document::Format;
-use crate::engine::Answer;
+use crate::control::Control;
+use crate::document::{Document, Format};
+use crate::engine::{Answer, Clock, Request, Synthesis};
 use crate::error::Result;
 use crate::model::{Class, Table};
 use crate::propose::recolour::{Recolouring, Split, forced, without_stays};
 use crate::propose::repair::Repairer;
+use crate::rules::Palette;
 use crate::sim::Outcome;
 use crate::verify::points;
 
@@ -18,14 +20,14 @@ struct Ancestor {
     /// What was done to the table before, in words that lead into those for the recolouring.
     preface: &'static str,
     /// For each split, the highest Z\* that Z3 showed it cannot reach, and the patience of the last try.
-    tried: [(u8, usize); 2],
+    tried: [(u8, usize); Split::ALL.len()],
 }
 
 /// What the tries at one Z\* have shown.
 #[derive(Default)]
 struct Findings {
-    /// Whether Z3 showed that no recolouring of the best table saves a colour.
-    proved: bool,
+    /// The finest split with which Z3 showed that no recolouring of the best table saves a colour.
+    proved: Option<Split>,
     /// The share of its mazes that the best forced merge failed, and its name.
     nearest: Option<(f64, String)>,
 }
@@ -36,7 +38,7 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
     let mut ancestors = Vec::new();
     let mut findings = Findings::default();
     let mut started_over = false;
-    'gains: while descent.top() > 1 {
+    'gains: while descent.top() > descent.reduction.enough.max(1) {
         let top = descent.top();
         let direct = Some(without_stays(descent.best.table())).filter(|direct| *direct != *descent.best.table());
         let ancestor = |table, preface| Ancestor { table, preface, tried: Default::default() };
@@ -51,8 +53,13 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
                     continue 'gains;
                 }
             }
-            findings.proved = ancestors[0].tried[1].0 >= top - 1;
-            if !std::mem::replace(&mut started_over, true) {
+            let ruled_out = Split::ALL.into_iter().zip(ancestors[0].tried).filter(|(_, tried)| tried.0 >= top - 1);
+            findings.proved = ruled_out.map(|(split, _)| split).next_back();
+            // The rest may change the walk, and only knows how to pass.
+            if descent.request.scope.partial {
+                break;
+            }
+            if descent.reduction.enough <= 1 && !std::mem::replace(&mut started_over, true) {
                 in_one_colour(descent)?;
             }
             if descent.top() < top || top > 2 && force(descent, patience, &mut findings)? {
@@ -92,14 +99,14 @@ fn outcome(descent: &Descent, was_slow: bool) -> String {
 }
 
 /// What is known about going lower.
-fn outlook(descent: &Descent, proved: bool) -> String {
+fn outlook(descent: &Descent, proved: Option<Split>) -> String {
     let lower = descent.top().saturating_sub(1);
     if lower == 0 {
         "This is the class's floor: the path itself needs colour 1.".into()
-    } else if proved {
-        format!(
-            "No recolouring of this walk, with colours split by action and by the colour replaced, has Z* = {lower}; another walk might."
-        )
+    } else if descent.top() <= descent.reduction.enough {
+        "No lower Z* was looked for.".into()
+    } else if let Some(split) = proved {
+        format!("No recolouring of this walk by {split} has Z* = {lower}, as Z3 proved; another walk might.")
     } else if descent.search.control.stopped() {
         format!("Time ran out while looking for Z* = {lower}; nothing is known about it.")
     } else {
@@ -115,18 +122,32 @@ fn recolour(descent: &mut Descent, ancestor: &mut Ancestor, patience: usize) -> 
         if *ruled_out >= top - 1 || *tried >= patience || control.stopped() {
             continue;
         }
-        let mut recolouring = Recolouring::new(&ancestor.table, top, split, &descent.mazes(3000), patience, control);
+        let mut recolouring = Recolouring::new(
+            &ancestor.table,
+            top,
+            split,
+            (&descent.mazes(3000), descent.request.scope.tolerated()),
+            patience,
+            control,
+        )
+        .down_to(descent.reduction.enough);
         let end = descent.search.solve(&format!("Z* = {top}: {split}"), &mut [&mut recolouring], 1000 * patience)?;
         *ruled_out = recolouring.ruled_out.max(*ruled_out);
         *tried = patience;
         if let Answer::Solved(found) = end {
+            // The names are the input's, so they only fit its own colours.
+            let palette = if ancestor.table == descent.input.table {
+                descent.input.palette().named_only()
+            } else {
+                Palette::default()
+            };
             let heading = format!(
                 "Z* = {} by {}{split}. In the colours of the table with Z* = {}:",
                 found.table().z_star(),
                 ancestor.preface,
                 ancestor.table.z_star()
             );
-            descent.adopt(*found, [heading].into_iter().chain(recolouring.legend()))?;
+            descent.adopt(*found, [heading].into_iter().chain(recolouring.legend(&palette)))?;
             return Ok(true);
         }
     }
@@ -154,4 +175,21 @@ fn force(descent: &mut Descent, patience: usize, findings: &mut Findings) -> Res
         findings.nearest = miss.into_iter().chain(findings.nearest.take()).min_by(|a, b| a.0.total_cmp(&b.0));
     }
     Ok(false)
+}
+
+/// A recolouring of `input` with colours up to `top`, if the two coarser splits have one.
+pub fn recoloured(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Synthesis> {
+    let clock = Clock::new(control);
+    let mut search = request.begin("recolour", Some(input), &clock)?;
+    let mazes = request.scope.training(3000, control);
+    for split in &Split::ALL[..2] {
+        let mut recolouring =
+            Recolouring::new(input.table(), top + 1, *split, (&mazes, Outcome::Pass), 1, search.control).down_to(top);
+        if let Answer::Solved(found) = search.solve("keeping the other subtasks", &mut [&mut recolouring], 1000)? {
+            let heading = format!("Z* went from {} to {} by {split}:", input.table().z_star(), found.table().z_star());
+            let notes = [heading].into_iter().chain(recolouring.legend(&input.palette().named_only())).collect();
+            return Ok(Synthesis { notes, ..Synthesis::from(*found) }.after(&search));
+        }
+    }
+    Ok(Synthesis::default().after(&search))
 }

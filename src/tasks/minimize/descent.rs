@@ -31,6 +31,8 @@ pub struct Reduction {
     pub persist: bool,
     /// The format that the answer will be saved in; for rules and C++ it is made short.
     pub format: Option<Format>,
+    /// A Z\* that is low enough, so that no lower one is looked for.
+    pub enough: u8,
 }
 
 /// Receives each verified gain at once.

@@ -7,6 +7,7 @@ mod shorter;
 
 pub use descent::{Objective, Reduction};
 
+use super::keeping::keeping_subtasks;
 use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Clock, Found, Request, Search, Status, Synthesis, method};
@@ -14,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::format::tbl;
 use crate::model::Table;
 use crate::verify::Finding;
-use descent::Descent;
+use descent::{Descent, Keep};
 
 /// Improves `input`. `keep` is given each verified gain at once.
 ///
@@ -26,6 +27,21 @@ pub fn minimize(
     request: &Request,
     control: &Control,
     keep: &mut dyn FnMut(&Document) -> Result<()>,
+) -> Result<Synthesis> {
+    let result = descend(input, reduction, request, control, keep)?;
+    let top = result.answer.as_ref().map_or(0, |answer| answer.table().z_star());
+    keeping_subtasks(input, result, request, control, |wider, control| match reduction.objective {
+        Objective::Colours => colours::recoloured(input, top, wider, control),
+        _ => Ok(Synthesis::default()),
+    })
+}
+
+fn descend(
+    input: &Document,
+    reduction: Reduction,
+    request: &Request,
+    control: &Control,
+    keep: Keep,
 ) -> Result<Synthesis> {
     if input.holes() > 0 {
         return Err(Error::Usage("the table has holes; `fill` them first".into()));

@@ -1,7 +1,6 @@
 //! Which failing mazes to work on, and which others to keep.
 
 use crate::control::{Control, Random};
-use crate::mazes::mutate;
 use crate::model::Maze;
 use crate::propose::repair::pool::Pool;
 use crate::settings::Heuristic;
@@ -65,7 +64,7 @@ impl<'a> Targets<'a> {
         }
         runners[0].forget();
         let mut fails = |maze: &Maze| !self.control.stopped() && !runners[0].run(maze, |view| table.get(view)).passed();
-        let variants = (0..if visits > 1 { 30 } else { 0 }).map(|_| mutate(&maze, self.scope.class, &mut self.random));
+        let variants = (0..if visits > 1 { 30 } else { 0 }).map(|_| self.scope.mutate(&maze, &mut self.random));
         let variants: Vec<Maze> = variants.filter(&mut fails).take(4).chain([maze]).collect();
         let shrunk = variants.iter().map(|variant| self.scope.shrink(variant, &mut fails));
         let smallest = shrunk.min_by_key(Maze::bulk).filter(|small| small.bulk() < maze.bulk());
@@ -89,7 +88,7 @@ impl<'a> Targets<'a> {
             let varied = |maze: &&Maze| self.scope.has_like(maze) && settings.uses(Heuristic::Variants);
             for maze in verdict.counterexamples.iter().filter(varied).take(16) {
                 let (failing, passing): (Vec<Maze>, Vec<Maze>) =
-                    (0..40).map(|_| mutate(maze, self.scope.class, &mut self.random)).partition(&mut fails);
+                    (0..40).map(|_| self.scope.mutate(maze, &mut self.random)).partition(&mut fails);
                 mazes.extend(failing.first().map(|variant| self.scope.shrink(variant, &mut fails)));
                 mazes.extend(failing.into_iter().take(3).chain(passing.into_iter().take(2)));
             }

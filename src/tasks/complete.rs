@@ -1,0 +1,81 @@
+//! Completion: a clean-up phase for a table that earns `partial`, in as few colours as will do.
+
+use super::minimize::{Reduction, minimize};
+use crate::control::Control;
+use crate::document::{Document, Format};
+use crate::engine::{Answer, Clock, Request, Synthesis};
+use crate::error::Result;
+use crate::propose::cleanup::Cleanup;
+use crate::verify::Scope;
+
+/// Receives each verified table, and what was done to get it.
+pub type Gain<'a> = &'a mut dyn FnMut(&Document, &str) -> Result<()>;
+
+/// `input` with a clean-up phase in colours of its own.
+fn with_cleanup(input: &Document, request: &Request, control: &Control) -> Result<Synthesis> {
+    let clock = Clock::new(control);
+    let mut search = request.begin("complete", Some(input), &clock)?;
+    let mut cleanup = Cleanup::new(input.table(), request.scope.training(600, control), control);
+    let result = match search.solve("adding a clean-up", &mut [&mut cleanup], usize::MAX)? {
+        Answer::Solved(found) => {
+            let document = input.revised(found.table().clone(), control);
+            Synthesis { notes: vec![cleanup.note()], ..found.stated_as(document).into() }
+        }
+        answer => answer.into(),
+    };
+    Ok(result.after(&search))
+}
+
+/// Adds a clean-up to `input`, and has Z3 share its colours with the input's until Z\* is `enough`.
+/// The result is the one with the fewest colours, which may be more.
+pub fn complete(
+    input: &Document,
+    enough: u8,
+    format: Option<Format>,
+    request: &Request,
+    control: &Control,
+    gain: Gain,
+) -> Result<Synthesis> {
+    let request = &Request { scope: request.scope.clone(), ..Request::default() };
+    let top = |result: &Synthesis| result.answer.as_ref().map_or(u8::MAX, |answer| answer.table().z_star());
+    let mut best = with_cleanup(input, request, control)?;
+    let Some(direct) = best.answer.clone() else { return Ok(best) };
+    gain(&direct, "added a clean-up")?;
+    let mut starts = vec![best.clone()];
+
+    // The fewer colours the search itself takes, and leaves behind, the fewer the whole does.
+    if top(&best) > enough {
+        let partial = Request { scope: Scope { partial: true, ..request.scope.clone() }, ..Request::default() };
+        let reduction =
+            Reduction { enough: enough.saturating_sub(top(&best) - input.table().z_star()), ..Reduction::default() };
+        let search = minimize(input, reduction, &partial, &control.for_share(0.3), &mut |_| Ok(()))?;
+        best.effort += search.effort;
+        if let Some(smaller) = search.answer.as_ref().filter(|_| top(&search) < input.table().z_star()) {
+            let mut completed = with_cleanup(smaller, request, control)?;
+            best.effort += completed.effort;
+            completed.notes = search
+                .notes
+                .iter()
+                .take_while(|note| !note.starts_with("Z* went"))
+                .cloned()
+                .chain(completed.notes)
+                .collect();
+            if let Some(answer) = &completed.answer {
+                gain(answer, "recoloured the search, and added a clean-up")?;
+                best = Synthesis { effort: best.effort, ..completed.clone() };
+                starts.push(completed);
+            }
+        }
+    }
+    while let Some(start) = starts.pop().filter(|_| top(&best) > enough) {
+        let limits = control.for_share(if starts.is_empty() { 1.0 } else { 0.7 });
+        let reduction = Reduction { enough, format, ..Reduction::default() };
+        let keep = &mut |answer: &Document| gain(answer, "shared the clean-up's colours");
+        let shared = minimize(start.answer.as_ref().unwrap_or(&direct), reduction, request, &limits, keep)?;
+        best.effort += shared.effort;
+        if top(&shared) < top(&best) {
+            best = Synthesis { effort: best.effort, notes: [&start.notes[..], &shared.notes].concat(), ..shared };
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,56 @@
+//! A search on one class keeps the subtasks that the input had won, if it can.
+
+use crate::control::Control;
+use crate::document::Document;
+use crate::engine::{Request, Synthesis};
+use crate::error::Result;
+use crate::model::Class;
+use crate::verify::{Scope, score};
+
+/// Adds the points before and after to `result`. If it loses a subtask, `again` searches once more
+/// with those that the input passes, and its answer is taken if it scores more.
+pub fn keeping_subtasks(
+    input: &Document,
+    mut result: Synthesis,
+    request: &Request,
+    control: &Control,
+    mut again: impl FnMut(&Request, &Control) -> Result<Synthesis>,
+) -> Result<Synthesis> {
+    let scope = &request.scope;
+    if scope.class == Class::General || !scope.is_whole_class() {
+        return Ok(result);
+    }
+    let scored = |result: &Synthesis| score(result.answer.as_ref()?.table(), false, control);
+    let Some((mut after, before)) =
+        scored(&result).and_then(|after| Some((after, score(input.table(), false, control)?)))
+    else {
+        result.notes.extend(
+            result.answer.iter().map(|_| "There was no time to see whether the other subtasks are kept.".into()),
+        );
+        return Ok(result);
+    };
+    let mut also: Vec<Class> = before.won().into_iter().filter(|&class| class != scope.class).collect();
+    // Without the hardest of them, the others may still be kept.
+    while after.lost_since(&before).iter().any(|class| also.contains(class)) && !control.stopped() {
+        let wider = Request {
+            scope: Scope { also: also.clone(), ..scope.clone() },
+            checkpoint: None,
+            rounds: Some(control.settings.keeping_rounds),
+            ..request.clone()
+        };
+        let other = again(&wider, &control.for_share(0.4))?;
+        result.effort += other.effort;
+        if let Some(better) = scored(&other).filter(|better| better.points > after.points) {
+            (after, result) = (better, Synthesis { effort: result.effort, ..other });
+            break;
+        }
+        also.pop();
+    }
+    let lost: Vec<String> = after.lost_since(&before).iter().map(Class::to_string).collect();
+    let points = format!("The total goes from {} points to {}", before.points, after.points);
+    result.notes.push(match lost.join(", ") {
+        lost if lost.is_empty() => format!("{points}, and no subtask is lost."),
+        lost => format!("{points}: no such answer was found that keeps {lost}."),
+    });
+    Ok(Synthesis { points: Some((before.points, after.points)), ..result })
+}
