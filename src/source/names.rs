@@ -116,6 +116,7 @@ fn declared(node: Node<'_>) -> Option<Name<'_>> {
                 ("bool", _) => Kind::Flag,
                 ("auto", Some(value)) if is_boolean(value) => Kind::Flag,
                 ("char", _) => Kind::Letter,
+                ("auto", None) if owner.kind() == "parameter_declaration" => Kind::Other,
                 ("pair" | "tuple" | "function", _) => Kind::Other,
                 (_, Some(value)) if constant && is_literal(value) => Kind::Constant,
                 _ => Kind::Number,

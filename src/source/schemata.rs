@@ -17,7 +17,7 @@ const PRELUDE: &str = "extern unsigned short pulisynth_choice[];\n\
     #define PULISYNTH_RUN(site) (__builtin_expect(pulisynth_choice[site], 0))\n\
     #define PULISYNTH_ANY(site) (__builtin_is_constant_evaluated() ? 0 : PULISYNTH_RUN(site))\n";
 /// The builds that may fail before the edits are built one by one.
-const MOST_BUILDS: usize = 7;
+const MOST_BUILDS: usize = 9;
 
 type Alternative = (Site, Vec<u8>);
 
@@ -30,6 +30,8 @@ struct Writer<'a> {
     text: Vec<u8>,
     /// Where in the text each alternative is.
     spans: Vec<(Range<usize>, Alternative)>,
+    /// The same for each whole site, by its number; inner ones come first.
+    wholes: Vec<(Range<usize>, usize)>,
 }
 
 impl<'a> Writer<'a> {
@@ -38,7 +40,7 @@ impl<'a> Writer<'a> {
         alternatives.iter().for_each(|(site, text)| sites.entry(site).or_default().push(text));
         let mut sites: Vec<_> = sites.into_iter().collect();
         sites.sort_by_key(|(site, _)| (site.span.0, Reverse(site.span.1), site.shape));
-        let mut writer = Writer { code, sites, next: 0, text: PRELUDE.into(), spans: Vec::new() };
+        let mut writer = Writer { code, sites, next: 0, text: PRELUDE.into(), spans: Vec::new(), wholes: Vec::new() };
         writer.range(0..code.len());
         writer
     }
@@ -64,7 +66,7 @@ impl<'a> Writer<'a> {
         let (site, alternatives) = self.sites[number].clone();
         let choice = format!("PULISYNTH_{}({number})", if site.at_compile_time { "ANY" } else { "RUN" });
         let (span, newline) = (site.span.0..site.span.1, if site.at_compile_time { " \\\n" } else { "\n" });
-        let statement = site.shape == Shape::Statement;
+        let (start, statement) = (self.text.len(), site.shape == Shape::Statement);
         let letters = if let Shape::Letters(count) = site.shape { Some(count) } else { None };
         self.say(if letters.is_some() { "{" } else { "" });
         for letter in 0..letters.map_or(1, |count| count + 1) {
@@ -94,20 +96,23 @@ impl<'a> Writer<'a> {
             self.say(&letters.map_or(String::new(), |_| format!("[{letter}], ")));
         }
         self.say(if letters.is_some() { "}" } else { "" });
+        self.wholes.push((start..self.text.len(), number));
     }
 
-    /// The alternatives on the lines that the compiler's errors name.
-    fn blamed(&self, printed: &str, written: &Code) -> BTreeSet<Alternative> {
+    /// The alternatives on the lines that the compiler's errors name. One error can hide the next
+    /// at its site, so when `impatient`, an error is blamed on all of the innermost site around it.
+    fn blamed(&self, printed: &str, written: &Code, impatient: bool) -> BTreeSet<Alternative> {
         let line = |message: &str| message.split_once("submission.cpp:")?.1.split(':').next()?.parse::<usize>().ok();
-        let relevant = printed.lines().filter(|message| {
-            ["error", "required from here", "in expansion of macro"].iter().any(|word| message.contains(word))
-        });
-        let lines: BTreeSet<usize> = relevant.filter_map(line).collect();
-        let (mut blamed, mut line, mut done) = (BTreeSet::new(), 1, 0);
-        for (span, alternative) in &self.spans {
-            let first = line + written.line_ends(done..span.start);
-            (line, done) = (first + written.line_ends(span.clone()), span.end);
-            blamed.extend(lines.range(first..=line).next().map(|_| alternative.clone()));
+        let marks = ["error", "required from here", "in expansion of macro"];
+        let lines = printed.lines().filter(|message| marks.iter().any(|mark| message.contains(mark))).filter_map(line);
+        let ends: Vec<usize> = (0..self.text.len()).filter(|&at| written.ends_line(at)).collect();
+        let mut blamed = BTreeSet::new();
+        for line in lines.collect::<BTreeSet<usize>>() {
+            let is_on = |span: &Range<usize>| (ends.partition_point(|&end| end < span.start)..=ends.partition_point(|&end| end < span.end)).contains(&(line - 1));
+            blamed.extend(self.spans.iter().filter(|span| is_on(&span.0)).map(|span| span.1.clone()));
+            if let Some((site, texts)) = self.wholes.iter().find(|whole| impatient && is_on(&whole.0)).map(|whole| &self.sites[whole.1]) {
+                blamed.extend(texts.iter().map(|text| ((*site).clone(), text.to_vec())));
+            }
         }
         blamed
     }
@@ -135,17 +140,14 @@ impl<'a> Schemata<'a> {
         let time = 4 * submission.recording.time + Duration::from_millis(200);
         let mut schemata =
             Schemata { submission, folder: None, switches: BTreeMap::new(), rejected: BTreeSet::new(), time };
-        let mut checked = false;
-        for _ in 0..MOST_BUILDS {
+        for build in 0..MOST_BUILDS {
             if alternatives.is_empty() || alternatives.len() > usize::from(u16::MAX) {
                 break;
             }
             let code = loosened(&submission.code.bytes, &alternatives);
             let writer = Writer::of(&code, &alternatives);
             let written = submission.code.with(writer.text.clone());
-            // Errors show in a tenth of the time when no code is made.
-            match written.compile(if checked { &["-O1"] } else { &["-O1", "-fsyntax-only"] }, control) {
-                Ok(_) if !checked => checked = true,
+            match written.compile(&["-O1"], control) {
                 Ok(folder) => {
                     let plain =
                         Recording::of(&folder.path().join("submission"), folder.path(), Options::PLAIN, control);
@@ -163,7 +165,7 @@ impl<'a> Schemata<'a> {
                     break;
                 }
                 Err(Failure::Rejected(printed)) => {
-                    let blamed = writer.blamed(&printed, &written);
+                    let blamed = writer.blamed(&printed, &written, build >= 2);
                     let count = alternatives.len();
                     // An error elsewhere most likely comes from a constant that is no longer one.
                     let keep = |(site, text): &Alternative| {
@@ -175,7 +177,7 @@ impl<'a> Schemata<'a> {
                     };
                     alternatives.retain(|alternative| keep(alternative));
                     schemata.rejected.extend(blamed);
-                    if alternatives.len() == count {
+                    if alternatives.len() == count && build >= 2 {
                         break;
                     }
                 }

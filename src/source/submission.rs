@@ -60,17 +60,13 @@ impl Code {
         }
     }
 
-    fn ends_line(&self, at: usize) -> bool {
+    pub fn ends_line(&self, at: usize) -> bool {
         self.bytes[at] == b'\n' || self.bytes[at] == b'\r' && self.bytes.get(at + 1) != Some(&b'\n')
     }
 
     /// The line of a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        1 + self.line_ends(0..offset)
-    }
-
-    pub fn line_ends(&self, range: Range<usize>) -> usize {
-        range.filter(|&at| self.ends_line(at)).count()
+        1 + (0..offset).filter(|&at| self.ends_line(at)).count()
     }
 
     /// The whole lines that `range` lies on, without the last one's ending.

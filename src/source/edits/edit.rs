@@ -117,8 +117,13 @@ impl<'a> Editor<'a> {
                 && node.field() != Some("function")
                 && !(node.kind() == "comma_expression" || node.parent_kind() == "qualified_identifier")
         };
-        let holder =
-            node.lineage().find(|node| is_value(node) || node.is_statement() || node.kind() == "declaration")?;
+        // What is assigned to, and a call that may be void, cannot stand in a `?:` beside anything else.
+        let is_loose = |node: &Node| match node.parent_kind() {
+            "assignment_expression" => node.field() == Some("left"),
+            "update_expression" => true,
+            parent => parent.ends_with("_statement") && parent != "for_statement" && node.kind() == "call_expression",
+        };
+        let holder = node.lineage().find(|node| is_value(node) && !is_loose(node) || node.is_statement() || node.kind() == "declaration")?;
         let fills_array = holder.kind() == "string_literal"
             && holder.parent()?.child("declarator").is_some_and(|declarator| declarator.kind() == "array_declarator");
         let shape = match holder.kind() {

@@ -208,6 +208,11 @@ fn swaps<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
         if a.text() == b.text() || is_letter(a) && number(b).is_some() || is_letter(b) && number(a).is_some() {
             continue;
         }
+        // A template takes a function for a number, and complains only later, far from the call.
+        let is_function = |item: Node| item.kind() == "lambda_expression" || editor.names.resolve(item).is_some_and(|name| matches!(name.kind, Kind::Function(_)));
+        if is_function(a) != is_function(b) {
+            continue;
+        }
         let (whole, apart) = (
             editor.swap(node, &[[a, b]], cost),
             editor.replace(a, editor.bytes(b), 0.0).and(&editor.replace(b, editor.bytes(a), 0.0), cost),
