@@ -30,6 +30,9 @@ pub struct Progress {
 /// A receiver of progress.
 pub type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 
+/// A receiver of warnings.
+pub type Warner = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// What a search has done so far, added up over its threads.
 #[derive(Debug, Default)]
 pub(crate) struct Meter {
@@ -59,6 +62,8 @@ pub struct Control {
     pub cancel: Arc<AtomicBool>,
     /// Called after each round of a search.
     pub listener: Option<Listener>,
+    /// Called with each warning, as about a line of a file that is skipped.
+    pub warner: Option<Warner>,
     /// If set, receives everything that Z3 is asked, as an SMT-LIB script.
     pub transcript: Option<Arc<Mutex<String>>>,
     /// How the searches spend their effort.
@@ -74,7 +79,7 @@ impl Default for Control {
             jobs,
             deadline: None,
             cancel: Arc::default(),
-            listener: None,
+            listener: None, warner: None,
             transcript: None,
             settings: Settings::default(),
             meter: Arc::default(),
@@ -92,6 +97,11 @@ impl Control {
         self.cancel.load(Ordering::Relaxed)
     }
 
+    /// How often Z3 has been asked under this control, outside the searches, which count for themselves.
+    pub fn solver_queries(&self) -> u64 {
+        self.meter.solver_queries.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.jobs.max(1)
     }
@@ -107,6 +117,13 @@ impl Control {
         Control {
             deadline: self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share)),
             ..self.clone()
+        }
+    }
+
+    /// Tells the user of something that is no error.
+    pub(crate) fn warn(&self, warning: &str) {
+        if let Some(warner) = &self.warner {
+            warner(warning);
         }
     }
 

@@ -23,7 +23,7 @@ pub enum Error {
     /// The request makes no sense.
     #[error("{0}")]
     Usage(String),
-    /// The deadline passed, or the work was cancelled, while a submission was being read.
+    /// The deadline passed, or the work was cancelled, before the input was read and judged.
     #[error("stopped while reading the input")]
     Stopped,
 }

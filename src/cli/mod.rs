@@ -18,6 +18,7 @@ mod repair;
 mod run;
 mod score;
 mod session;
+mod test_set;
 mod verify;
 
 pub use session::Session;
@@ -51,6 +52,7 @@ pub enum Command {
     Verify(verify::Arguments),
     Explain(explain::Arguments),
     Score(score::Arguments),
+    Tests(test_set::Arguments),
     Fill(fill::Arguments),
     Repair(repair::Arguments),
     Improve(improve::Arguments),
@@ -81,7 +83,7 @@ impl Arguments {
         let tuning = self.command.tuning();
         let busy = matches!(
             self.command,
-            Command::Verify(_) | Command::Explain(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
+            Command::Verify(_) | Command::Tests(_) | Command::Explain(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
         );
         Session::start(self.common.clone(), tuning, busy || tuning.is_some())
     }
@@ -94,6 +96,7 @@ impl Command {
             Command::Verify(command) => command.run(session),
             Command::Explain(command) => command.run(session),
             Command::Score(command) => command.run(session),
+            Command::Tests(command) => command.run(session),
             Command::Fill(command) => command.run(session),
             Command::Repair(command) => command.run(session),
             Command::Improve(command) => command.run(session),

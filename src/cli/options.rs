@@ -33,7 +33,7 @@ pub fn prepare_folder(folder: &Path) -> Result<()> {
 
 #[derive(Args)]
 pub struct Mazes {
-    /// Mazes to pass besides the class's; may be repeated
+    /// Mazes to pass besides the class's: files, or folders of .in and .txt files; may be repeated
     #[arg(long = "maze", value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Count only those mazes
@@ -46,7 +46,15 @@ impl Mazes {
         let mut scope = Scope::from(session.class());
         scope.only = self.only;
         for file in &self.files {
-            scope.mazes.extend(read_mazes(file, &session.control)?);
+            let is_test = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "in" || extension == "txt");
+            let mut inside: Vec<PathBuf> = file.read_dir().map_or(vec![file.clone()], |folder| folder.flatten().map(|entry| entry.path()).filter(is_test).collect());
+            inside.sort();
+            if inside.is_empty() {
+                bail!("{}: this folder holds no .in or .txt file", file.display());
+            }
+            for file in inside {
+                scope.mazes.extend(read_mazes(&file, &session.control)?);
+            }
         }
         Ok(scope)
     }

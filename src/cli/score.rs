@@ -1,34 +1,75 @@
 use super::Session;
-use anyhow::Result;
-use pulisynth::{Report, Status, score};
+use super::options::Mazes;
+use anyhow::{Result, bail};
+use pulisynth::{Grading, MarkSheet, Marks, Report, Status, check_writable, class_page, grade, tables_in};
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-/// Print each subtask's outcome and points, and the total
+/// Print each subtask's outcome and points, and the total, for one table or a whole class
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  pulisynth score robot.cpp\n  pulisynth score class/*.cpp --csv > marks.csv")]
+#[command(
+    after_help = "Examples:\n  pulisynth score robot.cpp\n  pulisynth score class --csv > marks.csv\n  pulisynth score class --maze tests --only --report marks.html"
+)]
 pub struct Arguments {
-    /// The tables
+    /// The tables, or folders of them
     #[arg(required = true, value_name = "TABLE")]
-    tables: Vec<PathBuf>,
+    pub tables: Vec<PathBuf>,
+    #[command(flatten)]
+    pub mazes: Mazes,
     /// Print comma-separated values
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Search each class as hard as `verify` does, not just a sample
+    /// Search as hard as `verify` does, not just a sample
     #[arg(long)]
     thorough: bool,
+    /// Write a web page with the marks, and for each lost subtask its maze, its replay and the suspect lines
+    #[arg(long, value_name = "OUT.html")]
+    pub report: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        let documents = self.tables.iter().map(|path| session.load(path)).collect::<Result<Vec<_>>>()?;
-        let scored = self.tables.iter().zip(documents).map_while(|(path, document)| {
-            Some((path.display().to_string(), score(document.table(), self.thorough, &session.control)?))
+        self.report.as_deref().map(check_writable).transpose()?;
+        let (control, scope) = (&session.control, self.mazes.scope(session)?);
+        let mut grading = Grading::default();
+        (grading.thorough, grading.mazes, grading.only) = (self.thorough, scope.mazes, scope.only);
+        let paths = tables_in(&self.tables, control)?;
+        let alone = paths.len() == 1 && paths == self.tables && !self.csv;
+        let printing = !alone && !session.common.json;
+        let (sheet, heading) = MarkSheet::new(&paths, self.csv);
+        let sheet = Mutex::new(sheet);
+        let with_sheet = |rows: &dyn Fn(&mut MarkSheet) -> String| {
+            let mut sheet = sheet.lock().unwrap_or_else(PoisonError::into_inner);
+            // If printing fails, it does so again for the last rows, and is reported then.
+            if printing { session.print(rows(&mut sheet)) } else { Ok(true) }
+        };
+        with_sheet(&|_| heading.clone())?;
+        session.count_to("scoring", paths.len());
+        let graded = grade(&paths, &grading, control, &|place, marks| {
+            _ = with_sheet(&|sheet| sheet.add(place, marks));
+            session.count_one();
         });
-        let scores: Vec<_> = scored.collect();
-        let mut report = Report::of_scores(&scores, self.csv);
-        if let Some(unscored) = self.tables.get(scores.len()) {
-            session.warn(&format!("stopped before {} was scored", unscored.display()));
+        with_sheet(&MarkSheet::rest)?;
+        let unscored = graded.iter().position(Option::is_none);
+        let all: Vec<Marks> = graded.into_iter().flatten().collect();
+        if let ([Marks { score: Err(error), .. }], true) = (&all[..], alone) {
+            bail!("{error}");
+        }
+        let mut report = Report::of_marks(&all, alone);
+        if let Some(path) = &self.report {
+            session.count_to("explaining", all.len());
+            let page = class_page(&all, control, &|| session.count_one());
+            // The rows may be going into a file, so this says nothing there.
+            let mut unsaid = Report::default();
+            session.write(page, path, if alone { &mut report } else { &mut unsaid })?;
+        }
+        if let Some(place) = unscored {
+            session.warn(&format!("stopped before {} was scored", paths[place].display()));
             report.status = Status::Undecided;
+        }
+        let broken = all.iter().filter(|marks| marks.score.is_err()).count();
+        if broken > 0 {
+            report.fail(format!("{broken} of {} files could not be read, compiled or run; their rows say why", paths.len()));
         }
         Ok(report)
     }

@@ -89,6 +89,19 @@ impl Session {
         }
     }
 
+    /// Shows a bar that is full after `total` calls of [`Session::count_one`].
+    pub fn count_to(&self, what: &'static str, total: usize) {
+        let style = ProgressStyle::with_template("{spinner} {elapsed_precise} {msg} {wide_bar} {pos}/{len}");
+        self.bar.set_style(style.expect("the template is valid"));
+        self.bar.set_length(total as u64);
+        self.bar.set_position(0);
+        self.bar.set_message(what);
+    }
+
+    pub fn count_one(&self) {
+        self.bar.inc(1);
+    }
+
     pub fn warn(&self, warning: &str) {
         self.note(&format!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
     }
@@ -143,7 +156,7 @@ impl Session {
             report.set("output", text());
         } else {
             self.output_taken.store(true, Relaxed);
-            self.print(&text())?;
+            self.print(bytes)?;
         }
         Ok(())
     }
@@ -156,10 +169,9 @@ impl Session {
     }
 
     /// Prints to standard output. Returns false if its reader has gone, which is no error.
-    pub fn print(&self, text: &str) -> Result<bool> {
-        self.bar.finish_and_clear();
+    pub fn print(&self, bytes: impl AsRef<[u8]>) -> Result<bool> {
         let mut output = std::io::stdout().lock();
-        match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        match self.bar.suspend(|| output.write_all(bytes.as_ref()).and_then(|()| output.flush())) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 Err(anyhow::anyhow!("standard output: cannot write: {error}"))
             }

@@ -11,7 +11,7 @@ mod tests;
 pub(crate) mod words;
 
 pub use io::{beside, check_writable, write_file};
-pub(crate) use io::{name, read_bytes, read_text};
+pub(crate) use io::{extension, name, read_bytes, read_text};
 pub use kind::Format;
 pub use maze::read_mazes;
 pub use robot_bin::robot_bin;

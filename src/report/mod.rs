@@ -2,6 +2,7 @@
 
 mod change;
 mod checks;
+mod class;
 mod diagnosis;
 mod replay;
 mod runs;
@@ -10,5 +11,7 @@ mod searches;
 mod source;
 mod text;
 
+pub use class::class_page;
+pub use scores::{MarkSheet, matrix};
 pub use replay::replay;
 pub use text::Report;

@@ -12,19 +12,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The page that plays each titled table on `maze`.
 pub fn replay(tables: &[(&str, &Document)], maze: &Maze, control: &Control) -> String {
-    let runs: Vec<Value> = tables.iter().map(|(title, document)| record(title, document, maze, control)).collect();
-    let rows: Vec<Vec<bool>> =
-        (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
-    // Inside a script element only `<` can end the data, so the user's text stays text.
-    let data = json!({"free": rows, "runs": runs}).to_string().replace('<', "\\u003c");
-    include_str!("replay.html")
-        .replacen("/*STYLE*/", include_str!("replay.css"), 1)
-        .replacen("/*SCRIPT*/", include_str!("replay.js"), 1)
-        .replacen("/*DATA*/", &data, 1)
+    frame().replacen("/*DATA*/", &in_script(&data(tables, maze, false, control)), 1)
 }
 
-fn record(title: &str, document: &Document, maze: &Maze, control: &Control) -> Value {
-    let (run, steps) = reference::trace(document.table(), maze);
+/// The page without its data.
+pub fn frame() -> String {
+    include_str!("replay.html").replacen("/*STYLE*/", include_str!("replay.css"), 1).replacen("/*SCRIPT*/", include_str!("replay.js"), 1)
+}
+
+/// Inside a script element only `<` can end the data, so the user's text stays text.
+pub fn in_script(data: &Value) -> String {
+    data.to_string().replace('<', "\\u003c")
+}
+
+/// What the page plays. If `brief`, a loop ends after two turns.
+pub fn data(tables: &[(&str, &Document)], maze: &Maze, brief: bool, control: &Control) -> Value {
+    let runs: Vec<Value> = tables.iter().map(|(title, document)| record(title, document, maze, brief, control)).collect();
+    let rows: Vec<Vec<bool>> = (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
+    json!({"free": rows, "runs": runs})
+}
+
+fn record(title: &str, document: &Document, maze: &Maze, brief: bool, control: &Control) -> Value {
+    let (run, mut steps) = reference::trace(document.table(), maze);
+    let repeating = reference::find_loop(document.table(), maze).filter(|_| brief);
+    steps.truncate(repeating.map_or(usize::MAX, |it| (it.step - 1 + 2 * it.period) as usize));
+    let cause = if repeating.is_some() { "a loop, shown for two turns" } else { run.cause };
     let bytes: Vec<u8> =
         steps.iter().filter_map(|step| step.instruction).map(|it| (it.action as u8) << 5 | it.colour).collect();
     let (views, palette): (BTreeSet<View>, _) = (steps.iter().map(|step| step.view).collect(), document.palette());
@@ -41,5 +53,5 @@ fn record(title: &str, document: &Document, maze: &Maze, control: &Control) -> V
         views.iter().filter(|_| list.rules.len() <= MOST_RULES).filter_map(named).collect()
     };
     let arrows: Vec<Option<usize>> = (0..20).map(|colour| palette.direction(colour)).collect();
-    json!({"title": title, "steps": BASE64_STANDARD.encode(bytes), "outcome": run.outcome, "cause": run.cause, "arrows": arrows, "rules": rules})
+    json!({"title": title, "steps": BASE64_STANDARD.encode(bytes), "outcome": run.outcome, "cause": cause, "arrows": arrows, "rules": rules})
 }

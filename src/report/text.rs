@@ -11,18 +11,25 @@ pub struct Report {
     pub status: Status,
     /// For people.
     pub text: String,
+    /// What went wrong with some of the input, though there is a result. The command then exits 2.
+    pub error: Option<String>,
     fields: Map<String, Value>,
 }
 
 impl Report {
     /// A report that says only `text`.
     pub fn new(status: Status, text: impl Into<String>) -> Report {
-        Report { status, text: text.into(), fields: Map::new() }
+        Report { status, text: text.into(), error: None, fields: Map::new() }
     }
 
     /// Adds a line of text.
     pub fn say(&mut self, line: impl AsRef<str>) {
         self.text.extend([line.as_ref(), "\n"]);
+    }
+
+    /// Says that some of the input was bad, or that something could not be written.
+    pub fn fail(&mut self, error: impl Into<String>) {
+        self.error = Some(error.into());
     }
 
     /// Adds a field to the JSON.
@@ -44,6 +51,8 @@ impl Report {
     pub fn json(&self) -> String {
         let mut whole = self.clone();
         whole.set("status", self.status);
+        whole.set("status", self.error.as_ref().map(|_| "error"));
+        whole.set("error", &self.error);
         Value::Object(whole.fields).to_string()
     }
 }

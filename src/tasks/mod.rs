@@ -4,6 +4,7 @@ mod complete;
 mod explain;
 mod explore;
 mod fill;
+mod grade;
 mod holes;
 mod improve;
 mod in_source;
@@ -13,12 +14,16 @@ mod repair;
 mod shards;
 mod shorten;
 mod synthesize;
+mod test_set;
 #[cfg(test)]
 mod tests;
 
 pub use explain::{Explanation, explain};
 pub use explore::{Discovery, Exploration, explore};
 pub use fill::fill;
+pub use grade::{Marks, grade, tables_in};
+pub use test_set::{ClassTests, Kills, TestPlan, test_set};
+pub(crate) use explain::suspects;
 pub use improve::{Improvement, Stage, improve};
 pub use minimize::{Objective, Reduction, minimize};
 pub use repair::repair;

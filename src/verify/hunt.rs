@@ -18,7 +18,8 @@ pub struct Tally {
     /// Steps, with a charge for each maze and without the steps that loops skip.
     pub work: u64,
     pub failures: Vec<Maze>,
-    pub worst: Option<Outcome>,
+    /// The smallest maze that earned only `partial`.
+    pub partial: Option<Maze>,
     /// The passing run with the most steps.
     pub longest: Option<(u32, Maze)>,
 }
@@ -28,7 +29,7 @@ impl Tally {
         self.mazes += other.mazes;
         self.steps += other.steps;
         self.work += other.work;
-        self.worst = self.worst.max(other.worst);
+        self.partial = self.partial.into_iter().chain(other.partial).min_by_key(Maze::bulk);
         self.longest = self.longest.max(other.longest);
         self.failures.extend(other.failures);
     }
@@ -176,7 +177,9 @@ impl Feed for Hunt<'_, '_> {
         tally.mazes += 1;
         tally.steps += u64::from(ending.steps);
         tally.work += u64::from(taken) + 1500;
-        tally.worst = tally.worst.max(Some(ending.outcome));
+        if ending.outcome == Outcome::Partial {
+            tally.partial = tally.partial.into_iter().chain([*maze]).min_by_key(Maze::bulk);
+        }
         if ending.outcome > self.quota.tolerated || ending.steps > self.quota.steps {
             tally.failures.push(*maze);
         } else if tally.longest.is_none_or(|longest| ending.steps >= longest.0) {

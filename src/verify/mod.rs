@@ -16,5 +16,5 @@ pub use oracle::verify;
 pub(crate) use oracle::{Finding, Oracle, Verified};
 pub use scope::Scope;
 pub(crate) use score::points;
-pub use score::{Score, Subtask, score};
+pub use score::{Grading, Score, Subtask, score, score_on};
 pub use verdict::{Evidence, Verdict};

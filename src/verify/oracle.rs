@@ -175,7 +175,7 @@ impl<'a> Oracle<'a> {
             mazes: total.mazes,
             steps: total.steps,
             longest: total.longest,
-            worst: total.worst,
+            partial: total.partial,
         }
     }
 

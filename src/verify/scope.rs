@@ -1,8 +1,8 @@
 //! Which mazes count.
 
 use crate::control::{Control, Random};
-use crate::mazes::{mutate, shrink, training};
-use crate::model::{Class, Maze};
+use crate::mazes::{generate_up_to, mutate, shrink, training};
+use crate::model::{Class, MAX_SIDE, Maze};
 use crate::sim::Outcome;
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,11 @@ impl Scope {
     /// The worst outcome that will do.
     pub(crate) fn tolerated(&self) -> Outcome {
         if self.partial { Outcome::Partial } else { Outcome::Pass }
+    }
+
+    /// A random maze of the class.
+    pub(crate) fn draw(&self, random: &mut Random) -> Maze {
+        generate_up_to(self.class, MAX_SIDE, random)
     }
 
     /// A maze that counts because `maze` does, a few changes away from it.

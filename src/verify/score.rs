@@ -4,8 +4,9 @@ use super::oracle::Oracle;
 use super::scope::Scope;
 use super::verdict::Evidence;
 use crate::control::Control;
-use crate::model::{Class, Table};
-use crate::sim::Outcome;
+use crate::model::{Class, Maze, Table};
+use crate::sim::{Outcome, Runner};
+use std::sync::atomic::Ordering::Relaxed;
 use serde::Serialize;
 
 /// How a table does in one subtask.
@@ -20,6 +21,10 @@ pub struct Subtask {
     pub evidence: Option<Evidence>,
     /// The points for that outcome.
     pub points: u32,
+    /// False if only given mazes count and none is in the class. The outcome then means nothing, and earns nothing.
+    pub tried: bool,
+    /// The smallest maze found with that outcome, unless it is `pass`.
+    pub maze: Option<Maze>,
 }
 
 /// How a table does in the contest.
@@ -46,7 +51,7 @@ impl Score {
             class,
             outcome: Outcome::Pass,
             evidence: Some(Evidence::Tested),
-            points: points(class, Outcome::Pass, z_star),
+            points: points(class, Outcome::Pass, z_star), tried: true, maze: None,
         };
         let subtasks = Vec::from(Class::ALL.map(subtask));
         Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes: 0, steps: 0 }
@@ -80,40 +85,62 @@ pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
     }
 }
 
+/// Which mazes a score is taken on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Grading {
+    /// Whether to search as hard as `verify` does, and not just a sample.
+    pub thorough: bool,
+    /// Further mazes. Each counts in every class that it belongs to.
+    pub mazes: Vec<Maze>,
+    /// Whether those are all that counts.
+    pub only: bool,
+}
+
 /// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
 ///
-/// Like a contest, this tries a sample of each class. With `thorough` it searches each as `verify` does.
+/// Like a contest, this tries a sample of each class, though one that hunts for the step limit.
+/// With `thorough` it searches as `verify` does.
 pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> {
-    let mut score = Score { points: 0, z_star: table.z_star(), subtasks: Vec::new(), mazes: 0, steps: 0 };
-    for class in Class::ALL {
-        let scope = Scope::from(class);
+    score_on(table, &Grading { thorough, ..Grading::default() }, control)
+}
+
+/// The same, on the mazes that `grading` says.
+pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<Score> {
+    let control = &control.metered();
+    let mut runner = Runner::new(table.z_star(), control);
+    let mut outcome = |maze: &Maze| runner.run(maze, |view| table.get(view)).outcome;
+    // The runs that did not pass. A maze that is found in one class counts in all that hold it.
+    let mut flaws: Vec<(Outcome, Maze)> = grading.mazes.iter().take_while(|_| !control.stopped()).map(|maze| (outcome(maze), *maze)).collect();
+    flaws = Some(flaws).filter(|runs| runs.len() == grading.mazes.len())?;
+    flaws.retain(|run| run.0 != Outcome::Pass);
+    let fails = |flaws: &[(Outcome, Maze)], class: Class| flaws.iter().any(|flaw| flaw.0 > Outcome::Partial && class.contains(&flaw.1));
+    let mut evidence = [Evidence::Tested; 5];
+    for class in [Class::Open, Class::TwoRow, Class::General, Class::Tree, Class::Monotone].into_iter().filter(|_| !grading.only) {
+        // The search of `general` takes in the other classes, so once it is passed they need less.
+        let share = if class == Class::General { 8 } else if fails(&flaws, Class::General) { 20 } else { 100 };
+        let work = control.settings.check_work / if grading.thorough { (share / 20).max(1) } else { share };
+        let scope = Scope { partial: true, ..class.into() };
         let mut oracle = Oracle::new(&scope, control);
-        oracle.quota.tolerated = Outcome::Partial;
         oracle.quota.failures = 1;
-        let work = control.settings.check_work / if thorough { 1 } else { [1, 1, 30, 30, 6][class as usize] };
         // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.
-        oracle.slow_share = if thorough { 1 } else { 4 };
-        let verdict = oracle.sample(table, work);
-        let mut outcome =
-            verdict.worst.filter(|_| verdict.evidence.is_some() || !verdict.counterexamples.is_empty())?;
-        // Every maze counts for `general`, and every open one for `monotone`.
-        let inside = score
-            .subtasks
-            .iter()
-            .filter(|other| class == Class::General || class == Class::Monotone && other.class == Class::Open);
-        outcome = inside
-            .map(|other| other.outcome)
-            .fold(outcome, |worst, other| if worst > Outcome::Partial { worst } else { worst.max(other) });
-        let earned = points(class, outcome, score.z_star);
-        score.subtasks.push(Subtask {
-            class,
-            outcome,
-            evidence: verdict.evidence.filter(|_| earned > 0),
-            points: earned,
-        });
-        score.points += earned;
-        score.mazes += verdict.mazes;
-        score.steps += verdict.steps;
+        oracle.slow_share = 4;
+        let verdict = oracle.sample(table, if fails(&flaws, class) { 0 } else { work });
+        evidence[class as usize] = verdict.evidence.or((!verdict.counterexamples.is_empty()).then_some(Evidence::Tested))?;
+        let partial = verdict.partial.map(|maze| scope.shrink(&maze, |maze| outcome(maze) == Outcome::Partial));
+        flaws.extend(verdict.counterexamples.into_iter().chain(partial).map(|maze| (outcome(&maze), maze)));
     }
-    Some(score)
+    drop(runner);
+    let z_star = table.z_star();
+    let subtask = |class: Class| {
+        let inside = flaws.iter().filter(|flaw| class.contains(&flaw.1));
+        let worst = inside.min_by_key(|flaw| (flaw.0 == Outcome::Partial, flaw.1.bulk()));
+        let tried = !grading.only || grading.mazes.iter().any(|maze| class.contains(maze));
+        let outcome = worst.map_or(Outcome::Pass, |flaw| flaw.0);
+        let points = if tried { points(class, outcome, z_star) } else { 0 };
+        Subtask { class, outcome, evidence: (points > 0).then_some(evidence[class as usize]), points, tried, maze: worst.map(|flaw| flaw.1) }
+    };
+    let subtasks = Vec::from(Class::ALL.map(subtask));
+    let [mazes, steps] = [&control.meter.mazes, &control.meter.steps].map(|count| count.load(Relaxed));
+    Some(Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes, steps })
 }

@@ -1,7 +1,6 @@
 //! What a search for failing mazes found.
 
 use crate::model::{Maze, View};
-use crate::sim::Outcome;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -33,7 +32,8 @@ pub struct Verdict {
     pub reached: BTreeMap<View, Maze>,
     /// How many of those were first read in the last half of the search.
     pub late_views: usize,
-    pub(crate) worst: Option<Outcome>,
+    /// The smallest maze that earned only `partial`.
+    pub(crate) partial: Option<Maze>,
 }
 
 impl Verdict {

@@ -1,5 +1,6 @@
 //! Tests that run the real binary.
 
+mod coach;
 mod commands;
 mod cpp;
 mod layers;
@@ -76,6 +77,14 @@ impl Desk {
     /// The entries of a table, a line each.
     fn entries(&self, table: &str) -> std::collections::BTreeSet<String> {
         self.run(0, &format!("convert {table} -o -")).out.lines().map(String::from).collect()
+    }
+
+    /// The document that Chromium makes of `page`.
+    fn browse(&self, page: &str) -> String {
+        self.write("driven.html", page);
+        let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+        let sandbox = "$([ $(id -u) = 0 ] && echo --no-sandbox)";
+        self.shell(&format!("chromium {flags} {sandbox} --user-data-dir=profile --virtual-time-budget=3000 --dump-dom \"file://$PWD/driven.html\"")).out
     }
 
     /// Whether `tool` is installed. CI must have them all.

@@ -19,9 +19,7 @@ fn the_replay_works_in_chromium_and_keeps_the_users_text_as_text() {
     desk.write("<b>.rules", "0, start -> 1, go E # </script><script>document.body.remove()</script>\n0, not goal -> 0, stay\nany -> 1, stop\n");
     desk.write("m.txt", "2 2\n0 0\n1 0\n");
     desk.run(0, "repair '<b>.rules' -o fixed.rules --maze m.txt --only --strategy none --replay page.html");
-    desk.write("page.html", &(desk.read("page.html") + DRIVER));
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let page = desk.shell(&format!("chromium {flags} $([ $(id -u) = 0 ] && echo --no-sandbox) --user-data-dir=profile --dump-dom \"file://$PWD/page.html\"")).out;
+    let page = desk.browse(&(desk.read("page.html") + DRIVER));
     let states = [
         "1 of 500,000 steps 1...1...",
         "1 of 500,000 steps 1...1...",

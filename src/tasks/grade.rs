@@ -1,0 +1,94 @@
+//! A whole class of submissions: find them, read them, and score each different table once.
+
+use crate::control::Control;
+use crate::document::{Document, Format};
+use crate::error::{Error, Result};
+use crate::format::extension;
+use crate::verify::{Grading, Score, score_on};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// How one file did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Marks {
+    /// The file.
+    pub path: PathBuf,
+    /// Its score, or why it could not be read, compiled or run.
+    pub score: std::result::Result<Score, String>,
+    /// Another file with the very same table.
+    pub same_as: Option<PathBuf>,
+    pub(crate) fingerprint: Option<String>,
+}
+
+/// `paths`, with each folder replaced by the tables and submissions below it, in order of name.
+pub fn tables_in(paths: &[PathBuf], control: &Control) -> Result<Vec<PathBuf>> {
+    let mut tables = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            tables.push(path.clone());
+            continue;
+        }
+        let visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        let (mut found, mut others) = (Vec::new(), Vec::new());
+        for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
+            // A file that cannot be opened is kept, so that it gets its row.
+            let file = entry.map_or_else(|error| error.path().unwrap_or(path).into(), walkdir::DirEntry::into_path);
+            // In a folder, a spreadsheet is more likely the marks than a table.
+            let is_table = Format::of(&file).is_ok() && !["csv", "tsv", ""].contains(&extension(&file).as_str());
+            if !file.is_dir() {
+                if is_table { &mut found } else { &mut others }.push(file);
+            }
+        }
+        if found.is_empty() {
+            return Err(Error::file(path.display(), "this folder holds no .cpp, .rules or .tbl file"));
+        } else if !others.is_empty() {
+            let names: Vec<String> = others.iter().take(10).map(|file| file.display().to_string()).collect();
+            let more = if others.len() > 10 { format!(" and {} more", others.len() - 10) } else { String::new() };
+            control.warn(&format!("skipped, as no .cpp, .rules or .tbl file: {}{more}", names.join(", ")));
+        }
+        tables.extend(found);
+    }
+    Ok(tables)
+}
+
+/// Scores the files side by side, and shows `ready` each one's place and marks as they come.
+/// A file is `None` if `control` stopped the work before it was scored.
+pub fn grade(paths: &[PathBuf], grading: &Grading, control: &Control, ready: &(dyn Fn(usize, &Marks) + Sync)) -> Vec<Option<Marks>> {
+    type Judged = Arc<(PathBuf, OnceLock<Option<Score>>)>;
+    let judged: Mutex<HashMap<String, Judged>> = Mutex::default();
+    // The jobs share out the files; a few files share out the jobs.
+    let each = Control { jobs: if paths.len() > 1 { 1 } else { control.jobs }, ..control.clone() };
+    let mark = |place: &usize| {
+        let path = &paths[*place];
+        let marks = match (!control.stopped()).then(|| Document::load(path, &each))? {
+            Err(Error::Stopped) => return None,
+            Err(error) => Marks { path: path.clone(), score: Err(error.to_string()), same_as: None, fingerprint: None },
+            Ok(document) => {
+                if document.holes() > 0 {
+                    control.warn(&format!("{} has holes, which count as undefined here; `pulisynth fill` chooses them", path.display()));
+                }
+                let fingerprint = document.table().fingerprint();
+                let first = || Arc::new((path.clone(), OnceLock::new()));
+                let shared = judged.lock().unwrap_or_else(PoisonError::into_inner).entry(fingerprint.clone()).or_insert_with(first).clone();
+                let score = shared.1.get_or_init(|| score_on(document.table(), grading, &each)).clone()?;
+                Marks { path: path.clone(), score: Ok(score), same_as: Some(shared.0.clone()).filter(|first| first != path), fingerprint: Some(fingerprint) }
+            }
+        };
+        ready(*place, &marks);
+        Some(marks)
+    };
+    let mut all = control.each(&(0..paths.len()).collect::<Vec<_>>(), mark);
+    let mut firsts = HashMap::new();
+    all.iter_mut().flatten().for_each(|marks| marks.compare_with_earlier(&mut firsts));
+    all
+}
+
+impl Marks {
+    /// Makes `same_as` name the first of the files so far with this table.
+    pub(crate) fn compare_with_earlier(&mut self, firsts: &mut HashMap<String, PathBuf>) {
+        let first = self.fingerprint.clone().map(|fingerprint| firsts.entry(fingerprint).or_insert(self.path.clone()).clone());
+        self.same_as = first.filter(|first| *first != self.path);
+    }
+}
