@@ -14,8 +14,8 @@ pub enum Kind {
     Letter,
     Sequence,
     Map,
-    /// With this many parameters.
-    Function(usize),
+    /// With this many parameters, of which this many are `auto`.
+    Function(usize, usize),
     Field,
     Other,
 }
@@ -59,7 +59,9 @@ pub fn is_boolean(node: Node) -> bool {
 fn arity(function: Node) -> Kind {
     let parameters =
         function.child("declarator").unwrap_or(function).child("parameters").or(function.child("parameters"));
-    Kind::Function(parameters.map_or(0, |list| list.children().len()))
+    let parameters = parameters.map_or(Vec::new(), |list| list.children());
+    let is_generic = |parameter: &&Node| parameter.child("type").is_some_and(|name| name.text() == "auto");
+    Kind::Function(parameters.len(), parameters.iter().filter(is_generic).count())
 }
 
 /// The name that `node` declares, if it does.
@@ -125,7 +127,7 @@ fn declared(node: Node<'_>) -> Option<Name<'_>> {
         }
         _ => return None,
     };
-    let is_function = matches!(kind, Kind::Function(_)) && SCOPES.contains(&owner.kind());
+    let is_function = matches!(kind, Kind::Function(..)) && SCOPES.contains(&owner.kind());
     let scope = owner.lineage().skip(usize::from(is_function)).find(|node| SCOPES.contains(&node.kind()))?;
     // The methods of a class see all its members.
     let start =

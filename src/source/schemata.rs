@@ -106,15 +106,23 @@ impl<'a> Writer<'a> {
         let marks = ["error", "required from here", "in expansion of macro"];
         let lines = printed.lines().filter(|message| marks.iter().any(|mark| message.contains(mark))).filter_map(line);
         let ends: Vec<usize> = (0..self.text.len()).filter(|&at| written.ends_line(at)).collect();
-        let mut blamed = BTreeSet::new();
+        let (mut blamed, mut around) = (BTreeSet::new(), BTreeSet::new());
         for line in lines.collect::<BTreeSet<usize>>() {
-            let is_on = |span: &Range<usize>| (ends.partition_point(|&end| end < span.start)..=ends.partition_point(|&end| end < span.end)).contains(&(line - 1));
-            blamed.extend(self.spans.iter().filter(|span| is_on(&span.0)).map(|span| span.1.clone()));
-            if let Some((site, texts)) = self.wholes.iter().find(|whole| impatient && is_on(&whole.0)).map(|whole| &self.sites[whole.1]) {
-                blamed.extend(texts.iter().map(|text| ((*site).clone(), text.to_vec())));
+            let is_on = |span: &Range<usize>| {
+                (ends.partition_point(|&end| end < span.start)..=ends.partition_point(|&end| end < span.end))
+                    .contains(&(line - 1))
+            };
+            let named: Vec<_> = self.spans.iter().filter(|span| is_on(&span.0)).map(|span| span.1.clone()).collect();
+            // An error in the author's own code, as in a template, most likely follows from one of the others.
+            let list = if named.is_empty() { &mut around } else { &mut blamed };
+            list.extend(named);
+            if let Some((site, texts)) =
+                self.wholes.iter().find(|whole| impatient && is_on(&whole.0)).map(|whole| &self.sites[whole.1])
+            {
+                list.extend(texts.iter().map(|text| ((*site).clone(), text.to_vec())));
             }
         }
-        blamed
+        if blamed.is_empty() { around } else { blamed }
     }
 }
 

@@ -123,7 +123,9 @@ impl<'a> Editor<'a> {
             "update_expression" => true,
             parent => parent.ends_with("_statement") && parent != "for_statement" && node.kind() == "call_expression",
         };
-        let holder = node.lineage().find(|node| is_value(node) && !is_loose(node) || node.is_statement() || node.kind() == "declaration")?;
+        let holder = node
+            .lineage()
+            .find(|node| is_value(node) && !is_loose(node) || node.is_statement() || node.kind() == "declaration")?;
         let fills_array = holder.kind() == "string_literal"
             && holder.parent()?.child("declarator").is_some_and(|declarator| declarator.kind() == "array_declarator");
         let shape = match holder.kind() {

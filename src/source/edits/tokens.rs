@@ -209,7 +209,10 @@ fn swaps<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
             continue;
         }
         // A template takes a function for a number, and complains only later, far from the call.
-        let is_function = |item: Node| item.kind() == "lambda_expression" || editor.names.resolve(item).is_some_and(|name| matches!(name.kind, Kind::Function(_)));
+        let is_function = |item: Node| {
+            item.kind() == "lambda_expression"
+                || editor.names.resolve(item).is_some_and(|name| matches!(name.kind, Kind::Function(..)))
+        };
         if is_function(a) != is_function(b) {
             continue;
         }
