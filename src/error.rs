@@ -32,7 +32,11 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 impl Error {
     pub(crate) fn line(file: &str, line: usize, cause: impl ToString) -> Error {
-        Error::Line { file: file.into(), line, cause: cause.to_string() }
+        let mut cause = cause.to_string();
+        if cause.contains('\u{fffd}') && !cause.contains('\n') {
+            cause += "; if the file is not UTF-8, save it as that";
+        }
+        Error::Line { file: file.into(), line, cause }
     }
 
     pub(crate) fn file(file: impl ToString, cause: impl ToString) -> Error {

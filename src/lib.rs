@@ -45,22 +45,24 @@ pub use control::{Control, Listener, Progress, Shard, Warner};
 pub use document::{Document, Format};
 pub use engine::{Checkpoint, Effort, Proposal, Proposer, Provenance, Request, Status, StopReason, Synthesis};
 pub use engine::{Editing, LineEdit, Suspect};
-pub use tasks::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
-pub use verify::{Grading, score_on};
 pub use error::Error;
-pub use format::{beside, check_writable, read_mazes, robot_bin, write_file};
+pub use format::{
+    beside, check_writable, is_same_file, is_standard_output, is_stream, read_mazes, robot_bin, write_file,
+};
 pub use grid::{Solution, clean, route};
 pub use mazes::random_mazes;
 pub use model::{Action, Class, Instruction, Maze, Table, View};
 pub use proof::{Certificate, Checked};
-pub use report::{MarkSheet, Report, class_page, matrix, replay};
+pub use report::{MarkSheet, Report, class_page, excerpt, matrix, replay};
 pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
+pub use tasks::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
 pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
 pub use tasks::{Explanation, Improvement, Stage, explain, improve};
 pub use tasks::{explore, fill, merge, minimize, narrow, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
+pub use verify::{Grading, score_on};
 
 /// Settings for a property test that always tries the same cases.
 #[cfg(test)]

@@ -2,12 +2,25 @@
 
 mod cli;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
+use pulisynth::Report;
+use std::io::Write;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments = cli::Arguments::parse();
-    let session = arguments.session();
-    let result = arguments.command.run(&session);
+    let matches = cli::Arguments::command().try_get_matches().unwrap_or_else(|error| refuse(error));
+    let arguments = cli::Arguments::from_arg_matches(&matches).unwrap_or_else(|error| refuse(error));
+    let session = arguments.session(cli::Files::of(&matches));
+    let result = session.files.check().and_then(|()| arguments.command.run(&session));
     ExitCode::from(session.finish(result))
+}
+
+/// Prints the help, or what is wrong with the command line.
+fn refuse(error: clap::Error) -> ! {
+    if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
+        let mut report = Report::default();
+        report.fail(error.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default());
+        _ = writeln!(std::io::stdout(), "{}", report.json());
+    }
+    error.exit()
 }

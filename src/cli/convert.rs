@@ -62,6 +62,9 @@ impl Arguments {
             }
             session.save(&document, &self.output, &mut report)?;
         }
+        if session.common.quiet {
+            report.text.clear();
+        }
         report.set("z_star", document.table().z_star());
         report.set("entries", document.table().len());
         Ok(report)

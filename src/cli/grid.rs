@@ -13,8 +13,13 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(&self, robot: fn(&Path, bool) -> Result<Solution, pulisynth::Error>) -> Result<Report> {
+    pub fn run(
+        &self,
+        robot: fn(&Path, bool) -> Result<Solution, pulisynth::Error>,
+        session: &super::Session,
+    ) -> Result<Report> {
         let solution = robot(&self.file, self.trace)?;
+        solution.warning.iter().for_each(|warning| session.warn(warning));
         let status = if solution.answer.is_some() { Status::Ok } else { Status::Impossible };
         let mut report = Report::new(status, solution.trace.clone().unwrap_or_default());
         report.say(

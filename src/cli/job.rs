@@ -2,10 +2,12 @@
 
 use super::Session;
 use super::common::Tuning;
-use super::options::{Mazes, Resuming, colour, is_stream, settle};
+use super::options::{Mazes, Resuming, colour, settle};
 use anyhow::Result;
 use clap::Args;
-use pulisynth::{Certificate, Document, Format, Report, Request, Status, Synthesis, check_writable, write_file};
+use pulisynth::{
+    Certificate, Document, Format, Report, Request, Status, Synthesis, beside, check_writable, is_stream, write_file,
+};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -112,6 +114,12 @@ impl<'a> Job<'a> {
         Some(path.into())
     }
 
+    /// The same, but never a file that the command line names, as when an attempt is the input.
+    fn spare_path(&self, suffix: &str) -> Option<PathBuf> {
+        std::iter::successors(self.path(suffix), |path| Some(beside(path, "next")))
+            .find(|path| !self.session.files.names(path))
+    }
+
     /// Writes whatever the search left besides an answer.
     pub fn leave(
         &self,
@@ -120,18 +128,25 @@ impl<'a> Job<'a> {
         cut_short: bool,
         report: &mut Report,
     ) -> Result<()> {
-        if let Some(((attempt, _), path)) = attempt.zip(self.path("unfinished.tbl")) {
+        if let Some(((attempt, _), path)) = attempt.zip(self.spare_path("unfinished.tbl")) {
             attempt.save(&path, &self.session.control)?;
             report.say(format!("Wrote that attempt to {}.", path.display()));
             report.set("unfinished", path.display().to_string());
         }
-        if let Some((certificate, path)) = certificate.zip(self.path("certificate.json")) {
+        if let Some(stale) =
+            self.spare_path("unfinished.tbl").filter(|_| report.status == Status::Ok && attempt.is_none())
+        {
+            // There is usually none.
+            _ = std::fs::remove_file(stale);
+        }
+        if let Some((certificate, path)) = certificate.zip(self.spare_path("certificate.json")) {
             certificate.save(&path)?;
             report.say(format!("Wrote the proof to {}; `pulisynth check` confirms it.", path.display()));
             report.set("certificate", path.display().to_string());
         }
         if let Some(path) = &self.transcript {
-            write_file(path, self.session.transcript().as_bytes())?;
+            write_file(path, self.session.transcript().as_bytes())
+                .unwrap_or_else(|error| report.fail(error.to_string()));
         }
         settle(self.request.checkpoint.as_ref(), cut_short, report);
         Ok(())

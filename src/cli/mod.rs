@@ -6,6 +6,7 @@ mod convert;
 mod diff;
 mod explain;
 mod explore;
+mod files;
 mod fill;
 mod grid;
 mod improve;
@@ -18,9 +19,11 @@ mod repair;
 mod run;
 mod score;
 mod session;
+mod signals;
 mod test_set;
 mod verify;
 
+pub use files::Files;
 pub use session::Session;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -79,13 +82,18 @@ pub enum Command {
 }
 
 impl Arguments {
-    pub fn session(&self) -> Session {
+    pub fn session(&self, files: Files) -> Session {
         let tuning = self.command.tuning();
         let busy = matches!(
             self.command,
-            Command::Verify(_) | Command::Tests(_) | Command::Explain(_) | Command::Score(_) | Command::Convert(_) | Command::Check(_)
+            Command::Verify(_)
+                | Command::Tests(_)
+                | Command::Explain(_)
+                | Command::Score(_)
+                | Command::Convert(_)
+                | Command::Check(_)
         );
-        Session::start(self.common.clone(), tuning, busy || tuning.is_some())
+        Session::start(self.common.clone(), files, tuning, busy || tuning.is_some())
     }
 }
 
@@ -107,8 +115,8 @@ impl Command {
             Command::Maze(command) => command.run(session),
             Command::Check(command) => command.run(session),
             Command::Merge(command) => command.run(session),
-            Command::Route(command) => command.run(pulisynth::route),
-            Command::Clean(command) => command.run(pulisynth::clean),
+            Command::Route(command) => command.run(pulisynth::route, session),
+            Command::Clean(command) => command.run(pulisynth::clean, session),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "pulisynth", &mut script);

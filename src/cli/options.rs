@@ -3,7 +3,7 @@
 use super::Session;
 use anyhow::{Result, bail};
 use clap::Args;
-use pulisynth::{Checkpoint, Report, Scope, Status, beside, check_writable, read_mazes};
+use pulisynth::{Checkpoint, Report, Scope, Status, beside, check_writable, is_stream, read_mazes};
 use std::path::{Path, PathBuf};
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -15,10 +15,6 @@ pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
 
 pub fn colour() -> clap::builder::RangedI64ValueParser<u8> {
     clap::value_parser!(u8).range(0..=19)
-}
-
-pub fn is_stream(path: &Path) -> bool {
-    path == Path::new("-") || path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// Makes `folder` if need be, and fails now if nothing could be written into it.
@@ -46,8 +42,14 @@ impl Mazes {
         let mut scope = Scope::from(session.class());
         scope.only = self.only;
         for file in &self.files {
-            let is_test = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "in" || extension == "txt");
-            let mut inside: Vec<PathBuf> = file.read_dir().map_or(vec![file.clone()], |folder| folder.flatten().map(|entry| entry.path()).filter(is_test).collect());
+            let is_test = |path: &PathBuf| {
+                path.extension().is_some_and(|extension| {
+                    extension.eq_ignore_ascii_case("in") || extension.eq_ignore_ascii_case("txt")
+                })
+            };
+            let mut inside: Vec<PathBuf> = file.read_dir().map_or(vec![file.clone()], |folder| {
+                folder.flatten().map(|entry| entry.path()).filter(is_test).collect()
+            });
             inside.sort();
             if inside.is_empty() {
                 bail!("{}: this folder holds no .in or .txt file", file.display());
@@ -76,6 +78,11 @@ impl Resuming {
             return if self.resume { bail!("--resume needs --checkpoint FILE here") } else { Ok(None) };
         };
         check_writable(&path)?;
+        if is_stream(&path) {
+            bail!("{}: a checkpoint must be a file", path.display());
+        } else if self.checkpoint.is_none() && session.files.names(&path) {
+            bail!("{}: the checkpoint goes there; choose another name, or give --checkpoint", path.display());
+        }
         if path.is_file() && !self.resume {
             let aside = beside(&path, "previous");
             std::fs::rename(&path, &aside)?;
@@ -84,7 +91,9 @@ impl Resuming {
                 aside.display()
             ));
         }
-        Ok(Some(Checkpoint::new(path, self.resume)))
+        let mut checkpoint = Checkpoint::new(path, self.resume);
+        checkpoint.in_place = session.files.in_place();
+        Ok(Some(checkpoint))
     }
 }
 

@@ -1,8 +1,8 @@
 use super::Session;
-use super::job::{Guidance, Searching};
+use super::job::{Guidance, Job, Searching};
 use anyhow::Result;
 use pulisynth::{
-    Document, Editing, Format, Reduction, Report, check_writable, random_mazes, repair, replay, write_file,
+    Document, Editing, Format, Reduction, Report, Synthesis, check_writable, random_mazes, repair, replay, write_file,
 };
 use std::path::PathBuf;
 
@@ -53,25 +53,36 @@ impl Arguments {
             session.warn(&format!("{violation}; this is mended like any other fault"));
         }
         let result = repair(&input, &job.request, &session.control)?;
+        let mut unwritten = None;
         if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
             let mut others =
                 job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
             [&input, answer].iter().for_each(|document| document.locate(&session.control));
             let name = format!("Before: {}", self.table.display());
             let maze = result.counterexample.or(others.next()).expect("mazes never run out");
-            write_file(path, replay(&[(&name, &input), ("After", answer)], &maze, &session.grace()).as_bytes())?;
+            unwritten =
+                write_file(path, replay(&[(&name, &input), ("After", answer)], &maze, &session.grace()).as_bytes())
+                    .err();
         }
+        // The answer is worth more than its replay.
+        let mut report = self.conclude(&input, &result, job)?;
+        unwritten.iter().for_each(|error| report.fail(error.to_string()));
+        Ok(report)
+    }
+
+    fn conclude(&self, input: &Document, result: &Synthesis, mut job: Job) -> Result<Report> {
+        let session = job.session;
         let Some(repaired) = result.answer.as_ref().filter(|_| self.minimize) else {
-            return job.conclude(&input, &result, &self.output);
+            return job.conclude(input, result, &self.output);
         };
-        let mut report = Report::of_synthesis(&input, &job.request.scope, &result);
+        let mut report = Report::of_synthesis(input, &job.request.scope, result);
         // The checkpoint is the repair's, so that --resume finds the search that it names.
         let checkpoint = job.request.checkpoint.take();
         let mut smaller = super::minimize::descend(repaired, true, Reduction::default(), &job, &self.output)?;
         job.request.checkpoint = checkpoint;
         if smaller.answer.is_none() && smaller.counterexample.is_none() {
             session.warn("no time was left to minimise");
-            return job.conclude(&input, &result, &self.output);
+            return job.conclude(input, result, &self.output);
         }
         smaller.effort += result.effort;
         report.then(job.conclude(repaired, &smaller, &self.output)?);

@@ -1,6 +1,6 @@
 use super::Session;
 use anyhow::Result;
-use pulisynth::{Outcome, Report, check_writable, read_mazes, replay, robot_bin, write_file};
+use pulisynth::{Document, Maze, Outcome, Report, Status, check_writable, read_mazes, replay, robot_bin, write_file};
 use std::path::PathBuf;
 
 /// Run a table on mazes, and print each final grid as the sample grader does
@@ -32,7 +32,6 @@ impl Arguments {
         if self.trace || self.replay.is_some() {
             document.locate(&session.control);
         }
-        let (report, outcomes) = Report::of_runs(&document, &mazes, self.trace);
         let shown = || {
             mazes
                 .iter()
@@ -48,9 +47,79 @@ impl Arguments {
         if let Some(path) = &self.robot_bin {
             write_file(path, &robot_bin(document.table(), shown()))?;
         }
-        for outcome in outcomes.iter().filter(|_| !session.common.json) {
-            session.note(outcome);
+        session.conclude();
+        if session.common.json {
+            self.as_json(&document, &mazes, session)
+        } else {
+            self.as_text(&document, &mazes, session)
         }
-        Ok(report)
     }
+
+    /// A few mazes at a time, so that memory does not grow with their number, until the command is stopped.
+    fn batches<'a>(
+        &self,
+        mazes: &'a [Maze],
+        session: &'a Session,
+    ) -> impl Iterator<Item = (usize, &'a [Maze])> + use<'a> {
+        mazes
+            .chunks(if self.trace { 1 } else { 128 })
+            .enumerate()
+            .take_while(|batch| batch.0 == 0 || !session.control.stopped())
+    }
+
+    fn as_text(&self, document: &Document, mazes: &[Maze], session: &Session) -> Result<Report> {
+        let (mut status, mut done) = (Status::Ok, 0);
+        for (index, batch) in self.batches(mazes, session) {
+            let (report, outcomes) = Report::of_runs(document, batch, self.trace);
+            session.note(&outcomes.join("\n"));
+            session.print(if index == 0 { report.text } else { format!("\n{}", report.text) })?;
+            status = if report.status == Status::Ok { status } else { report.status };
+            done += batch.len();
+        }
+        Ok(cut_short(Report::new(status, ""), done, mazes, session))
+    }
+
+    fn as_json(&self, document: &Document, mazes: &[Maze], session: &Session) -> Result<Report> {
+        let mut done = mazes.len();
+        for field in ["runs", "trace"].into_iter().take(1 + usize::from(self.trace)) {
+            session.begin_field(field)?;
+            let mut count = 0;
+            for (index, batch) in self.batches(&mazes[..done], session) {
+                let list =
+                    Report::of_runs(document, batch, field == "trace").0.take(field).unwrap_or_default().to_string();
+                session.print(format!("{}{}", if index == 0 { '[' } else { ',' }, &list[1..list.len() - 1]))?;
+                count += batch.len();
+            }
+            session.print("]")?;
+            done = count;
+        }
+        // The other fields are of the first maze that fails, or else of the last with the worst outcome.
+        let (mut firsts, mut steps) = (Vec::<(Outcome, Maze)>::new(), 0);
+        for maze in &mazes[..done] {
+            let run = pulisynth::run(document.table(), maze);
+            steps += u64::from(run.steps);
+            if firsts.iter().all(|first| first.0 != run.outcome) {
+                firsts.push((run.outcome, *maze));
+            }
+        }
+        let last = mazes[..done].iter().rev().find(|maze| {
+            let worst = firsts.iter().map(|first| first.0).max();
+            worst <= Some(Outcome::Partial) && Some(pulisynth::run(document.table(), maze).outcome) == worst
+        });
+        let telling: Vec<Maze> = firsts.iter().map(|first| first.1).chain(last.copied()).collect();
+        let mut report = Report::of_runs(document, &telling, false).0;
+        report.take("runs");
+        report.set("mazes", done);
+        report.set("steps", steps);
+        Ok(cut_short(report, done, mazes, session))
+    }
+}
+
+fn cut_short(mut report: Report, done: usize, mazes: &[Maze], session: &Session) -> Report {
+    if done < mazes.len() {
+        session.warn(&format!("stopped after {done} of {} mazes", mazes.len()));
+        report.take("evidence");
+        report.status = if report.status == Status::Ok { Status::Undecided } else { report.status };
+    }
+    report
 }

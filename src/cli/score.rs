@@ -69,7 +69,10 @@ impl Arguments {
         }
         let broken = all.iter().filter(|marks| marks.score.is_err()).count();
         if broken > 0 {
-            report.fail(format!("{broken} of {} files could not be read, compiled or run; their rows say why", paths.len()));
+            report.fail(format!(
+                "{broken} of {} files could not be read, compiled or run; their rows say why",
+                paths.len()
+            ));
         }
         Ok(report)
     }

@@ -1,10 +1,13 @@
-//! One invocation's dealings with the world: the clock, Ctrl-C, the terminal and the exit code.
+//! One invocation's dealings with the world: the clock, the terminal and the exit code.
 
 use super::common::{Common, Tuning};
+use super::{Files, signals};
 use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
-use pulisynth::{Class, Control, Document, Format, Progress, Report, Status, write_file};
+use pulisynth::{
+    Class, Control, Document, Format, Progress, Report, Status, excerpt, is_standard_output, is_stream, write_file,
+};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -20,7 +23,11 @@ const LAST_MOMENT: Duration = Duration::from_millis(1700);
 pub struct Session {
     pub common: Common,
     pub control: Control,
+    pub files: Files,
     bar: ProgressBar,
+    warnings: Arc<Mutex<Vec<String>>>,
+    /// Whether the first fields of the JSON object have been printed.
+    json_begun: Arc<AtomicBool>,
     /// Whether standard output holds a table, so that the report must go elsewhere.
     output_taken: Arc<AtomicBool>,
     /// What to report if the command must be ended outright; `None` once it is concluding.
@@ -29,7 +36,7 @@ pub struct Session {
 
 impl Session {
     /// `searching` has the options of a search; a `busy` command shows that it is working.
-    pub fn start(common: Common, searching: Option<&Tuning>, busy: bool) -> Session {
+    pub fn start(common: Common, files: Files, searching: Option<&Tuning>, busy: bool) -> Session {
         let mut control = Control::default();
         control.seed = common.seed;
         control.jobs = common.jobs.map_or(control.jobs, usize::from);
@@ -52,12 +59,32 @@ impl Session {
             let failing = failing.map_or(String::new(), |share| format!(", {:.1}% failing", 100.0 * share));
             shown.set_message(format!("{phase}: round {round}, {counterexamples} counterexamples{failing}"));
         }));
-        let cancel = control.cancel.clone();
-        // Without a handler Ctrl-C still ends the process, and writes are atomic either way.
-        _ = ctrlc::set_handler(move || cancel.store(true, Relaxed));
+        let warnings = Arc::<Mutex<Vec<String>>>::default();
+        let (kept, shown, quiet) = (warnings.clone(), bar.clone(), common.quiet);
+        control.warner = Some(Arc::new(move |warning| {
+            let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+            if kept.iter().any(|said| said == warning) {
+                return;
+            }
+            kept.push(warning.into());
+            if !quiet {
+                shown.suspend(|| {
+                    _ = writeln!(std::io::stderr(), "{} {warning}", style("warning:").for_stderr().yellow().bold())
+                });
+            }
+        }));
+        signals::cancel_on_signals(&control.cancel);
         let fallback = Some(Report::new(Status::Undecided, "undecided: stopped before there was a result.\n"));
-        let session =
-            Session { common, control, bar, output_taken: Arc::default(), fallback: Arc::new(Mutex::new(fallback)) };
+        let session = Session {
+            common,
+            control,
+            files,
+            bar,
+            warnings,
+            json_begun: Arc::default(),
+            output_taken: Arc::default(),
+            fallback: Arc::new(Mutex::new(fallback)),
+        };
         let watchdog = session.clone();
         std::thread::spawn(move || watchdog.watch());
         session
@@ -103,7 +130,7 @@ impl Session {
     }
 
     pub fn warn(&self, warning: &str) {
-        self.note(&format!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
+        self.control.warner.iter().for_each(|warner| warner(warning));
     }
 
     /// Reads a table to run, in which holes can only count as undefined.
@@ -149,9 +176,11 @@ impl Session {
     /// Writes `text` to a file, or for `-` to standard output, or with `--json` into the report.
     pub fn write(&self, bytes: impl AsRef<[u8]>, path: &Path, report: &mut Report) -> Result<()> {
         let text = || String::from_utf8_lossy(bytes.as_ref());
-        if path != Path::new("-") {
+        if !is_standard_output(path) {
             write_file(path, bytes.as_ref())?;
-            report.say(format!("Wrote {}.", path.display()));
+            if !is_stream(path) {
+                report.say(format!("Wrote {}.", path.display()));
+            }
         } else if self.common.json {
             report.set("output", text());
         } else {
@@ -179,6 +208,11 @@ impl Session {
         }
     }
 
+    /// Prints the start of a field of the JSON object, for one that is too long to hold in the report.
+    pub fn begin_field(&self, name: &str) -> Result<bool> {
+        self.print(format!("{}\"{name}\":", if self.json_begun.swap(true, Relaxed) { ',' } else { '{' }))
+    }
+
     /// Prints the result, and returns the exit code.
     pub fn finish(&self, result: Result<Report>) -> u8 {
         self.conclude();
@@ -187,27 +221,38 @@ impl Session {
 
     fn announce(&self, result: Result<Report>) -> u8 {
         self.bar.finish_and_clear();
-        let result = result.or_else(|error| match error.downcast_ref() {
-            Some(pulisynth::Error::Stopped) => Ok(Report::new(Status::Undecided, format!("undecided: {error}.\n"))),
-            _ => Err(error),
-        });
-        let printed = result.and_then(|report| {
-            match (self.common.json, self.output_taken.load(Relaxed)) {
-                (true, _) => _ = self.print(&(report.json() + "\n"))?,
-                (false, true) => report.text.lines().for_each(|line| self.note(line)),
-                (false, false) => _ = self.print(&report.text)?,
+        let mut shown = None;
+        let mut report = result.unwrap_or_else(|error| match error.downcast_ref() {
+            Some(pulisynth::Error::Stopped) => Report::new(Status::Undecided, format!("undecided: {error}.\n")),
+            ours => {
+                shown = ours.and_then(excerpt);
+                let mut report = Report::default();
+                report.fail(error.to_string());
+                report
             }
-            Ok(report.status)
         });
-        match printed {
+        let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        report.set("warnings", Some(warnings).filter(|warnings| !warnings.is_empty()));
+        let printed = match (self.common.json, self.output_taken.load(Relaxed)) {
+            (true, _) if self.json_begun.load(Relaxed) => self.print(format!(",{}\n", &report.json()[1..])),
+            (true, _) => self.print(report.json() + "\n"),
+            (false, true) => {
+                report.text.lines().for_each(|line| self.note(line));
+                Ok(true)
+            }
+            (false, false) => self.print(&report.text),
+        };
+        let error = report.error.or(printed.err().map(|error| error.to_string()));
+        if let Some(error) = &error {
+            let shown = shown.unwrap_or_default();
+            _ = write!(std::io::stderr(), "{} {error}\n{shown}", style("error:").for_stderr().red().bold());
+        }
+        match report.status {
             _ if self.interrupted() => 130,
-            Ok(Status::Ok) => 0,
-            Ok(Status::Failed | Status::Impossible) => 1,
-            Ok(Status::Undecided) => 3,
-            Err(error) => {
-                _ = writeln!(std::io::stderr(), "{} {error}", style("error:").for_stderr().red().bold());
-                2
-            }
+            _ if error.is_some() => 2,
+            Status::Ok => 0,
+            Status::Failed | Status::Impossible => 1,
+            Status::Undecided => 3,
         }
     }
 }

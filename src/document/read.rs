@@ -3,6 +3,7 @@
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::tbl::{self, Holes};
+use crate::format::words::skipped;
 use crate::format::{Format, name, read_bytes, read_text};
 use crate::model::{Table, View};
 use crate::rules::{self, Change, MOST_RULES, Palette, RuleFile, RuleList, first_match};
@@ -80,9 +81,21 @@ impl Document {
     pub fn parse(name: &str, text: &str, format: Format, control: &Control) -> Result<Document> {
         match format {
             Format::Tbl => {
-                tbl::parse(name, text).map(|(table, holes)| Document { table, holes, source: Source::Entries })
+                let (table, holes) = tbl::parse(name, text)?;
+                skipped(name, &tbl::titles(text)).inspect(|warning| control.warn(warning));
+                Ok(Document { table, holes, source: Source::Entries })
             }
-            Format::Rules => RuleFile::parse(name, text).map(Document::of_file),
+            Format::Rules => {
+                let file = RuleFile::parse(name, text)?;
+                skipped(name, &file.titles()).inspect(|warning| control.warn(warning));
+                if let Some(index) = text.lines().position(|line| line.contains('\u{fffd}')) {
+                    control.warn(&format!(
+                        "{name}:{}: this is not UTF-8, and a copy of the rules will show \u{fffd} there",
+                        index + 1
+                    ));
+                }
+                Ok(Document::of_file(file))
+            }
             Format::Cpp => {
                 Document::of_submission(Submission::of(Code::new(name, Path::new("-"), text.as_bytes()), control)?)
                     .lawful(control)

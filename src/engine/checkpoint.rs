@@ -20,6 +20,8 @@ pub struct Checkpoint {
     pub resume: bool,
     /// The time between two writes.
     pub interval: Duration,
+    /// Whether gains overwrite the input, so that a resumed search may be given another table.
+    pub in_place: bool,
 }
 
 /// What a checkpoint is of.
@@ -32,6 +34,12 @@ pub struct Task {
     pub inputs: Option<String>,
 }
 
+impl Task {
+    fn but_for_table(&self) -> Vec<&str> {
+        self.name.split(", ").filter(|part| !part.starts_with("table ")).collect()
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Saved<T> {
     #[serde(flatten)]
@@ -42,21 +50,30 @@ struct Saved<T> {
 impl Checkpoint {
     /// A checkpoint that is written every 15 seconds.
     pub fn new(path: impl Into<PathBuf>, resume: bool) -> Checkpoint {
-        Checkpoint { path: path.into(), resume, interval: Duration::from_secs(15) }
+        Checkpoint { path: path.into(), resume, interval: Duration::from_secs(15), in_place: false }
     }
 
     /// The saved state, if resuming. `task` must describe the same work as when it was saved.
     pub(crate) fn load<T: serde::de::DeserializeOwned>(&self, task: &Task) -> Result<Option<T>> {
-        let Some(saved) = self.resume.then(|| fetch::<Saved<Value>>(&self.path, "checkpoint")).transpose()? else {
+        let Some(mut saved) = self.resume.then(|| fetch::<Saved<Value>>(&self.path, "checkpoint")).transpose()? else {
             return Ok(None);
         };
         let fail = |cause| Error::file(self.path.display(), cause);
-        if saved.task.name != task.name {
+        if saved.task.name != task.name
+            && self.in_place
+            && saved.state.is_object()
+            && saved.task.but_for_table() == task.but_for_table()
+        {
+            // The input holds the gains. The counterexamples are all that still applies.
+            saved.state["gains"] = Value::Null;
+            saved.state["proposers"] = serde_json::json!(["", []]);
+        } else if saved.task.name != task.name {
             return Err(fail(format!(
                 "this checkpoint is of another search ({}), not of this one ({})",
                 saved.task.name, task.name
             )));
-        } else if saved.task.inputs.is_some() && saved.task.inputs != task.inputs {
+        }
+        if saved.task.inputs.is_some() && saved.task.inputs != task.inputs {
             return Err(fail("this checkpoint is of another search, which was given other mazes".into()));
         }
         serde_json::from_value(saved.state).map_err(|error| fail(format!("this checkpoint is damaged: {error}")))
@@ -85,6 +102,10 @@ impl Journal {
         let task = task();
         let mut saved: Journal = checkpoint.load(&task)?.unwrap_or_default();
         saved.counterexamples.retain(|maze| scope.contains(maze));
+        if !checkpoint.resume {
+            // However early the search is stopped, it can be resumed.
+            checkpoint.write(&task, &saved)?;
+        }
         Ok(Journal { file: Some((checkpoint.clone(), task, Instant::now())), ..saved })
     }
 

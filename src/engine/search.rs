@@ -148,6 +148,18 @@ impl<'a> Search<'a> {
         self.nearest.clone().map(|(table, failing)| (table.into(), failing))
     }
 
+    /// The attempt, with only the entries that it reads on the counterexamples and a few other mazes.
+    pub fn attempt_as_read(&self) -> Option<(Document, f64)> {
+        let (table, failing) = self.nearest.as_ref()?;
+        let unlimited = Control { deadline: None, cancel: Default::default(), ..self.control.metered() };
+        let (mut runner, mut read) = (Runner::new(table.z_star(), &unlimited), Table::default());
+        let mazes = self.journal.counterexamples().iter().copied().chain(self.scope.training(1000, &unlimited));
+        for maze in mazes.take_while(|_| unlimited.meter.steps.load(Relaxed) < 20_000_000) {
+            runner.run(&maze, |view| table.get(view).inspect(|&instruction| read.set(view, Some(instruction))));
+        }
+        Some((read.into(), *failing))
+    }
+
     pub fn effort(&self) -> Effort {
         let meter = &self.control.meter;
         Effort {

@@ -1,6 +1,7 @@
-//! Files in and out: gzip, text encodings, size limits and atomic writes.
+//! Files in and out: gzip, size limits, streams and atomic writes.
 
 use crate::error::{Error, Result};
+use atomic_write_file::AtomicWriteFile;
 use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -14,10 +15,11 @@ pub fn name(path: &Path) -> String {
     if path == Path::new("-") { "standard input".into() } else { path.display().to_string() }
 }
 
-/// The lower-case extension that names the format, looking past `.gz`.
+/// The lower-case extension that names the format, looking past `.gz`, and past a `.txt` that an editor added.
 pub fn extension(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let plain = name.strip_suffix(".gz").unwrap_or(&name);
+    let plain = plain.strip_suffix(".txt").filter(|stem| stem.contains('.')).unwrap_or(plain);
     plain.rsplit_once('.').map_or("", |split| split.1).into()
 }
 
@@ -55,59 +57,65 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read().map_err(|error| Error::file(name(path), error))
 }
 
-/// UTF-8 or UTF-16, with or without a byte order mark; anything else is read as Windows-1252.
+/// UTF-8, unless a byte order mark says otherwise. A lone NUL is no character of any of our formats.
 pub fn decode(bytes: Vec<u8>) -> std::result::Result<String, &'static str> {
-    let unmarked = match bytes[..] {
-        [1..=255, 0, _, 0, ..] => Some((encoding_rs::UTF_16LE, 0)),
-        [0, 1..=255, 0, _, ..] => Some((encoding_rs::UTF_16BE, 0)),
-        _ => None,
-    };
-    let text = match encoding_rs::Encoding::for_bom(&bytes).or(unmarked) {
-        Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned()),
-    };
-    let mut head = text.bytes().take(1 << 16);
-    if head.clone().any(|byte| byte == 0) {
+    let text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+    drop(bytes);
+    if text.contains("\0\0") {
         return Err("this is not a text file");
     }
-    Ok(if head.any(|byte| byte == b'\n') {
-        text
-    } else if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text
-    })
+    let text = if text.contains('\0') { text.replace('\0', "") } else { text };
+    let has_line_feeds = text.bytes().take(1 << 16).any(|byte| byte == b'\n');
+    Ok(if has_line_feeds { text } else { text.replace("\r\n", "\n").replace('\r', "\n") })
 }
 
-/// Where a write to `path` lands: a link is followed, not replaced.
+/// `path`, and then each path that its links lead to.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.into()), follow).take(40)
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a write to `path` lands: a link is followed, not replaced, even if it leads to no file yet.
 fn target(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+    let last = links(path).last().unwrap_or_default();
+    let whole = fs::canonicalize(folder(&last)).ok().zip(last.file_name());
+    whole.map_or(last.clone(), |(folder, name)| folder.join(name))
 }
 
-fn is_device(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+/// Whether two paths name one file, now or once it is written.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    target(one) == target(other)
+        || one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }
 
-fn temporary_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let existing = fs::metadata(path).ok();
-    if path.as_os_str().is_empty()
-        || path.to_string_lossy().ends_with('/')
-        || existing.as_ref().is_some_and(fs::Metadata::is_dir)
-    {
-        return Err(io::Error::other("it names a folder, not a file"));
-    } else if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
+/// Whether `path` names standard output, wherever that goes.
+pub fn is_standard_output(path: &Path) -> bool {
+    let names = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+    path == Path::new("-") || links(path).any(|link| names.iter().any(|name| link == Path::new(name)))
+}
+
+/// Whether `path` is a pipe, a device or an open descriptor, which is added to and never replaced.
+pub fn is_stream(path: &Path) -> bool {
+    is_standard_output(path)
+        || links(path).any(|link| link.starts_with("/dev/fd") || link.starts_with("/proc/self/fd"))
+        || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+fn replacement(path: &Path) -> io::Result<AtomicWriteFile> {
+    let target = target(path);
+    if path.as_os_str().is_empty() || path.to_string_lossy().ends_with('/') || path.is_dir() {
+        Err(io::Error::other("it names a folder, not a file"))
+    } else if fs::metadata(path).is_ok_and(|found| found.permissions().readonly()) {
+        Err(io::Error::other("the file is read-only"))
+    } else if !folder(&target).is_dir() {
+        Err(io::Error::other(format!("there is no folder {}", folder(&target).display())))
+    } else {
+        AtomicWriteFile::open(target)
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    if !folder.is_dir() {
-        return Err(io::Error::other(format!("there is no folder {}", folder.display())));
-    }
-    let usual = std::os::unix::fs::PermissionsExt::from_mode(0o666);
-    tempfile::Builder::new()
-        .prefix(".pulisynth-")
-        .permissions(existing.map_or(usual, |found| found.permissions()))
-        .tempfile_in(folder)
 }
 
 fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
@@ -116,29 +124,30 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// Fails now if [`write_file`] would fail for want of a folder or of permission.
 pub fn check_writable(path: &Path) -> Result<()> {
-    if path == Path::new("-") || is_device(path) {
+    if is_stream(path) {
         Ok(())
     } else {
-        temporary_beside(&target(path)).map(drop).map_err(unwritable(path))
+        replacement(path).and_then(AtomicWriteFile::discard).map_err(unwritable(path))
     }
 }
 
-/// Replaces a file in one step, so that it never holds half of anything. `.gz` compresses.
+/// Replaces a file in one step, so that it never holds half of anything, and keeps its mode. `.gz` compresses.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        if is_device(path) {
-            return fs::write(path, bytes);
+        if is_standard_output(path) {
+            return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+        } else if is_stream(path) {
+            return File::options().append(true).open(path)?.write_all(bytes);
         }
-        let mut file = temporary_beside(&target(path))?;
+        let mut file = replacement(path)?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-            let mut zipper = GzEncoder::new(file.as_file_mut(), Compression::default());
+            let mut zipper = GzEncoder::new(&mut file, Compression::default());
             zipper.write_all(bytes)?;
             zipper.finish()?;
         } else {
-            file.as_file_mut().write_all(bytes)?;
+            file.write_all(bytes)?;
         }
-        file.as_file().sync_all()?;
-        file.persist(target(path)).map(drop).map_err(|error| error.error)
+        file.commit()
     };
     write().map_err(unwritable(path))
 }

@@ -1,7 +1,7 @@
 //! Maze files: any number of mazes, each `H W` and then its rows.
 
 use super::io::{name, read_text};
-use super::words::{integer, is_heading, words};
+use super::words::{integer, is_heading, skipped, words};
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
 use crate::model::{Cells, MAX_SIDE, Maze};
@@ -9,11 +9,12 @@ use std::path::Path;
 
 /// Reads every maze of a file, with the turned and reflected copies that a `t` asks for.
 pub fn read_mazes(path: &Path, control: &Control) -> Result<Vec<Maze>> {
-    parse(&name(path), &read_text(path)?, control.threads())
+    parse(&name(path), &read_text(path)?, control)
 }
 
-pub fn parse(name: &str, text: &str, jobs: usize) -> Result<Vec<Maze>> {
-    // Large files are cut before lines that give a size. An error is found again in one piece.
+pub fn parse(name: &str, text: &str, control: &Control) -> Result<Vec<Maze>> {
+    let jobs = control.threads();
+    // Large files are cut before lines that give a size. An error or a title is found again in one piece, for its line.
     let cut = |part: usize| {
         let mut starts =
             (text.len() / jobs * part..text.len()).filter(|&at| at > 0 && text.as_bytes()[at - 1] == b'\n');
@@ -24,18 +25,22 @@ pub fn parse(name: &str, text: &str, jobs: usize) -> Result<Vec<Maze>> {
     if jobs > 1 && text.len() > 1 << 20 {
         let cuts: Vec<usize> = [0].into_iter().chain((1..jobs).map(cut)).chain([text.len()]).collect();
         let parts = Control::parallel(cuts.windows(2), |cut| {
-            Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None }.mazes()
+            let (mazes, titles) = Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None }.mazes().ok()?;
+            titles.is_empty().then_some(mazes)
         });
-        if let Ok(parts) = parts.into_iter().collect::<Result<Vec<_>>>() {
+        if let Some(parts) = parts.into_iter().collect::<Option<Vec<_>>>() {
             return Ok(parts.concat());
         }
     }
-    Reader { name, rest: text, line: 0, flags: None }.mazes()
+    let (mazes, titles) = Reader { name, rest: text, line: 0, flags: None }.mazes()?;
+    skipped(name, &titles).inspect(|warning| control.warn(warning));
+    Ok(mazes)
 }
 
-/// `None` unless the line is two numbers.
+/// `None` unless the line is two numbers, as in `3 4` or `3x4`.
 fn size(line: &str) -> Option<std::result::Result<(usize, usize), String>> {
-    let mut numbers = words(line).map(integer);
+    let mut numbers =
+        words(line).flat_map(|word| word.split(['x', 'X', '×'])).filter(|word| !word.is_empty()).map(integer);
     let (Some(Some(height)), Some(Some(width)), None) = (numbers.next(), numbers.next(), numbers.next()) else {
         return None;
     };
@@ -48,10 +53,18 @@ fn size(line: &str) -> Option<std::result::Result<(usize, usize), String>> {
 }
 
 /// The cells of a row, true for an obstacle: `0` and `1`, or `.` and `#`, spaced or not.
-/// `None` for a blank line or a comment.
-pub fn row(line: &str) -> Option<std::result::Result<Vec<bool>, String>> {
-    let is_gap = |c: &char| c.is_whitespace() || ",;|\"'\u{feff}".contains(*c);
-    let drawn = line.chars().filter(|c| !is_gap(c)).all(|c| c == '.' || c == '#');
+/// `None` for a blank line or a comment. `width` tells a drawn row from the comment after it.
+pub fn row(line: &str, width: usize) -> Option<std::result::Result<Vec<bool>, String>> {
+    let is_gap = |c: &char| c.is_whitespace() || ",;|\"'[](){}\u{feff}".contains(*c);
+    let is_drawn = |text: &str| text.chars().filter(|c| !is_gap(c)).all(|c| c == '.' || c == '#');
+    let end = line.char_indices().filter(|(_, c)| !is_gap(c)).take(width).last().map_or(0, |(at, c)| at + c.len_utf8());
+    let (cells, rest) = line.split_at(end);
+    let comment = rest.trim_start_matches(|c| is_gap(&c));
+    let commented = comment.len() < rest.len() && comment.starts_with('#') && !is_drawn(comment);
+    let line = if commented && is_drawn(cells) { cells } else { line };
+    // A line that begins like `#..#` is a row with something wrong after it, and no comment.
+    let drawn =
+        is_drawn(line) || line.split_whitespace().next().is_some_and(|word| is_drawn(word) && word.contains('.'));
     let code = if drawn { line } else { line.split('#').next().unwrap_or_default() };
     let cell = |c: char| match c {
         '0' | '1' if !drawn => Ok(c == '1'),
@@ -61,6 +74,8 @@ pub fn row(line: &str) -> Option<std::result::Result<Vec<bool>, String>> {
     let mut cells = code.chars().filter(|c| !is_gap(c)).map(cell).peekable();
     cells.peek().is_some().then(|| cells.collect())
 }
+
+type Title<'a> = (usize, &'a str);
 
 struct Reader<'a> {
     name: &'a str,
@@ -81,7 +96,9 @@ impl<'a> Reader<'a> {
         Error::line(self.name, self.line, cause)
     }
 
-    fn mazes(mut self) -> Result<Vec<Maze>> {
+    /// The mazes, and the titles between them.
+    fn mazes(mut self) -> Result<(Vec<Maze>, Vec<Title<'a>>)> {
+        let mut titles = Vec::new();
         let mut mazes = Vec::<Maze>::new();
         let mut flaggable = false;
         while let Some(line) = self.flags.take().or_else(|| self.next_line()) {
@@ -100,7 +117,7 @@ impl<'a> Reader<'a> {
                     mazes.extend([maze.turned()].into_iter().chain(square).filter(|_| flags.contains(['t', 'T'])));
                     flaggable = false;
                 }
-                (_, None) if self.line <= 5 && is_heading(line) => {}
+                _ if is_heading(line) => titles.push((self.line, line)),
                 (_, last) => {
                     let hint = if last.is_some() { "; has the maze before it too many rows?" } else { "" };
                     return Err(
@@ -112,7 +129,7 @@ impl<'a> Reader<'a> {
         if mazes.is_empty() {
             Err(Error::file(self.name, "holds no maze; one begins with its size, `H W`"))
         } else {
-            Ok(mazes)
+            Ok((mazes, titles))
         }
     }
 
@@ -158,7 +175,7 @@ impl<'a> Reader<'a> {
             let flagged = cells.len() < line.trim_end().len()
                 && cells.ends_with([' ', '\t'])
                 && !cells.contains(char::is_alphabetic);
-            let Some(row) = row(if flagged { cells } else { line }) else { continue };
+            let Some(row) = row(if flagged { cells } else { line }, width) else { continue };
             let row = row.map_err(|cause| self.fail(cause))?;
             if row.len() != width {
                 return Err(self.fail(format!("expected a row of {width} cells, but found {}", row.len())));

@@ -10,7 +10,7 @@ pub(crate) mod tbl;
 mod tests;
 pub(crate) mod words;
 
-pub use io::{beside, check_writable, write_file};
+pub use io::{beside, check_writable, is_same_file, is_standard_output, is_stream, write_file};
 pub(crate) use io::{extension, name, read_bytes, read_text};
 pub use kind::Format;
 pub use maze::read_mazes;

@@ -6,7 +6,16 @@ use crate::model::{Action, EDGE, Instruction, MAX_COLOUR, Partial, Table, View};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-const COLUMNS: [&str; 7] = ["own", "w", "s", "e", "n", "colour", "action"];
+/// What a header may call each column.
+const COLUMNS: [&[&str]; 7] = [
+    &["own", "self", "here", "cur", "current", "centre", "center"],
+    &["w", "west", "l", "left"],
+    &["s", "south", "d", "down", "bottom", "below"],
+    &["e", "east", "r", "right"],
+    &["n", "north", "u", "up", "top", "above"],
+    &["colour", "color", "paint"],
+    &["action", "move"],
+];
 /// A title and a row of column names.
 const MOST_HEADINGS: usize = 3;
 
@@ -44,15 +53,15 @@ fn entry(line: &str) -> std::result::Result<Option<(View, Partial)>, String> {
 
 /// A header that names our columns in another order would be misread if it were skipped.
 fn is_reordered(line: &str) -> bool {
-    let column = |word: &str| {
-        let word = word.to_lowercase().replace("color", "colour");
-        COLUMNS
-            .iter()
-            .position(|&name| name == word)
-            .or(["", "west", "south", "east", "north"].iter().position(|&name| name == word))
-    };
+    let column = |word: &str| COLUMNS.iter().position(|names| names.contains(&word.to_lowercase().as_str()));
     let named: Vec<usize> = words(line).filter_map(column).collect();
     named.len() >= 4 && !named.is_sorted()
+}
+
+/// The lines before the first entry that [`parse`] skips, if it succeeds.
+pub fn titles(text: &str) -> Vec<(usize, &str)> {
+    let before = (1..).zip(text.lines()).take_while(|(_, line)| !matches!(entry(line), Ok(Some(_))));
+    before.filter(|(_, line)| entry(line).is_err()).collect()
 }
 
 pub fn parse(name: &str, text: &str) -> Result<(Table, Holes)> {

@@ -33,5 +33,5 @@ pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
     }
     let marks = || (0..cleaned.len()).filter(|&cell| cleaned[cell]).map(|cell| (cell, '*'));
     let trace = trace.map(|trace| trace + &grid.draw(marks().chain([(pose.cell, HEADINGS[pose.heading].1)])));
-    Ok(Solution { answer: Some(marks().count()), trace })
+    Ok(Solution { answer: Some(marks().count()), trace, warning: input.warning() })
 }

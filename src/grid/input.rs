@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, quote};
 use crate::format::maze::row;
-use crate::format::words::{integer, is_heading, words};
+use crate::format::words::{integer, is_heading, skipped, words};
 
 const MOST_CELLS: usize = 25_000_000;
 
@@ -56,11 +56,12 @@ pub struct Input<'a> {
     name: &'a str,
     lines: std::str::Lines<'a>,
     pub line: usize,
+    titles: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Input<'a> {
     pub fn new(name: &'a str, text: &'a str) -> Input<'a> {
-        Input { name, lines: text.lines(), line: 0 }
+        Input { name, lines: text.lines(), line: 0, titles: Vec::new() }
     }
 
     pub fn fail(&self, cause: impl ToString) -> Error {
@@ -75,7 +76,12 @@ impl<'a> Input<'a> {
     }
 
     fn numbers<const N: usize>(&mut self, what: &str, titled: bool) -> Result<[i64; N]> {
-        let line = self.next(|line| (words(line).next().is_some() && !(titled && is_heading(line))).then_some(line));
+        let line = loop {
+            match self.next(|line| words(line).next().map(|_| line)) {
+                Some(title) if titled && is_heading(title) => self.titles.push((self.line, title)),
+                line => break line,
+            }
+        };
         let line = line.ok_or_else(|| self.fail(format!("the input ends before {what}")))?;
         let numbers = words(line).take(N + 1).map(integer).collect::<Option<Vec<i64>>>();
         numbers
@@ -95,7 +101,7 @@ impl<'a> Input<'a> {
     pub fn cells(&mut self, grid: &mut Grid) -> Result<()> {
         for done in 0..grid.rows {
             let row = self
-                .next(row)
+                .next(|line| row(line, grid.columns))
                 .ok_or_else(|| self.fail(format!("the input ends after {done} of the grid's {} rows", grid.rows)))?;
             let row = row.map_err(|cause| self.fail(cause))?;
             if row.len() != grid.columns {
@@ -123,6 +129,10 @@ impl<'a> Input<'a> {
         } else {
             Ok(Pose { cell, heading })
         }
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        skipped(self.name, &self.titles)
     }
 
     pub fn end(&mut self) -> Result<()> {

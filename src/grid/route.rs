@@ -28,7 +28,7 @@ pub fn solve(name: &str, text: &str, trace: bool) -> Result<Solution> {
         });
         lines.collect::<String>() + &grid.draw(passed.chain([(start.cell, 'S'), (end.cell, 'E')]))
     });
-    Ok(Solution { answer: route.map(|route| route.len()), trace })
+    Ok(Solution { answer: route.map(|route| route.len()), trace, warning: input.warning() })
 }
 
 fn after(grid: &Grid, pose: Pose, command: usize) -> Option<Pose> {

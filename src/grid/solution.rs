@@ -8,4 +8,6 @@ pub struct Solution {
     pub answer: Option<usize>,
     /// If asked for: the commands or moves, a line each, and then the grid.
     pub trace: Option<String>,
+    /// Names the lines of the input that were skipped as titles.
+    pub warning: Option<String>,
 }

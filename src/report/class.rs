@@ -21,7 +21,8 @@ fn losses(document: &Document, name: &str, score: &Score, control: &Control) -> 
     // The lines are ranked once, for the last class that is lost, which takes in most of the others.
     let Some(hardest) = lost.last() else { return Vec::new() };
     document.locate(control);
-    let limits = Control { deadline: control.deadline.into_iter().chain([Instant::now() + RANKING]).min(), ..control.clone() };
+    let limits =
+        Control { deadline: control.deadline.into_iter().chain([Instant::now() + RANKING]).min(), ..control.clone() };
     let known = Verdict::failing(hardest.maze.into_iter().collect());
     let locator = Locator::new(document);
     let ranked = suspects(document, &Scope::from(hardest.class), &known, &limits).unwrap_or_default();
@@ -53,7 +54,11 @@ pub fn class_page(all: &[Marks], control: &Control, done: &(dyn Fn() + Sync)) ->
                 let flawed = score.subtasks.iter().any(|subtask| subtask.maze.is_some());
                 let document = flawed.then(|| Document::load(&marks.path, &each).ok()).flatten();
                 let losses = document.map_or(Vec::new(), |document| losses(&document, &name, score, &each));
-                let cells: Vec<Value> = score.subtasks.iter().map(|subtask| json!([subtask.class, subtask.points, outcome(subtask)])).collect();
+                let cells: Vec<Value> = score
+                    .subtasks
+                    .iter()
+                    .map(|subtask| json!([subtask.class, subtask.points, outcome(subtask)]))
+                    .collect();
                 let same_as = marks.same_as.as_ref().map(|first| first.display().to_string());
                 json!({"name": name, "points": score.points, "z_star": score.z_star, "same_as": same_as, "cells": cells, "losses": losses})
             }
@@ -62,5 +67,9 @@ pub fn class_page(all: &[Marks], control: &Control, done: &(dyn Fn() + Sync)) ->
         row
     };
     let data = json!({"frame": frame(), "rows": control.each(all, row)});
-    include_str!("class.html").replacen("/*SCRIPT*/", include_str!("class.js"), 1).replacen("/*CLASS*/", &in_script(&data), 1)
+    include_str!("class.html").replacen("/*SCRIPT*/", include_str!("class.js"), 1).replacen(
+        "/*CLASS*/",
+        &in_script(&data),
+        1,
+    )
 }

@@ -12,6 +12,7 @@ mod source;
 mod text;
 
 pub use class::class_page;
-pub use scores::{MarkSheet, matrix};
 pub use replay::replay;
+pub use scores::{MarkSheet, matrix};
+pub use source::excerpt;
 pub use text::Report;

@@ -17,7 +17,11 @@ pub fn replay(tables: &[(&str, &Document)], maze: &Maze, control: &Control) -> S
 
 /// The page without its data.
 pub fn frame() -> String {
-    include_str!("replay.html").replacen("/*STYLE*/", include_str!("replay.css"), 1).replacen("/*SCRIPT*/", include_str!("replay.js"), 1)
+    include_str!("replay.html").replacen("/*STYLE*/", include_str!("replay.css"), 1).replacen(
+        "/*SCRIPT*/",
+        include_str!("replay.js"),
+        1,
+    )
 }
 
 /// Inside a script element only `<` can end the data, so the user's text stays text.
@@ -27,8 +31,10 @@ pub fn in_script(data: &Value) -> String {
 
 /// What the page plays. If `brief`, a loop ends after two turns.
 pub fn data(tables: &[(&str, &Document)], maze: &Maze, brief: bool, control: &Control) -> Value {
-    let runs: Vec<Value> = tables.iter().map(|(title, document)| record(title, document, maze, brief, control)).collect();
-    let rows: Vec<Vec<bool>> = (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
+    let runs: Vec<Value> =
+        tables.iter().map(|(title, document)| record(title, document, maze, brief, control)).collect();
+    let rows: Vec<Vec<bool>> =
+        (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
     json!({"free": rows, "runs": runs})
 }
 

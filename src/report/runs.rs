@@ -116,7 +116,8 @@ impl Report {
         for maze in mazes {
             report.text += if runs.is_empty() { "" } else { "\n" };
             let mut number = 0;
-            let repeating = reference::find_loop(document.table(), maze);
+            let endless = run(document.table(), maze).outcome == Outcome::TooManySteps;
+            let repeating = endless.then(|| reference::find_loop(document.table(), maze)).flatten();
             loops.push(repeating);
             let run = reference::watch(document.table(), maze, |step| {
                 number += 1;

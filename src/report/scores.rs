@@ -18,7 +18,13 @@ pub fn outcome(subtask: &Subtask) -> String {
 /// One line of comma-separated values.
 fn record(fields: impl IntoIterator<Item = String>) -> String {
     // A spreadsheet must not take a file's name, or a message that begins with one, for a formula.
-    let guarded = |field: String| if field.len() > 1 && field.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("./{field}") } else { field };
+    let guarded = |field: String| {
+        if field.len() > 1 && field.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+            format!("./{field}")
+        } else {
+            field
+        }
+    };
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(fields.into_iter().map(guarded)).expect("memory accepts writes");
     String::from_utf8_lossy(&writer.into_inner().expect("memory accepts writes")).into_owned()
@@ -40,8 +46,15 @@ impl MarkSheet {
         let width = paths.iter().map(|path| path.to_string_lossy().chars().count()).fold(5, usize::max);
         let classes = Class::ALL.iter().flat_map(|class| [class.to_string(), format!("{class}_points")]);
         let heading = match csv {
-            true => record(["table".into(), "z_star".into()].into_iter().chain(classes).chain(["points", "same_as", "error"].map(String::from))),
-            false => format!("{:width$}  Z*  {}total\n", "table", Class::ALL.map(|class| format!("{class:19}")).concat()),
+            true => record(
+                ["table".into(), "z_star".into()]
+                    .into_iter()
+                    .chain(classes)
+                    .chain(["points", "same_as", "error"].map(String::from)),
+            ),
+            false => {
+                format!("{:width$}  Z*  {}total\n", "table", Class::ALL.map(|class| format!("{class:19}")).concat())
+            }
         };
         (MarkSheet { csv, width, waiting: BTreeMap::new(), next: 0, firsts: HashMap::new() }, heading)
     }
@@ -70,15 +83,25 @@ impl MarkSheet {
         match (marks.score, self.csv) {
             (Ok(score), true) => {
                 let cells = score.subtasks.iter().flat_map(|subtask| [outcome(subtask), subtask.points.to_string()]);
-                record([name, score.z_star.to_string()].into_iter().chain(cells).chain([score.points.to_string(), same_as, String::new()]))
+                record([name, score.z_star.to_string()].into_iter().chain(cells).chain([
+                    score.points.to_string(),
+                    same_as,
+                    String::new(),
+                ]))
             }
             (Err(error), true) => {
                 let cells = Class::ALL.iter().flat_map(|_| ["error", "0"].map(String::from));
-                record([name, String::new()].into_iter().chain(cells).chain(["0".into(), String::new(), squeezed(&error)]))
+                record([name, String::new()].into_iter().chain(cells).chain([
+                    "0".into(),
+                    String::new(),
+                    squeezed(&error),
+                ]))
             }
             (Ok(Score { points, z_star, subtasks, .. }), false) => {
-                let cells: String = subtasks.iter().map(|subtask| format!("{:>2} {:16}", subtask.points, outcome(subtask))).collect();
-                let equal = if same_as.is_empty() { same_as } else { format!("  same table as {}", squeezed(&same_as)) };
+                let cells: String =
+                    subtasks.iter().map(|subtask| format!("{:>2} {:16}", subtask.points, outcome(subtask))).collect();
+                let equal =
+                    if same_as.is_empty() { same_as } else { format!("  same table as {}", squeezed(&same_as)) };
                 format!("{shown:width$}  {z_star:>2}  {cells}{points:>5}{equal}\n")
             }
             (Err(error), false) => {
@@ -96,19 +119,29 @@ fn subtask_fields(score: &Score) -> Vec<Value> {
 
 /// Which table gets which outcome on which test, as comma-separated values.
 pub fn matrix(tables: &[(String, &Table)], tests: &[(String, Maze)]) -> String {
-    let row = |(name, table): &(String, &Table)| record([name.clone()].into_iter().chain(tests.iter().map(|test| run(table, &test.1).outcome.to_string())));
-    record(["table".into()].into_iter().chain(tests.iter().map(|test| test.0.clone()))) + &tables.iter().map(row).collect::<String>()
+    let row = |(name, table): &(String, &Table)| {
+        record([name.clone()].into_iter().chain(tests.iter().map(|test| run(table, &test.1).outcome.to_string())))
+    };
+    record(["table".into()].into_iter().chain(tests.iter().map(|test| test.0.clone())))
+        + &tables.iter().map(row).collect::<String>()
 }
 
 impl Report {
     /// The scores of named tables: a line for each subtask if there is one table, else a row each.
     pub fn of_scores(scores: &[(String, Score)], csv: bool) -> Report {
-        let marks = |(name, score): &(String, Score)| Marks { path: name.into(), score: Ok(score.clone()), same_as: None, fingerprint: None };
+        let marks = |(name, score): &(String, Score)| Marks {
+            path: name.into(),
+            score: Ok(score.clone()),
+            same_as: None,
+            fingerprint: None,
+        };
         let all: Vec<Marks> = scores.iter().map(marks).collect();
         let mut report = Report::of_marks(&all, all.len() == 1 && !csv);
         if csv || all.len() > 1 {
-            let (mut sheet, heading) = MarkSheet::new(&all.iter().map(|marks| marks.path.clone()).collect::<Vec<_>>(), csv);
-            report.text = heading + &all.iter().enumerate().map(|(place, marks)| sheet.add(place, marks)).collect::<String>();
+            let (mut sheet, heading) =
+                MarkSheet::new(&all.iter().map(|marks| marks.path.clone()).collect::<Vec<_>>(), csv);
+            report.text =
+                heading + &all.iter().enumerate().map(|(place, marks)| sheet.add(place, marks)).collect::<String>();
         }
         report
     }
@@ -126,13 +159,23 @@ impl Report {
             row
         };
         if let [Marks { score: Ok(score), .. }] = all {
-            score.subtasks.iter().zip(1..).filter(|_| in_detail).for_each(|(subtask, number)| report.subtask(number, subtask));
-            report.text += &if in_detail { format!("{:28} {:>3}\n", format!("total, with Z* = {}", score.z_star), score.points) } else { String::new() };
+            score
+                .subtasks
+                .iter()
+                .zip(1..)
+                .filter(|_| in_detail)
+                .for_each(|(subtask, number)| report.subtask(number, subtask));
+            report.text += &if in_detail {
+                format!("{:28} {:>3}\n", format!("total, with Z* = {}", score.z_star), score.points)
+            } else {
+                String::new()
+            };
             report.set("points", score.points);
             report.set("z_star", score.z_star);
             report.set("subtasks", subtask_fields(score));
         }
-        let judged = || all.iter().filter(|marks| marks.same_as.is_none()).filter_map(|marks| marks.score.as_ref().ok());
+        let judged =
+            || all.iter().filter(|marks| marks.same_as.is_none()).filter_map(|marks| marks.score.as_ref().ok());
         report.set("tables", all.iter().map(row).collect::<Vec<_>>());
         report.set("evidence", Evidence::Tested);
         report.set("mazes", judged().map(|score| score.mazes).sum::<u64>());
@@ -156,13 +199,21 @@ impl Report {
             let (number, pool) = (count(tests.mazes.len(), "test"), count(tests.pool, "maze"));
             let share = |killed: usize, of: usize| format!("{:.1}%", 100.0 * killed as f64 / of.max(1) as f64);
             let finding = match tests.kills {
-                Some(kills) => format!("they kill {} of {}, and as many random mazes kill {}", share(kills.killed, kills.mutants), count(kills.mutants, "mutant"), share(kills.killed_at_random, kills.mutants)),
+                Some(kills) => format!(
+                    "they kill {} of {}, and as many random mazes kill {}",
+                    share(kills.killed, kills.mutants),
+                    count(kills.mutants, "mutant"),
+                    share(kills.killed_at_random, kills.mutants)
+                ),
                 None if tests.least => format!("the least for a pool of {pool}, as Z3 proved"),
                 None => format!("the fewest found in a pool of {pool}, not a proved minimum"),
             };
             report.say(format!("{:9} {number}: {finding}.", tests.class));
             if tests.missed > 0 {
-                report.say(format!("          With so few, {} would get more than deserved.", count(tests.missed, "table")));
+                report.say(format!(
+                    "          With so few, {} would get more than deserved.",
+                    count(tests.missed, "table")
+                ));
             }
         }
         let fields = |tests: &ClassTests| json!({"class": tests.class, "tests": tests.mazes.len(), "pool": tests.pool, "least": tests.least, "missed": tests.missed, "kills": tests.kills});

@@ -4,8 +4,11 @@ use super::runs::Locator;
 use super::text::Report;
 use crate::document::Document;
 use crate::engine::{LineEdit, Suspect};
+use crate::error::Error;
+use crate::format::{is_stream, read_text};
 use crate::source::Code;
-use annotate_snippets::{Level, Patch, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use std::path::Path;
 
 /// `edits` to `code` as a diff with line numbers.
 fn suggestion(code: &Code, edits: &[LineEdit]) -> String {
@@ -20,6 +23,19 @@ fn suggestion(code: &Code, edits: &[LineEdit]) -> String {
         Snippet::source(old.as_str()).path(code.name.as_str()).line_start(edit.line).patch(patch)
     });
     Renderer::plain().render(&[Level::HELP.secondary_title("the repair").elements(snippets)])
+}
+
+/// The line that `error` is about, underlined, if its file can be read again.
+pub fn excerpt(error: &Error) -> Option<String> {
+    let Error::Line { file, line, cause } = error else { return None };
+    // A compiler's message has its own.
+    let path = Some(Path::new(file)).filter(|path| !is_stream(path) && !cause.contains('\n'))?;
+    let text = read_text(path).ok()?;
+    let text: String = text.lines().nth(line.checked_sub(1)?)?.trim_end().chars().take(200).collect();
+    let quoted = cause.split('`').skip(1).step_by(2).find(|word| !word.is_empty() && text.matches(word).count() == 1);
+    let span = quoted.and_then(|word| text.find(word).map(|at| at..at + word.len())).unwrap_or(0..text.len());
+    let snippet = Snippet::source(text.as_str()).line_start(*line).annotation(AnnotationKind::Primary.span(span));
+    (!text.is_empty()).then(|| Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]) + "\n")
 }
 
 impl Report {

@@ -40,11 +40,16 @@ impl Report {
         }
     }
 
+    /// Removes a field from the JSON, and returns it.
+    pub fn take(&mut self, field: &str) -> Option<Value> {
+        self.fields.remove(field)
+    }
+
     /// Adds the text and the fields of a later step, whose status now counts.
     pub fn then(&mut self, next: Report) {
         self.text += &format!("\n{}", next.text);
         self.fields.extend(next.fields);
-        self.status = next.status;
+        (self.status, self.error) = (next.status, next.error.or(self.error.take()));
     }
 
     /// For programs: one object, on one line.

@@ -219,6 +219,16 @@ impl RuleFile {
         RuleList { palette: self.palette.clone(), rules: self.rules.iter().map(rule).collect() }
     }
 
+    /// The lines that were skipped as prose.
+    pub fn titles(&self) -> Vec<(usize, &str)> {
+        let code = self.lines.iter().map(|line| line.split('#').next().unwrap_or_default());
+        let is_rule = |line: usize| self.rules.iter().any(|rule| rule.line == line - 1);
+        (1..)
+            .zip(code)
+            .filter(|&(line, code)| !code.trim().is_empty() && !code.contains('=') && !is_rule(line))
+            .collect()
+    }
+
     /// The file that states `list`.
     pub fn of(name: &str, list: &RuleList) -> RuleFile {
         RuleFile::parse(name, &list.to_string()).expect("printed rules parse")
@@ -229,7 +239,9 @@ impl RuleFile {
 fn is_title(code: &str) -> bool {
     let words = ["colour", "color", "set", "arrows", "paint", "keep", "go", "stay", "stop", "is"];
     let numbers = code.split_whitespace().filter(|word| word.parse::<i32>().is_ok()).count();
+    let after_comma = code.rsplit_once(',').map_or("", |split| split.1.trim());
     !code.contains(['=', '>', '|', '?'])
+        && super::parse::act(after_comma).is_err()
         && numbers < 3
         && !code.split([' ', '\t', ',']).any(|word| words.contains(&word.trim()))
 }

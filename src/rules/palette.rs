@@ -76,7 +76,8 @@ impl Palette {
     }
 
     pub fn family(&self, name: &str) -> Option<Arrows> {
-        self.families.iter().find(|family| family.0 == name).map(|family| family.1)
+        let alike = || self.families.iter().find(|family| family.0.eq_ignore_ascii_case(name));
+        self.families.iter().find(|family| family.0 == name).or_else(alike).map(|family| family.1)
     }
 
     /// Every set that has a name, the language's own included.

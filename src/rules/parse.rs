@@ -63,14 +63,16 @@ impl Palette {
         if let Some((arrows, suffix)) =
             word.split_once('.').and_then(|(name, suffix)| Some((self.family(name)?, suffix)))
         {
-            return match (suffix, way(suffix)) {
+            return match (suffix.to_ascii_lowercase().as_str(), way(suffix)) {
                 ("in", _) => Ok(Test { inward: arrow_values(arrows), ..Test::default() }),
                 ("out", _) => Ok(Test { outward: arrow_values(arrows), ..Test::default() }),
                 (_, Ok(Way::Fixed(side))) => Ok(Test::of(only(arrows[side as usize] as i8))),
                 _ => Err(format!("{} cannot be tested: after the dot comes in, out, W, S, E or N", quote(word))),
             };
         }
-        let named = self.named().find(|set| set.0 == word).map(|set| set.1).or((word == "*").then_some(ANY));
+        let alike = || self.named().find(|set| set.0.eq_ignore_ascii_case(word));
+        let named =
+            self.named().find(|set| set.0 == word).or_else(alike).map(|set| set.1).or((word == "*").then_some(ANY));
         named.map(Test::of).ok_or_else(|| match word {
             "" => "a colour or a set is missing".into(),
             _ => format!("{} is not a colour or a set; declare names first, as in `colour path = 1`", quote(word)),

@@ -8,6 +8,8 @@ use std::time::Duration;
 use z3::ast::Bool;
 use z3::{Context, Optimize, Params, SatResult};
 
+const LONGEST_TRANSCRIPT: usize = 256 << 20;
+
 /// A variable or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Literal(u32);
@@ -66,20 +68,19 @@ pub struct Solver<'a> {
 impl<'a> Solver<'a> {
     /// A solver that is quick to ask again after more clauses.
     pub fn new(control: &'a Control) -> Solver<'a> {
-        Solver::with(control, "(set-logic QF_FD)\n", || {
-            Engine::Incremental(z3::Solver::new_for_logic("QF_FD").expect("Z3 knows QF_FD"))
-        })
+        Solver::with(control, || Engine::Incremental(z3::Solver::new_for_logic("QF_FD").expect("Z3 knows QF_FD")))
     }
 
     /// A solver that minimises what [`Solver::charge`] adds up.
     pub fn optimising(control: &'a Control) -> Solver<'a> {
-        Solver::with(control, "", || Engine::Optimising(Optimize::new()))
+        Solver::with(control, || Engine::Optimising(Optimize::new()))
     }
 
-    fn with(control: &'a Control, preamble: &str, engine: impl FnOnce() -> Engine) -> Solver<'a> {
+    fn with(control: &'a Control, engine: impl FnOnce() -> Engine) -> Solver<'a> {
         static SET_UP: Once = Once::new();
         SET_UP.call_once(|| z3::set_global_param("model.compact", "false"));
-        let script = control.transcript.as_ref().map(|_| format!("(set-option :produce-unsat-cores true)\n{preamble}"));
+        let script =
+            control.transcript.as_ref().map(|_| "(set-option :produce-models true)\n(set-logic QF_LIA)\n".into());
         Solver { engine: engine(), terms: vec![Bool::from_bool(true), Bool::from_bool(false)], control, script }
     }
 
@@ -87,6 +88,20 @@ impl<'a> Solver<'a> {
         if let Some(script) = &mut self.script {
             writeln!(script, "{command}").expect("strings accept writes");
         }
+    }
+
+    /// Adds a query to the transcript. Each stands alone, since solvers differ in how to ask twice.
+    fn transcribe(&self, assumptions: &[Literal]) {
+        let Some((script, Ok(mut transcript))) =
+            self.script.as_ref().zip(self.control.transcript.as_ref().map(|shared| shared.lock()))
+        else {
+            return;
+        };
+        if transcript.len() > LONGEST_TRANSCRIPT {
+            return self.control.warn("the SMT-LIB script has reached 256 MiB, so later queries are left out");
+        }
+        let assumed: String = assumptions.iter().map(|literal| format!("(assert {literal})\n")).collect();
+        transcript.extend([script, &assumed, "(check-sat)\n(reset)\n"]);
     }
 
     fn spaced(&self, literals: &[Literal]) -> String {
@@ -119,7 +134,7 @@ impl<'a> Solver<'a> {
         }
         literals.extend(literals.is_empty().then_some(Literal::FALSE));
         self.assert(&Bool::or(&literals.iter().map(|&literal| self.term(literal)).collect::<Vec<_>>()));
-        self.note(format_args!("(assert (or{}))", self.spaced(&literals)));
+        self.note(format_args!("(assert (or false{}))", self.spaced(&literals)));
     }
 
     pub fn at_most_one(&mut self, literals: &[Literal]) {
@@ -128,7 +143,10 @@ impl<'a> Solver<'a> {
             return (0..literals.len()).for_each(|i| (0..i).for_each(|j| self.clause([!literals[i], !literals[j]])));
         }
         self.assert(&Bool::pb_le(&literals.iter().map(|&literal| (self.term(literal), 1)).collect::<Vec<_>>(), 1));
-        self.note(format_args!("(assert ((_ at-most 1){}))", self.spaced(&literals)));
+        if self.script.is_some() {
+            let terms: String = literals.iter().map(|literal| format!(" (ite {literal} 1 0)")).collect();
+            self.note(format_args!("(assert (<= (+{terms}) 1))"));
+        }
     }
 
     /// `count` literals, of which exactly one holds; those not `allowed` are false.
@@ -169,7 +187,7 @@ impl<'a> Solver<'a> {
     pub fn charge(&mut self, literal: Literal, cost: u32) {
         let Engine::Optimising(solver) = &self.engine else { panic!("only an optimising solver has costs") };
         solver.assert_soft(self.term(!literal), cost, None);
-        self.note(format_args!("(assert-soft {} :weight {cost})", !literal));
+        self.note(format_args!("; (assert-soft {} :weight {cost})", !literal));
     }
 
     /// Solves under `assumptions`, giving up after about `conflicts` dead ends.
@@ -179,7 +197,7 @@ impl<'a> Solver<'a> {
         }
         self.control.meter.solver_queries.fetch_add(1, Ordering::Relaxed);
         let assumed: Vec<Bool> = assumptions.iter().map(|&literal| self.term(literal).clone()).collect();
-        self.note(format_args!("(check-sat-assuming ({}))", self.spaced(assumptions)));
+        self.transcribe(assumptions);
         let mut params = Params::new();
         params.set_bool("ctrl_c", false);
         let result = self.interruptible(|| match &self.engine {
@@ -249,15 +267,5 @@ impl<'a> Solver<'a> {
     /// Which literal of a [`Solver::choice`] holds.
     pub fn chosen(&self, model: &Model, choice: &[Literal]) -> usize {
         choice.iter().position(|&literal| self.holds(model, literal)).unwrap_or(0)
-    }
-}
-
-impl Drop for Solver<'_> {
-    fn drop(&mut self) {
-        if let Some((script, Ok(mut transcript))) =
-            self.script.take().zip(self.control.transcript.as_ref().map(|shared| shared.lock()))
-        {
-            *transcript += &(script + "(reset)\n");
-        }
     }
 }

@@ -123,7 +123,7 @@ pub fn explore(
         Some(Answer::Undecided(reason)) => result.reason = Some(reason),
         _ => result.reason = Some(search.stop_reason()),
     }
-    result.attempt = search.attempt().filter(|_| result.discoveries.is_empty() && result.certificate.is_none());
+    result.attempt = search.attempt_as_read().filter(|_| result.discoveries.is_empty() && result.certificate.is_none());
     Ok(result)
 }
 

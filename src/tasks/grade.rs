@@ -30,9 +30,12 @@ pub fn tables_in(paths: &[PathBuf], control: &Control) -> Result<Vec<PathBuf>> {
             tables.push(path.clone());
             continue;
         }
-        let visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        let visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
         let (mut found, mut others) = (Vec::new(), Vec::new());
-        for entry in walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
+        for entry in
+            walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
+        {
             // A file that cannot be opened is kept, so that it gets its row.
             let file = entry.map_or_else(|error| error.path().unwrap_or(path).into(), walkdir::DirEntry::into_path);
             // In a folder, a spreadsheet is more likely the marks than a table.
@@ -55,7 +58,12 @@ pub fn tables_in(paths: &[PathBuf], control: &Control) -> Result<Vec<PathBuf>> {
 
 /// Scores the files side by side, and shows `ready` each one's place and marks as they come.
 /// A file is `None` if `control` stopped the work before it was scored.
-pub fn grade(paths: &[PathBuf], grading: &Grading, control: &Control, ready: &(dyn Fn(usize, &Marks) + Sync)) -> Vec<Option<Marks>> {
+pub fn grade(
+    paths: &[PathBuf],
+    grading: &Grading,
+    control: &Control,
+    ready: &(dyn Fn(usize, &Marks) + Sync),
+) -> Vec<Option<Marks>> {
     type Judged = Arc<(PathBuf, OnceLock<Option<Score>>)>;
     let judged: Mutex<HashMap<String, Judged>> = Mutex::default();
     // The jobs share out the files; a few files share out the jobs.
@@ -67,13 +75,26 @@ pub fn grade(paths: &[PathBuf], grading: &Grading, control: &Control, ready: &(d
             Err(error) => Marks { path: path.clone(), score: Err(error.to_string()), same_as: None, fingerprint: None },
             Ok(document) => {
                 if document.holes() > 0 {
-                    control.warn(&format!("{} has holes, which count as undefined here; `pulisynth fill` chooses them", path.display()));
+                    control.warn(&format!(
+                        "{} has holes, which count as undefined here; `pulisynth fill` chooses them",
+                        path.display()
+                    ));
                 }
                 let fingerprint = document.table().fingerprint();
                 let first = || Arc::new((path.clone(), OnceLock::new()));
-                let shared = judged.lock().unwrap_or_else(PoisonError::into_inner).entry(fingerprint.clone()).or_insert_with(first).clone();
+                let shared = judged
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .entry(fingerprint.clone())
+                    .or_insert_with(first)
+                    .clone();
                 let score = shared.1.get_or_init(|| score_on(document.table(), grading, &each)).clone()?;
-                Marks { path: path.clone(), score: Ok(score), same_as: Some(shared.0.clone()).filter(|first| first != path), fingerprint: Some(fingerprint) }
+                Marks {
+                    path: path.clone(),
+                    score: Ok(score),
+                    same_as: Some(shared.0.clone()).filter(|first| first != path),
+                    fingerprint: Some(fingerprint),
+                }
             }
         };
         ready(*place, &marks);
@@ -88,7 +109,8 @@ pub fn grade(paths: &[PathBuf], grading: &Grading, control: &Control, ready: &(d
 impl Marks {
     /// Makes `same_as` name the first of the files so far with this table.
     pub(crate) fn compare_with_earlier(&mut self, firsts: &mut HashMap<String, PathBuf>) {
-        let first = self.fingerprint.clone().map(|fingerprint| firsts.entry(fingerprint).or_insert(self.path.clone()).clone());
+        let first =
+            self.fingerprint.clone().map(|fingerprint| firsts.entry(fingerprint).or_insert(self.path.clone()).clone());
         self.same_as = first.filter(|first| *first != self.path);
     }
 }

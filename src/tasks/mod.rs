@@ -18,15 +18,15 @@ mod test_set;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use explain::suspects;
 pub use explain::{Explanation, explain};
 pub use explore::{Discovery, Exploration, explore};
 pub use fill::fill;
 pub use grade::{Marks, grade, tables_in};
-pub use test_set::{ClassTests, Kills, TestPlan, test_set};
-pub(crate) use explain::suspects;
 pub use improve::{Improvement, Stage, improve};
 pub use minimize::{Objective, Reduction, minimize};
 pub use repair::repair;
 pub use shards::{Merged, Part, merge, sweep_with};
 pub use shorten::narrow;
 pub use synthesize::synthesize;
+pub use test_set::{ClassTests, Kills, TestPlan, test_set};

@@ -6,8 +6,8 @@ use super::verdict::Evidence;
 use crate::control::Control;
 use crate::model::{Class, Maze, Table};
 use crate::sim::{Outcome, Runner};
-use std::sync::atomic::Ordering::Relaxed;
 use serde::Serialize;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// How a table does in one subtask.
 #[derive(Clone, Debug, Serialize)]
@@ -51,7 +51,9 @@ impl Score {
             class,
             outcome: Outcome::Pass,
             evidence: Some(Evidence::Tested),
-            points: points(class, Outcome::Pass, z_star), tried: true, maze: None,
+            points: points(class, Outcome::Pass, z_star),
+            tried: true,
+            maze: None,
         };
         let subtasks = Vec::from(Class::ALL.map(subtask));
         Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes: 0, steps: 0 }
@@ -111,14 +113,25 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     let mut runner = Runner::new(table.z_star(), control);
     let mut outcome = |maze: &Maze| runner.run(maze, |view| table.get(view)).outcome;
     // The runs that did not pass. A maze that is found in one class counts in all that hold it.
-    let mut flaws: Vec<(Outcome, Maze)> = grading.mazes.iter().take_while(|_| !control.stopped()).map(|maze| (outcome(maze), *maze)).collect();
+    let mut flaws: Vec<(Outcome, Maze)> =
+        grading.mazes.iter().take_while(|_| !control.stopped()).map(|maze| (outcome(maze), *maze)).collect();
     flaws = Some(flaws).filter(|runs| runs.len() == grading.mazes.len())?;
     flaws.retain(|run| run.0 != Outcome::Pass);
-    let fails = |flaws: &[(Outcome, Maze)], class: Class| flaws.iter().any(|flaw| flaw.0 > Outcome::Partial && class.contains(&flaw.1));
+    let fails = |flaws: &[(Outcome, Maze)], class: Class| {
+        flaws.iter().any(|flaw| flaw.0 > Outcome::Partial && class.contains(&flaw.1))
+    };
     let mut evidence = [Evidence::Tested; 5];
-    for class in [Class::Open, Class::TwoRow, Class::General, Class::Tree, Class::Monotone].into_iter().filter(|_| !grading.only) {
+    for class in
+        [Class::Open, Class::TwoRow, Class::General, Class::Tree, Class::Monotone].into_iter().filter(|_| !grading.only)
+    {
         // The search of `general` takes in the other classes, so once it is passed they need less.
-        let share = if class == Class::General { 8 } else if fails(&flaws, Class::General) { 20 } else { 100 };
+        let share = if class == Class::General {
+            8
+        } else if fails(&flaws, Class::General) {
+            20
+        } else {
+            100
+        };
         let work = control.settings.check_work / if grading.thorough { (share / 20).max(1) } else { share };
         let scope = Scope { partial: true, ..class.into() };
         let mut oracle = Oracle::new(&scope, control);
@@ -126,7 +139,8 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.
         oracle.slow_share = 4;
         let verdict = oracle.sample(table, if fails(&flaws, class) { 0 } else { work });
-        evidence[class as usize] = verdict.evidence.or((!verdict.counterexamples.is_empty()).then_some(Evidence::Tested))?;
+        evidence[class as usize] =
+            verdict.evidence.or((!verdict.counterexamples.is_empty()).then_some(Evidence::Tested))?;
         let partial = verdict.partial.map(|maze| scope.shrink(&maze, |maze| outcome(maze) == Outcome::Partial));
         flaws.extend(verdict.counterexamples.into_iter().chain(partial).map(|maze| (outcome(&maze), maze)));
     }
@@ -138,7 +152,14 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         let tried = !grading.only || grading.mazes.iter().any(|maze| class.contains(maze));
         let outcome = worst.map_or(Outcome::Pass, |flaw| flaw.0);
         let points = if tried { points(class, outcome, z_star) } else { 0 };
-        Subtask { class, outcome, evidence: (points > 0).then_some(evidence[class as usize]), points, tried, maze: worst.map(|flaw| flaw.1) }
+        Subtask {
+            class,
+            outcome,
+            evidence: (points > 0).then_some(evidence[class as usize]),
+            points,
+            tried,
+            maze: worst.map(|flaw| flaw.1),
+        }
     };
     let subtasks = Vec::from(Class::ALL.map(subtask));
     let [mazes, steps] = [&control.meter.mazes, &control.meter.steps].map(|count| count.load(Relaxed));

@@ -9,7 +9,10 @@ fn class() -> Desk {
     desk.shell("mkdir -p class/late && cp results/open.rules results/two-row.rules results/partial.rules class && cp results/open.rules 'class/late/<b>copy.rules'");
     desk.write("class/notes.md", "Not a table.");
     desk.write("class/broken.cpp", "void program_pulibot() { oops }");
-    desk.write("class/twice.cpp", "void program_pulibot() { for (int i : {0, 1}) set_instruction({0, 0, 0, 0, 0}, i, 'T'); }");
+    desk.write(
+        "class/twice.cpp",
+        "void program_pulibot() { for (int i : {0, 1}) set_instruction({0, 0, 0, 0, 0}, i, 'T'); }",
+    );
     desk
 }
 
@@ -22,14 +25,24 @@ fn every_file_of_a_folder_gets_its_row_and_the_built_tests_give_the_same_marks()
     let desk = class();
     let report = desk.json(2, "score class");
     assert_eq!(points(&report), [0, 6, 6, 66, 0, 10], "{report}");
-    assert_eq!((&report["status"], &report["tables"][2]["same_as"]), (&"error".into(), &"class/late/<b>copy.rules".into()));
+    assert_eq!(
+        (&report["status"], &report["tables"][2]["same_as"]),
+        (&"error".into(), &"class/late/<b>copy.rules".into())
+    );
     assert_has(report["tables"][0]["error"].as_str().unwrap(), "broken.cpp:1: compile error");
     assert_has(report["tables"][4]["error"].as_str().unwrap(), "is set twice");
     assert_has(report["warnings"][0].as_str().unwrap(), "class/notes.md");
 
     desk.write("class/partial.rules", &desk.read("specs/broken.rules"));
     let built = desk.json(0, "tests class -o tests");
-    assert!(built["classes"].as_array().unwrap().iter().all(|class| class["least"] == true && class["tests"].as_u64() <= Some(2)), "{built}");
+    assert!(
+        built["classes"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|class| class["least"] == true && class["tests"].as_u64() <= Some(2)),
+        "{built}"
+    );
     assert_eq!(points(&desk.json(2, "score class --maze tests --only")), points(&desk.json(2, "score class")));
     assert!(desk.read("tests/matrix.csv").starts_with("table,open-001.in,two-row-001.in"));
     assert_eq!(desk.run(2, "score class --csv --maze tests --only").out.lines().count(), 7);
@@ -43,7 +56,8 @@ fn every_file_of_a_folder_gets_its_row_and_the_built_tests_give_the_same_marks()
 #[test]
 fn a_given_maze_counts_in_each_of_its_classes_and_a_class_without_one_earns_nothing() {
     let report = Desk::new().json(0, "score results/partial.rules --only --maze - <<< $'2 3\\n0 1 0\\n0 0 0'");
-    let outcomes: Vec<&str> = report["subtasks"].as_array().unwrap().iter().map(|subtask| subtask["outcome"].as_str().unwrap()).collect();
+    let outcomes: Vec<&str> =
+        report["subtasks"].as_array().unwrap().iter().map(|subtask| subtask["outcome"].as_str().unwrap()).collect();
     assert_eq!((outcomes, &report["points"]), (vec!["no-test", "pass", "pass", "pass", "pass"], &94.into()));
 }
 
@@ -51,7 +65,10 @@ fn a_given_maze_counts_in_each_of_its_classes_and_a_class_without_one_earns_noth
 fn tests_against_mutants_kill_more_than_random_mazes() {
     let report = Desk::new().json(0, "tests prune -o tests --mutants --class tree --count 5");
     let kills = &report["classes"][0]["kills"];
-    assert!(report["classes"][0]["tests"] == 5 && kills["killed"].as_u64() > kills["killed_at_random"].as_u64(), "{report}");
+    assert!(
+        report["classes"][0]["tests"] == 5 && kills["killed"].as_u64() > kills["killed_at_random"].as_u64(),
+        "{report}"
+    );
 }
 
 /// Follows the link of a lost subtask, and writes down what its replay shows.

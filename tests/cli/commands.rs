@@ -8,7 +8,7 @@ fn run_prints_the_grid_and_records_the_run_as_the_sample_grader_does() {
     desk.write("t.tbl", WALK);
     desk.write("m.txt", "2 3\n0 0 0\n0 1 0\n");
     assert_eq!(desk.run(0, "run t.tbl m.txt --robot-bin robot.bin").out, " 1  1  1\n 0 -1  1\n");
-    assert_eq!(std::fs::read(desk.path("robot.bin")).unwrap(), [2, 3, 0, 0, 0, 0, 1, 0, 0x81, 0x81, 0x61, 0xC1]);
+    assert_eq!(std::fs::read(desk.path("robot.bin")).unwrap(), [2, 3, 0, 0, 0, 0, 0xFF, 0, 0x81, 0x81, 0x61, 0xC1]);
     assert_eq!(desk.run(0, "run t.tbl m.txt --trace").out.lines().count(), 6);
     let failed = desk.json(1, "run empty.tbl m.txt --robot-bin robot.bin");
     assert_eq!((&failed["status"], &failed["outcome"]), (&"failed".into(), &"undefined".into()));

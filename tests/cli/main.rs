@@ -3,6 +3,7 @@
 mod coach;
 mod commands;
 mod cpp;
+mod files;
 mod layers;
 mod long_runs;
 mod manual;

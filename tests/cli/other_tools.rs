@@ -68,6 +68,7 @@ fn other_solvers_read_our_queries_and_agree_on_the_step_bound() {
     desk.run(0, "fill empty.tbl -o o.tbl --class open --strategy none --emit-smt2 asked.smt2");
     let replayed = desk.shell("z3 asked.smt2").out;
     assert!(replayed.ends_with("sat\n") && !replayed.contains("error"), "{replayed}");
+    assert_eq!(desk.shell("cvc5 asked.smt2").out, replayed);
 }
 
 #[test]
@@ -83,4 +84,9 @@ fn the_gnu_parallel_recipe_runs_and_merges_shards() {
     assert_eq!(desk.shell("scripts/parallel.sh 2 broken verify specs/broken.rules --exhaustive 5x5").code, 1);
     assert_eq!(desk.shell("scripts/parallel.sh 2 found explore --class two-row --strategy none").code, 0);
     desk.run(0, "verify found/strategy-1.rules --class two-row");
+    // The folder holds a pass, which must not be reported for another table.
+    let failed = desk.shell("scripts/parallel.sh 3 'my shards' verify missing.rules --exhaustive 4x4");
+    assert_eq!((failed.code, failed.out.as_str()), (2, ""));
+    desk.shell(r#"cp specs/rotor.rules "{.} it's {}.rules""#);
+    assert_eq!(desk.shell(r#"scripts/parallel.sh 2 '{#}' verify "{.} it's {}.rules" --exhaustive 3x3"#).code, 0);
 }

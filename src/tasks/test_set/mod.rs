@@ -48,7 +48,9 @@ pub struct ClassTests {
 
 /// Builds tests on which each of `tables` gets the outcome that a thorough score gives it.
 pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result<Vec<ClassTests>> {
-    let announce = |phase: String| control.listener.iter().for_each(|listener| listener(&Progress { phase: phase.clone(), ..Progress::default() }));
+    let announce = |phase: String| {
+        control.listener.iter().for_each(|listener| listener(&Progress { phase: phase.clone(), ..Progress::default() }))
+    };
     let mut seen = std::collections::HashSet::new();
     let tables: Vec<&Table> = tables.iter().copied().filter(|table| seen.insert(table.fingerprint())).collect();
     announce("scoring the tables".into());
@@ -56,8 +58,16 @@ pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result
     let scores: Option<Vec<Score>> = control.each(&tables, |table| score(table, true, &each)).into_iter().collect();
     let scores = scores.ok_or(Error::Stopped)?;
     let known: Vec<Maze> = scores.iter().flat_map(|score| &score.subtasks).filter_map(|subtask| subtask.maze).collect();
-    let classes: Vec<Class> = Class::ALL.into_iter().filter(|&class| plan.class.is_none_or(|wanted| wanted == class)).collect();
-    let right = |class: Class| tables.iter().zip(&scores).filter(|pair| pair.1.subtasks[class as usize].outcome == Outcome::Pass).map(|pair| *pair.0).collect::<Vec<_>>();
+    let classes: Vec<Class> =
+        Class::ALL.into_iter().filter(|&class| plan.class.is_none_or(|wanted| wanted == class)).collect();
+    let right = |class: Class| {
+        tables
+            .iter()
+            .zip(&scores)
+            .filter(|pair| pair.1.subtasks[class as usize].outcome == Outcome::Pass)
+            .map(|pair| *pair.0)
+            .collect::<Vec<_>>()
+    };
     if plan.mutants && classes.iter().all(|&class| right(class).is_empty()) {
         return Err(Error::Usage("mutants are made from right solutions, and none of these tables passes".into()));
     }
@@ -65,9 +75,12 @@ pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result
         announce(format!("choosing tests for {class}"));
         let (scope, right) = (Scope::from(class), right(class));
         let known: Vec<Maze> = known.iter().copied().filter(|maze| class.contains(maze)).collect();
-        let cover::Cover { mut mazes, pool, least, missed } = cover::cover(&tables, &scope, &known, plan.count.unwrap_or(usize::MAX), control);
-        let (count, limits) = (plan.count.unwrap_or(USUAL_COUNT), control.for_share(1.0 / (classes.len() - done) as f64));
-        let kills = (plan.mutants && !right.is_empty()).then(|| mutants::against_mutants(&right, &scope, &mut mazes, count, &limits));
+        let cover::Cover { mut mazes, pool, least, missed } =
+            cover::cover(&tables, &scope, &known, plan.count.unwrap_or(usize::MAX), control);
+        let (count, limits) =
+            (plan.count.unwrap_or(USUAL_COUNT), control.for_share(1.0 / (classes.len() - done) as f64));
+        let kills = (plan.mutants && !right.is_empty())
+            .then(|| mutants::against_mutants(&right, &scope, &mut mazes, count, &limits));
         ClassTests { class, mazes, pool, least, missed, kills }
     };
     Ok(classes.iter().enumerate().map(tests).collect())

@@ -58,17 +58,37 @@ impl Solution<'_> {
     fn mutants(&self, random: &mut Random) -> Vec<(View, Instruction)> {
         let views = self.reached.keys().copied().choose_multiple(random, MUTANTS);
         let top = self.table.z_star();
-        views.into_iter().map(|view| (view, Instruction { colour: random.random_range(0..=top), action: Action::ALL[random.random_range(0..6)] })).collect()
+        views
+            .into_iter()
+            .map(|view| {
+                (
+                    view,
+                    Instruction {
+                        colour: random.random_range(0..=top),
+                        action: Action::ALL[random.random_range(0..6)],
+                    },
+                )
+            })
+            .collect()
     }
 
     fn is_killed(&self, (at, it): (View, Instruction), mazes: Option<&Vec<Maze>>, runner: &mut Runner) -> bool {
         runner.forget();
-        mazes.into_iter().flatten().any(|maze| !runner.run(maze, |view| if view == at { Some(it) } else { self.table.get(view) }).passed())
+        mazes
+            .into_iter()
+            .flatten()
+            .any(|maze| !runner.run(maze, |view| if view == at { Some(it) } else { self.table.get(view) }).passed())
     }
 }
 
 /// The best maze that hill climbing finds from those that read views which no chosen maze does.
-fn breed(solutions: &[Solution], seeds: &[Maze], scope: &Scope, runner: &mut Runner, random: &mut Random) -> Option<(u32, Maze)> {
+fn breed(
+    solutions: &[Solution],
+    seeds: &[Maze],
+    scope: &Scope,
+    runner: &mut Runner,
+    random: &mut Random,
+) -> Option<(u32, Maze)> {
     let until = runner.work + BREEDING;
     let worth = |maze: &Maze, runner: &mut Runner| {
         let mut total = 0;
@@ -94,10 +114,20 @@ fn breed(solutions: &[Solution], seeds: &[Maze], scope: &Scope, runner: &mut Run
 }
 
 /// Adds mazes to `chosen` until there are `count` or none is of use, and says what they all kill.
-pub fn against_mutants(tables: &[&Table], scope: &Scope, chosen: &mut Vec<Maze>, count: usize, control: &Control) -> Kills {
+pub fn against_mutants(
+    tables: &[&Table],
+    scope: &Scope,
+    chosen: &mut Vec<Maze>,
+    count: usize,
+    control: &Control,
+) -> Kills {
     let mut runners = Runner::each(tables.iter().map(|table| table.z_star()).max().unwrap_or(0), control);
     let work = control.settings.check_work / tables.len().max(1) as u64;
-    let solution = |table| Solution { table, reached: Oracle::new(scope, control).sample(table, work).reached, readers: FxHashMap::default() };
+    let solution = |table| Solution {
+        table,
+        reached: Oracle::new(scope, control).sample(table, work).reached,
+        readers: FxHashMap::default(),
+    };
     let mut solutions: Vec<Solution> = tables.iter().copied().map(solution).collect();
     let mut random = control.random(0x6d75);
     let adopt = |solutions: &mut Vec<Solution>, mazes: &[Maze], runner: &mut Runner| {
@@ -110,10 +140,13 @@ pub fn against_mutants(tables: &[&Table], scope: &Scope, chosen: &mut Vec<Maze>,
     adopt(&mut solutions, chosen, &mut runners[0]);
     let breeding = control.for_share(0.8);
     while chosen.len() < count - count / 20 && !breeding.stopped() {
-        let unread = solutions.iter().flat_map(|solution| solution.reached.iter().filter(|read| !solution.readers.contains_key(read.0)));
+        let unread = solutions
+            .iter()
+            .flat_map(|solution| solution.reached.iter().filter(|read| !solution.readers.contains_key(read.0)));
         let seeds: Vec<Maze> = unread.map(|read| *read.1).collect();
         let workers = runners.iter_mut().map(|runner| (runner, control.random(random.random()))).collect::<Vec<_>>();
-        let bred = Control::parallel(workers, |(runner, mut random)| breed(&solutions, &seeds, scope, runner, &mut random));
+        let bred =
+            Control::parallel(workers, |(runner, mut random)| breed(&solutions, &seeds, scope, runner, &mut random));
         let Some((_, maze)) = bred.into_iter().flatten().max() else { break };
         adopt(&mut solutions, &[maze], &mut runners[0]);
         chosen.push(maze);
@@ -122,7 +155,10 @@ pub fn against_mutants(tables: &[&Table], scope: &Scope, chosen: &mut Vec<Maze>,
         for mutant in solutions[index].mutants(&mut random) {
             let (solution, runner) = (&solutions[index], &mut runners[0]);
             let known = vec![solution.reached[&mutant.0]];
-            if chosen.len() < count && !solution.is_killed(mutant, solution.readers.get(&mutant.0), runner) && solution.is_killed(mutant, Some(&known), runner) {
+            if chosen.len() < count
+                && !solution.is_killed(mutant, solution.readers.get(&mutant.0), runner)
+                && solution.is_killed(mutant, Some(&known), runner)
+            {
                 adopt(&mut solutions, &known, runner);
                 chosen.extend(known);
             }
@@ -136,7 +172,8 @@ pub fn against_mutants(tables: &[&Table], scope: &Scope, chosen: &mut Vec<Maze>,
         let others = solution.readers_of(&at_random, runner);
         for mutant in mutants {
             let known = vec![solution.reached[&mutant.0]];
-            let [ours, theirs, any] = [solution.readers.get(&mutant.0), others.get(&mutant.0), Some(&known)].map(|mazes| solution.is_killed(mutant, mazes, runner));
+            let [ours, theirs, any] = [solution.readers.get(&mutant.0), others.get(&mutant.0), Some(&known)]
+                .map(|mazes| solution.is_killed(mutant, mazes, runner));
             kills.mutants += usize::from(ours || theirs || any);
             kills.killed += usize::from(ours);
             kills.killed_at_random += usize::from(theirs);
