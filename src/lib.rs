@@ -62,7 +62,7 @@ pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
 pub use tasks::{Explanation, Improvement, Stage, explain, improve};
 pub use tasks::{explore, fill, merge, minimize, narrow, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
-pub use verify::{Grading, score_on};
+pub use verify::{Family, Generator, Grading, score_on};
 
 /// Settings for a property test that always tries the same cases.
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The benchmarks. docs/benchmarks.md says what each measures, and gives the current figures.
 
 mod ablation;
+mod class;
 mod common;
 mod faults;
 mod peers;
@@ -14,9 +15,11 @@ mod slips;
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 11] = [
+    let all: [(&str, common::Run); 13] = [
         ("simulator", simulator::run),
         ("rare", rare::run),
+        ("mutants", rare::mutants),
+        ("class", class::run),
         ("faults", |bench| faults::run(bench, 1, 60, 60)),
         ("two-faults", |bench| faults::run(bench, 2, 20, 120)),
         ("three-faults", |bench| faults::run(bench, 3, 20, 180)),

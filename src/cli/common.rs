@@ -1,7 +1,7 @@
 //! The options that shape a whole invocation.
 
 use clap::Args;
-use pulisynth::{Class, Heuristic};
+use pulisynth::{Class, Generator, Heuristic};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,6 +11,12 @@ pub struct Common {
     /// open, two-row, tree, monotone or general, or a subtask's number [default: general]
     #[arg(long, global = true, value_name = "C")]
     pub class: Option<Class>,
+    /// Count only the class's mazes with at most these rows and columns
+    #[arg(long, global = true, value_name = "HxW", value_parser = super::options::size)]
+    pub max_size: Option<(usize, usize)>,
+    /// In place of a class, the mazes that this command prints when given a seed
+    #[arg(long, global = true, value_name = "COMMAND", value_parser = Generator::new, conflicts_with = "class")]
+    pub generator: Option<Generator>,
     /// A limit for the whole command [default: 300 in a search]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,

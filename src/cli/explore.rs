@@ -35,6 +35,9 @@ pub fn save(discovery: &Discovery, folder: &Path, control: &Control) -> Result<(
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
+        if self.shard.is_some() && session.common.generator.is_some() {
+            anyhow::bail!("--shard takes no --generator; give each run its own --seed and folder");
+        }
         prepare_folder(&self.output)?;
         let (shard, stem) = (
             self.shard.unwrap_or_default(),

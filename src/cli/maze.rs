@@ -17,9 +17,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        let mazes = random_mazes(session.class(), self.size, &session.control)?
-            .take(self.count)
-            .take_while(|_| !session.control.stopped());
+        let mazes: Box<dyn Iterator<Item = _>> = match session.whole_classes("--size") {
+            Ok(()) => Box::new(random_mazes(session.class(), self.size, &session.control)?),
+            Err(refusal) if self.size.is_some() => return Err(refusal),
+            Err(_) => Box::new(session.scope.fresh(&session.control)),
+        };
+        let mazes = mazes.take(self.count).take_while(|_| !session.control.stopped());
         let mut texts = mazes.map(|maze| maze.to_string());
         let mut report = Report::new(Status::Ok, "");
         let mut made = 0;

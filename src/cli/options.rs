@@ -39,7 +39,7 @@ pub struct Mazes {
 
 impl Mazes {
     pub fn scope(&self, session: &Session) -> Result<Scope> {
-        let mut scope = Scope::from(session.class());
+        let mut scope = session.scope.clone();
         scope.only = self.only;
         for file in &self.files {
             let is_test = |path: &PathBuf| {

@@ -6,7 +6,8 @@ use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use pulisynth::{
-    Class, Control, Document, Format, Progress, Report, Status, excerpt, is_standard_output, is_stream, write_file,
+    Class, Control, Document, Format, Progress, Report, Scope, Status, excerpt, is_standard_output, is_stream,
+    write_file,
 };
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -24,6 +25,8 @@ pub struct Session {
     pub common: Common,
     pub control: Control,
     pub files: Files,
+    /// The class, or what narrows or replaces it.
+    pub scope: Scope,
     bar: ProgressBar,
     warnings: Arc<Mutex<Vec<String>>>,
     /// Whether the first fields of the JSON object have been printed.
@@ -75,10 +78,14 @@ impl Session {
         }));
         signals::cancel_on_signals(&control.cancel);
         let fallback = Some(Report::new(Status::Undecided, "undecided: stopped before there was a result.\n"));
+        let mut scope = Scope::from(common.class.unwrap_or_default());
+        scope.max_size = common.max_size;
+        let scope = common.generator.clone().into_iter().fold(scope, Scope::of_family);
         let session = Session {
             common,
             control,
             files,
+            scope,
             bar,
             warnings,
             json_begun: Arc::default(),
@@ -104,6 +111,14 @@ impl Session {
 
     pub fn class(&self) -> Class {
         self.common.class.unwrap_or_default()
+    }
+
+    /// Refuses --max-size and --generator for `what`, which would otherwise ignore them.
+    pub fn whole_classes(&self, what: &str) -> Result<()> {
+        if self.common.max_size.is_some() || self.common.generator.is_some() {
+            anyhow::bail!("{what} works on the contest's whole classes, so it takes no --max-size or --generator");
+        }
+        Ok(())
     }
 
     pub fn transcript(&self) -> String {
@@ -216,7 +231,7 @@ impl Session {
     /// Prints the result, and returns the exit code.
     pub fn finish(&self, result: Result<Report>) -> u8 {
         self.conclude();
-        self.announce(result)
+        self.announce(self.scope.failure().map_err(Into::into).and(result))
     }
 
     fn announce(&self, result: Result<Report>) -> u8 {

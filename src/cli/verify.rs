@@ -52,6 +52,7 @@ impl Arguments {
     }
 
     fn sweep(&self, document: &Document, size: (usize, usize), session: &Session) -> Result<(Report, Option<Maze>)> {
+        session.whole_classes("--exhaustive")?;
         let shard = self.shard.unwrap_or_default();
         self.output.as_deref().map(prepare_folder).transpose()?;
         let beside = self

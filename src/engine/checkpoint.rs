@@ -101,6 +101,8 @@ impl Journal {
         let Some(checkpoint) = checkpoint else { return Ok(Journal::default()) };
         let task = task();
         let mut saved: Journal = checkpoint.load(&task)?.unwrap_or_default();
+        // The task names the family, so these came from it.
+        scope.supply.iter().for_each(|supply| supply.note(&saved.counterexamples));
         saved.counterexamples.retain(|maze| scope.contains(maze));
         if !checkpoint.resume {
             // However early the search is stopped, it can be resumed.

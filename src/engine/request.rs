@@ -69,16 +69,24 @@ impl Request {
             name: format!(
                 "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
                 name(input),
-                scope.class,
+                if scope.is_custom() { scope.name() } else { scope.class.to_string() },
                 scope.mazes.len(),
                 name(self.strategy.as_ref())
             ),
         };
+        if scope.supply.is_some()
+            && !scope.only
+            && scope.training(scope.mazes.len() + 1, &clock.whole).len() == scope.mazes.len()
+        {
+            scope.failure()?;
+            let none = Error::Usage(format!("there seems to be no maze in {}", scope.name()));
+            return Err(if clock.whole.stopped() { Error::Stopped } else { none });
+        }
         Ok(Search::new(scope, Journal::open(self.checkpoint.as_ref(), scope, task)?, clock))
     }
 
     /// Whether runs may need as long as a breadth-first search.
     pub(crate) fn needs_patience(&self) -> bool {
-        self.scope.class == Class::General || self.scope.only
+        self.scope.class == Class::General || self.scope.only || self.scope.supply.is_some()
     }
 }

@@ -63,6 +63,7 @@ impl<'a> Search<'a> {
         let last = self.journal.rounds.saturating_add(rounds);
         while self.journal.rounds < last {
             let Some(turn) = turns.pop_front().filter(|_| !self.control.stopped()) else { break };
+            self.scope.failure()?;
             let proposal = proposers[turn].propose();
             self.record(phase, proposers, turn)?;
             let table = match proposal {
@@ -94,6 +95,7 @@ impl<'a> Search<'a> {
                 Finding::Stopped => break,
             }
         }
+        self.scope.failure()?;
         self.journal.save(phase, proposers, self.control.stopped())?;
         Ok(Answer::Undecided(reason.filter(|_| !self.control.stopped()).unwrap_or_else(|| self.stop_reason())))
     }

@@ -22,25 +22,8 @@ pub fn random_mazes(
     let mut random = control.random(0x6d61_7a65);
     Ok(std::iter::repeat_with(move || match size {
         Some((height, width)) => generate(class, height, width, &mut random),
-        None => generate_up_to(class, MAX_SIDE, &mut random),
+        None => super::Bounds::from(class).draw(MAX_SIDE, &mut random),
     }))
-}
-
-/// About `count` different mazes to search with, most of them small, the least bulky first.
-pub fn training(class: Class, count: usize, random: &mut Random) -> Vec<Maze> {
-    let mut mazes: Vec<Maze> = super::small(class).iter().take(count / 12).copied().collect();
-    mazes.extend((mazes.len()..count).map(|i| generate_up_to(class, [4, 5, 5, 6, 6, 7, 8, 9, 11, 15][i % 10], random)));
-    mazes.sort_by_key(|maze| (maze.bulk(), *maze));
-    mazes.dedup();
-    mazes
-}
-
-/// A maze with sides up to `most`, and often just that.
-pub fn generate_up_to(class: Class, most: usize, random: &mut Random) -> Maze {
-    let mut side = || random.random_range(2..=most + most / 3).min(most);
-    let height = if class == Class::TwoRow { 2 } else { side() };
-    let width = side();
-    generate(class, height, width, random)
 }
 
 pub fn generate(class: Class, height: usize, width: usize, random: &mut Random) -> Maze {

@@ -94,14 +94,14 @@ fn with_column_twice(maze: &Maze, column: usize) -> Option<Maze> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{control::Control, mazes::generate_up_to};
+    use crate::{control::Control, mazes::Bounds};
 
     #[test]
     fn generated_mutated_and_shrunk_mazes_stay_in_their_class() {
         let mut random = Control::default().random(1);
         for class in Class::ALL {
             for _ in 0..200 {
-                let maze = generate_up_to(class, 15, &mut random);
+                let maze = Bounds::from(class).draw(15, &mut random);
                 let mutant = mutate(&maze, class, &mut random);
                 let wide = |m: &Maze| m.width() >= maze.width().min(4);
                 let shrunk = shrink(&maze, class, wide);

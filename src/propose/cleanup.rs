@@ -101,7 +101,7 @@ impl Proposer for Cleanup<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mazes::training;
+    use crate::mazes::Bounds;
     use crate::model::Class;
     use crate::sim::{Outcome, reference};
 
@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn some_phase_finishes_a_table_wherever_on_the_path_it_stops() {
         let control = Control::default();
-        let mazes = training(Class::General, 300, &mut control.random(0));
+        let mazes = Bounds::from(Class::General).training(300, &mut control.random(0));
         let steps_back = "goal, first WN is 1 -> 3, go it\nsome is 3, first SE is 3 -> 4, go it\n";
         let beside_goal = "3, some is 4, first WN is 4 -> 1, go it\n4 -> 1, stop\n";
         for (before, phase) in [(String::new(), "flood"), (format!("{beside_goal}{steps_back}"), "anywhere")] {

@@ -1,7 +1,6 @@
 //! Tells strategies apart by the cells that they visit, in order. Colours and stays do not count.
 
 use crate::control::{Control, Random};
-use crate::mazes::training;
 use crate::model::{Instruction, Maze, Table, View};
 use crate::sim::Runner;
 use crate::verify::Scope;
@@ -25,8 +24,12 @@ fn walk(runner: &mut Runner, maze: &Maze, answer: impl FnMut(View) -> Option<Ins
 }
 
 impl Walks {
-    pub fn new(scope: &Scope, random: &mut Random) -> Walks {
-        let mut mazes = if scope.only { scope.mazes.clone() } else { training(scope.class, 150, random) };
+    pub fn new(scope: &Scope, random: &mut Random, control: &Control) -> Walks {
+        let mut mazes = match scope.classes().next() {
+            Some(class) => scope.bounds(class).training(150, random),
+            None if scope.only => scope.mazes.clone(),
+            None => scope.training(150, control),
+        };
         let is_corridor = |maze: &Maze| maze.bulk().0 == maze.distance() + 1;
         mazes.truncate(100);
         mazes.sort_by_key(|maze| !is_corridor(maze));

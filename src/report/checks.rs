@@ -21,13 +21,15 @@ impl Report {
                 "ok, tested: Z* = {z_star}, and it passes the {given}. Only those count: nothing else was checked."
             ),
             Some(Evidence::Proved) => {
-                format!("ok, proved: Z* = {z_star}, and it passes every maze of the class {}{also}.", scope.class)
+                format!("ok, proved: Z* = {z_star}, and it passes every maze of {}{also}.", scope.name())
             }
             _ => {
-                format!("ok, tested: Z* = {z_star}, and it passes every maze tried in the class {}{also}.", scope.class)
+                format!("ok, tested: Z* = {z_star}, and it passes every maze tried in {}{also}.", scope.name())
             }
         });
         self.set("evidence", evidence);
+        self.set("max_size", scope.max_size);
+        self.set("generator", scope.supply.as_ref().map(|supply| supply.family.name()));
     }
 
     fn failed(&mut self, document: &Document, maze: &Maze) {

@@ -151,7 +151,9 @@ impl Report {
         let mut report = Report::new(Status::Ok, "");
         let row = |marks: &Marks| {
             let mut row = match &marks.score {
-                Ok(score) => json!({"points": score.points, "z_star": score.z_star, "subtasks": subtask_fields(score)}),
+                Ok(score) => {
+                    json!({"points": score.points, "z_star": score.z_star, "subtasks": subtask_fields(score), "mazes": score.mazes})
+                }
                 Err(error) => json!({"points": 0, "error": error}),
             };
             row["table"] = marks.path.display().to_string().into();

@@ -240,6 +240,8 @@ impl Report {
         }
         if scope.only {
             report.say("Only the given mazes count: nothing else was checked.");
+        } else if scope.is_custom() {
+            report.say(format!("Only the mazes of {} count.", scope.name()));
         }
         report.effort(result.effort);
         report.set("class", scope.class);

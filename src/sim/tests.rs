@@ -1,6 +1,6 @@
 use super::*;
 use crate::control::Control;
-use crate::mazes::generate_up_to;
+use crate::mazes::Bounds;
 use crate::model::{Action, Class, Instruction, Maze, Table, View};
 use proptest::prelude::*;
 use rand::Rng;
@@ -57,7 +57,7 @@ proptest! {
                 };
                 Some(Instruction { colour: random.random_range(0..=top), action })
             });
-            compare(&table, (0..11).map(|_| generate_up_to(Class::General, 15, &mut random)).collect(), watched);
+            compare(&table, (0..11).map(|_| Bounds::from(Class::General).draw(15, &mut random)).collect(), watched);
         }
     }
 
@@ -70,7 +70,7 @@ proptest! {
                 table.set(view, Some(Instruction { colour: random.random_range(0..3), ..it }));
             }
         }
-        compare(&table, (0..100).map(|_| generate_up_to(Class::General, 6, &mut random)).collect(), watched);
+        compare(&table, (0..100).map(|_| Bounds::from(Class::General).draw(6, &mut random)).collect(), watched);
     }
 }
 

@@ -15,6 +15,7 @@ pub(crate) mod write;
 pub(crate) use lines::Lines;
 pub(crate) use names::{Names, colour_names};
 pub(crate) use patch::patched;
+pub(crate) use process::{Limits, run_limited};
 pub(crate) use recording::Delta;
 pub(crate) use schemata::Schemata;
 pub(crate) use submission::{Code, Submission};

@@ -95,7 +95,7 @@ pub fn explore(
         request,
         count,
         shard,
-        walks: Walks::new(&request.scope, &mut control.random(0x3a1c)),
+        walks: Walks::new(&request.scope, &mut control.random(0x3a1c), control),
         found: Vec::new(),
         keep,
     };
@@ -129,7 +129,7 @@ pub fn explore(
 
 /// Those of `discoveries` that walk unlike all before them, with their differences said afresh.
 pub fn distinct(discoveries: Vec<Discovery>, request: &Request, control: &Control) -> Result<Vec<Discovery>> {
-    let mut walks = Walks::new(&request.scope, &mut control.random(0x3a1c));
+    let mut walks = Walks::new(&request.scope, &mut control.random(0x3a1c), control);
     let mut kept = Vec::new();
     for discovery in discoveries {
         let table = discovery.document()?.table;

@@ -1,8 +1,8 @@
 //! One thread's search for failing mazes: from a list, or at random and guided by coverage.
 
 use crate::control::{Control, Random};
-use crate::mazes::{generate_up_to, mutate};
-use crate::model::{Class, Maze, Space, View};
+use crate::mazes::Bounds;
+use crate::model::{Maze, Space, View};
 use crate::sim::{Board, Ending, Feed, Outcome};
 use rand::Rng;
 use rustc_hash::FxHashMap;
@@ -59,7 +59,7 @@ struct Sighting {
 
 /// The views that the runs have read, with the mazes that read them.
 pub struct Coverage<'a> {
-    class: Class,
+    bounds: Bounds,
     /// How many mazes in 64 are bred from the one with the longest run.
     slow_share: u32,
     space: Space,
@@ -74,14 +74,14 @@ pub struct Coverage<'a> {
 
 impl<'a> Coverage<'a> {
     pub fn new(
-        class: Class,
+        bounds: Bounds,
         slow_share: u32,
         space: Space,
         random: Random,
         suspect: &'a (dyn Fn(View) -> bool + Sync),
     ) -> Coverage<'a> {
         Coverage {
-            class,
+            bounds,
             slow_share,
             space,
             random,
@@ -104,7 +104,7 @@ impl<'a> Coverage<'a> {
     fn draw(&mut self, tally: &Tally) -> Maze {
         let kind = self.random.random_range(0..16);
         if let Some((_, longest)) = tally.longest.filter(|_| self.random.random_ratio(self.slow_share, 64)) {
-            return mutate(&longest, self.class, &mut self.random);
+            return self.bounds.mutate(&longest, &mut self.random);
         }
         while kind >= 7 && tally.mazes > 200 && !self.rare.is_empty() {
             let need =
@@ -117,15 +117,15 @@ impl<'a> Coverage<'a> {
             if self.is_rare(&self.sightings[self.rare[place]]) {
                 let seen = &mut self.sightings[self.rare[place]];
                 seen.tries += 1;
-                return mutate(&seen.latest, self.class, &mut self.random);
+                return self.bounds.mutate(&seen.latest, &mut self.random);
             }
             self.rare.swap_remove(place);
         }
         let parent = (kind >= 12 && !self.sightings.is_empty())
             .then(|| self.random.random_range(self.sightings.len() / 2..self.sightings.len()));
         match parent {
-            Some(parent) => mutate(&self.sightings[parent].latest, self.class, &mut self.random),
-            None => generate_up_to(self.class, [15, 15, 15, 10, 7][kind % 5], &mut self.random),
+            Some(parent) => self.bounds.mutate(&self.sightings[parent].latest, &mut self.random),
+            None => self.bounds.draw([15, 15, 15, 10, 7][kind % 5], &mut self.random),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The search for failing mazes, the exhaustive check, and the score.
 
 mod exhaustive;
+mod family;
 mod hunt;
 mod lint;
 mod oracle;
@@ -11,6 +12,7 @@ mod tests;
 mod verdict;
 
 pub use exhaustive::Sweep;
+pub use family::{Family, Generator};
 pub use lint::Lint;
 pub use oracle::verify;
 pub(crate) use oracle::{Finding, Oracle, Verified};

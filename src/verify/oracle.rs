@@ -4,12 +4,17 @@ use super::hunt::{Coverage, Hunt, Quota, Tally};
 use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::{Control, Random};
-use crate::mazes::{generate_up_to, small, whole_class};
+use crate::mazes::{small, whole_class};
 use crate::model::{Maze, Table, View};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// A check asks a family no more once it has had this many calls or mazes, or taken this long over them.
+const ENOUGH: (usize, u64, Duration) = (4000, 300_000, Duration::from_secs(10));
 
 /// A table that survived a whole check, and that the reference simulator confirmed.
 ///
@@ -113,12 +118,12 @@ impl<'a> Oracle<'a> {
     fn hunt(&mut self, table: &Table, work: Range<u64>, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
         self.checks += 1;
         let scope = self.scope;
-        let jobs = self.control.threads();
+        let (jobs, bounds) = (self.control.threads(), scope.bounds(scope.class));
         let mut program = Program::new(table);
         if !scope.only {
             program.watch_all();
         }
-        let coverage = |job| Coverage::new(scope.class, self.slow_share, program.space(), self.random(job), suspect);
+        let coverage = |job| Coverage::new(bounds, self.slow_share, program.space(), self.random(job), suspect);
         let mut hunters: Vec<_> = (0..jobs).map(|job| (job, program.clone(), coverage(job))).collect();
         let mut total = Tally::default();
         let mut hunt = |list: Option<&[Maze]>, work: u64, total: &mut Tally| {
@@ -142,8 +147,13 @@ impl<'a> Oracle<'a> {
                 total.add(tally);
             }
         };
-        let whole = whole_class(scope.class).filter(|_| !scope.only);
-        let lists = [&scope.mazes[..], if scope.only { &[] } else { small(scope.class) }, whole.unwrap_or_default()];
+        let class = scope.classes().next();
+        let fitting = |mazes: &'static [Maze]| match scope.max_size {
+            Some(_) => Cow::Owned(mazes.iter().copied().filter(|maze| bounds.fits(maze)).collect()),
+            None => Cow::Borrowed(mazes),
+        };
+        let (small, whole) = (class.map(small).map(fitting), class.and_then(whole_class).map(fitting));
+        let lists = [&scope.mazes[..], small.as_deref().unwrap_or_default(), whole.as_deref().unwrap_or_default()];
         for list in lists.iter().filter(|list| !list.is_empty()) {
             if total.failures.is_empty() {
                 hunt(Some(list), u64::MAX, &mut total);
@@ -152,10 +162,38 @@ impl<'a> Oracle<'a> {
         let listed = total.mazes == lists.iter().map(|list| list.len() as u64).sum::<u64>();
         let unlisted = !scope.only && whole.is_none();
         let mut slice = 8_000_000;
-        while unlisted && total.failures.is_empty() && total.work < work.start.max(work.end) && !self.control.stopped()
+        while class.is_some()
+            && unlisted
+            && total.failures.is_empty()
+            && total.work < work.start.max(work.end)
+            && !self.control.stopped()
         {
             hunt(None, slice, &mut total);
             slice = (slice * 3 / 2).min(200_000_000);
+        }
+        let mut enough = total.work >= work.start;
+        if let Some(supply) = scope.supply.as_ref().filter(|_| unlisted) {
+            let (mut random, given, began, mut calls) = (self.random(0xfffe), total.mazes, Instant::now(), 0);
+            enough = false;
+            while total.failures.is_empty() && (!enough || total.work < work.end) {
+                let batch = 2 + (calls / 4).min(30);
+                let Some(mazes) = scope.supplied(batch, &mut random, self.control) else { break };
+                hunt(Some(&mazes), u64::MAX, &mut total);
+                if self.control.stopped() {
+                    break;
+                }
+                calls += batch;
+                // A small sample asks for fewer in proportion.
+                let share = (work.start as f64 / self.control.settings.check_work as f64).min(1.0);
+                let spent = [
+                    calls as f64 / ENOUGH.0 as f64,
+                    (total.mazes - given) as f64 / ENOUGH.1 as f64,
+                    began.elapsed().div_duration_f64(ENOUGH.2),
+                ];
+                enough = total.work >= work.start || spent.iter().any(|&spent| spent >= share);
+            }
+            supply.note(&total.failures);
+            enough &= total.mazes > given && supply.failure().is_ok();
         }
 
         let mut reached = BTreeMap::new();
@@ -166,7 +204,7 @@ impl<'a> Oracle<'a> {
                 .or_insert((found_at, maze));
         }
         self.control.meter.ran(total.mazes, total.steps);
-        let finished = listed && (!unlisted || total.work >= work.start) && total.failures.is_empty();
+        let finished = listed && (!unlisted || enough) && total.failures.is_empty();
         Verdict {
             evidence: finished.then_some(if whole.is_some() { Evidence::Proved } else { Evidence::Tested }),
             counterexamples: self.shrunk(table, &total.failures),
@@ -205,9 +243,10 @@ impl<'a> Oracle<'a> {
             .chain(self.scope.mazes.choose_multiple(&mut random, 1000))
             .copied()
             .collect();
-        all.extend(
-            (0..if self.scope.only { 0 } else { 200 }).map(|_| generate_up_to(self.scope.class, 15, &mut random)),
-        );
+        if self.scope.classes().next().is_some() {
+            all.extend((0..200).map(|_| self.scope.draw(&mut random)));
+        }
+        all.extend(self.scope.supplied(8, &mut random, self.control).into_iter().flatten().take(200));
         let passed = self.control.each(&all, |maze| reference::run(table, maze).outcome <= self.quota.tolerated);
         all.into_iter().zip(passed).find(|run| !run.1).map(|run| run.0)
     }

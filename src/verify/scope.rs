@@ -1,10 +1,13 @@
 //! Which mazes count.
 
+use super::family::{Family, Supply};
 use crate::control::{Control, Random};
-use crate::mazes::{generate_up_to, mutate, shrink, training};
+use crate::error::Result;
+use crate::mazes::{Bounds, shrink};
 use crate::model::{Class, MAX_SIDE, Maze};
 use crate::sim::Outcome;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The mazes that a table must pass.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +19,11 @@ pub struct Scope {
     pub mazes: Vec<Maze>,
     /// Whether `mazes` are all that counts.
     pub only: bool,
+    /// If set, only the mazes of the class with at most these rows and columns count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_size: Option<(usize, usize)>,
+    #[serde(skip)]
+    pub(crate) supply: Option<Supply>,
     /// Further classes, whose subtasks a table has won and should keep.
     #[serde(skip)]
     pub(crate) also: Vec<Class>,
@@ -30,11 +38,65 @@ impl From<Class> for Scope {
     }
 }
 
+/// The calls that a family gets for one set of training mazes.
+const TRAINING_CALLS: usize = 200;
+
 impl Scope {
+    /// The same, with `family` in place of the class. Its mazes above [`Scope::max_size`] do not count.
+    pub fn of_family(self, family: impl Family + 'static) -> Scope {
+        Scope { supply: Some(Supply::new(Arc::new(family))), ..self }
+    }
+
+    /// The error of the family, if it has failed. A check that meets one gives no evidence.
+    pub fn failure(&self) -> Result<()> {
+        self.supply.as_ref().map_or(Ok(()), Supply::failure)
+    }
+
+    /// Fresh mazes of the class or the family, until the family fails or the work is stopped.
+    pub fn fresh<'a>(&'a self, control: &'a Control) -> impl Iterator<Item = Maze> + 'a {
+        let mut random = control.random(0xf4e5);
+        std::iter::from_fn(move || match &self.supply {
+            Some(_) => self.supplied(1, &mut random, control),
+            None => Some(vec![self.draw(&mut random)]),
+        })
+        .flatten()
+    }
+
+    /// What the family gives for `calls` seeds.
+    pub(crate) fn supplied(&self, calls: usize, random: &mut Random, control: &Control) -> Option<Vec<Maze>> {
+        let mut mazes = self.supply.as_ref()?.draw(calls, random, control)?;
+        mazes.retain(|maze| self.bounds(self.class).fits(maze));
+        Some(mazes)
+    }
+
+    pub(crate) fn bounds(&self, class: Class) -> Bounds {
+        Bounds { class, size: self.max_size.unwrap_or((MAX_SIDE, MAX_SIDE)) }
+    }
+
+    /// What counts besides the given mazes, in words.
+    pub(crate) fn name(&self) -> String {
+        let size = self.max_size.map_or(String::new(), |(height, width)| format!(" up to {height}x{width}"));
+        match &self.supply {
+            Some(supply) => format!("the family `{}`{size}", supply.family.name()),
+            None => format!("the class {}{size}", self.class),
+        }
+    }
+
+    /// Whether the class has been narrowed or replaced.
+    pub(crate) fn is_custom(&self) -> bool {
+        self.max_size.is_some() || self.supply.is_some()
+    }
+
     /// Mazes to begin a search with, the least bulky first.
     pub(crate) fn training(&self, count: usize, control: &Control) -> Vec<Maze> {
         let (random, share) = (&mut control.random(0x7a11), count / (1 + self.also.len()));
-        let mut mazes: Vec<Maze> = self.classes().flat_map(|class| training(class, share, random)).collect();
+        let mut mazes: Vec<Maze> =
+            self.classes().flat_map(|class| self.bounds(class).training(share, random)).collect();
+        if let Some(supply) = self.supply.as_ref().filter(|_| !self.only) {
+            let batches = (0..TRAINING_CALLS / 2).map_while(|_| self.supplied(2, random, control));
+            mazes.extend(batches.flatten().take(count));
+            supply.note(&mazes);
+        }
         mazes.extend(self.mazes.iter().take(count));
         mazes.sort_by_key(Maze::bulk);
         mazes
@@ -42,7 +104,9 @@ impl Scope {
 
     /// Whether a table must pass `maze`.
     pub(crate) fn contains(&self, maze: &Maze) -> bool {
-        self.has_like(maze) || self.mazes.contains(maze)
+        self.has_like(maze)
+            || self.mazes.contains(maze)
+            || self.supply.as_ref().is_some_and(|supply| supply.knows(maze))
     }
 
     /// Whether mazes like `maze` count too, so that it may be varied.
@@ -52,16 +116,16 @@ impl Scope {
 
     /// The first class that counts and holds `maze`.
     pub(crate) fn class_of(&self, maze: &Maze) -> Option<Class> {
-        self.classes().find(|class| class.contains(maze))
+        self.classes().find(|&class| class.contains(maze) && self.bounds(class).fits(maze))
     }
 
     pub(crate) fn classes(&self) -> impl Iterator<Item = Class> {
-        [self.class].into_iter().chain(self.also.iter().copied()).filter(|_| !self.only)
+        [self.class].into_iter().chain(self.also.iter().copied()).filter(|_| !self.only && self.supply.is_none())
     }
 
     /// Whether this is what a subtask asks: one class, all of it, and to the end.
     pub(crate) fn is_whole_class(&self) -> bool {
-        !self.only && !self.partial && self.also.is_empty()
+        !self.only && !self.is_custom() && !self.partial && self.also.is_empty()
     }
 
     /// The worst outcome that will do.
@@ -71,16 +135,17 @@ impl Scope {
 
     /// A random maze of the class.
     pub(crate) fn draw(&self, random: &mut Random) -> Maze {
-        generate_up_to(self.class, MAX_SIDE, random)
+        self.bounds(self.class).draw(MAX_SIDE, random)
     }
 
     /// A maze that counts because `maze` does, a few changes away from it.
     pub(crate) fn mutate(&self, maze: &Maze, random: &mut Random) -> Maze {
-        self.class_of(maze).map_or(*maze, |class| mutate(maze, class, random))
+        self.class_of(maze).map_or(*maze, |class| self.bounds(class).mutate(maze, random))
     }
 
     /// The smallest maze found that counts because `maze` does, and that still `fails`.
-    pub(crate) fn shrink(&self, maze: &Maze, fails: impl FnMut(&Maze) -> bool) -> Maze {
-        self.class_of(maze).map_or(*maze, |class| shrink(maze, class, fails))
+    pub(crate) fn shrink(&self, maze: &Maze, mut fails: impl FnMut(&Maze) -> bool) -> Maze {
+        self.class_of(maze)
+            .map_or(*maze, |class| shrink(maze, class, |maze| self.bounds(class).fits(maze) && fails(maze)))
     }
 }

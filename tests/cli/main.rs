@@ -3,6 +3,7 @@
 mod coach;
 mod commands;
 mod cpp;
+mod families;
 mod files;
 mod layers;
 mod long_runs;

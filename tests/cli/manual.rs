@@ -30,6 +30,11 @@ fn every_record_holds_and_is_in_the_table_of_bounds() {
         std::fs::read_dir(desk.path("results")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap())
     {
         match file.split_once('.').unwrap() {
+            ("partial", "rules") => {
+                let scored = desk.json(0, "score results/partial.rules --thorough");
+                assert_eq!(scored["subtasks"][4]["outcome"], "partial");
+                assert_has(&bounds, &format!("(partial.rules) | 1 | {} | 13 | tested |", scored["z_star"]));
+            }
             (class, "rules") => {
                 let report = desk.json(0, &format!("verify results/{file} --class {class}"));
                 let rules = desk.read(&format!("results/{file}")).lines().filter(|line| line.contains("->")).count();

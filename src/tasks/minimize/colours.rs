@@ -90,7 +90,7 @@ fn outcome(descent: &Descent, was_slow: bool) -> String {
         let counted = Class::ALL.into_iter().filter(|&other| other == class || class == Class::General);
         counted.map(|class| points(class, outcome, z_star)).sum::<u32>()
     };
-    if descent.request.scope.only {
+    if descent.request.scope.only || descent.request.scope.is_custom() {
         return format!("Z* went from {before} to {after}.");
     }
     let subtask = if class == Class::General { String::new() } else { format!(" in the subtask {class}") };

@@ -1,0 +1,53 @@
+//! Classes that the user narrows or replaces.
+
+use crate::{Desk, assert_has};
+
+const EAST_THEN_SOUTH: &str = "goal -> 1, stop\nfirst ES is 0 -> 1, go it\n";
+
+#[test]
+fn a_size_narrows_the_class() {
+    let desk = Desk::new();
+    desk.write("t.rules", EAST_THEN_SOUTH);
+    assert_has(&desk.run(0, "verify t.rules --max-size 2x2").out, "in the class general up to 2x2.");
+    assert_has(&desk.run(1, "verify t.rules --max-size 2x9").out, "failed on this 2x");
+    assert_has(
+        &desk.run(0, "verify t.rules --class open --max-size 3x4").out,
+        "every maze of the class open up to 3x4.",
+    );
+    let mazes = desk.run(0, "maze --max-size 3x5 --count 200").out;
+    let sizes: std::collections::BTreeSet<&str> = mazes.lines().filter(|line| !line.starts_with(['0', '1'])).collect();
+    assert_eq!(Vec::from_iter(sizes), ["2 2", "2 3", "2 4", "2 5", "3 2", "3 3", "3 4", "3 5"]);
+    assert_has(&desk.run(2, "score t.rules --max-size 3x5").err, "takes no --max-size");
+}
+
+#[test]
+fn only_what_a_generator_prints_counts() {
+    let desk = Desk::new();
+    desk.write("t.rules", EAST_THEN_SOUTH);
+    desk.write("one.txt", "3 4\n0 0 0 0\n0 1 1 1\n0 0 0 0\n");
+    let failed = desk.run(1, r#"verify t.rules --generator "sh -c 'cat one.txt'" --counterexample found.txt"#);
+    assert_eq!(desk.read("found.txt"), desk.read("one.txt"), "{}", failed.out);
+    let family = "--generator 'pulisynth maze --class two-row --count 20000 --seed'";
+    let repaired = desk.run(0, &format!("repair t.rules -o o.rules --strategy none {family}"));
+    assert_has(&repaired.out, "ok, tested: Z* = 1, and it passes every maze tried in the family `pulisynth maze");
+    desk.run(0, "verify o.rules --class two-row");
+}
+
+#[test]
+fn a_generator_that_goes_wrong_is_an_error_and_never_a_pass() {
+    let desk = Desk::new();
+    desk.write("once", "mkdir done 2>/dev/null && printf '2 2\\n0 0\\n0 0\\n'");
+    for (generator, cause) in [
+        ("./missing", "cannot be started"),
+        ("sh -c \"echo oops >&2; exit 4\"", "exit status: 4\noops"),
+        ("true", "holds no maze"),
+        ("sh -c \"echo 2 2; echo 01; echo 10\"", "`:1: this maze has no path"),
+        ("sh once", "exit status: 1"),
+    ] {
+        for command in ["verify rotor", "minimize rotor -o o.tbl"] {
+            assert_has(&desk.run(2, &format!("{command} --generator '{generator}'")).err, cause);
+        }
+    }
+    assert!(!desk.path("o.tbl").exists());
+    desk.run(3, "verify rotor --generator 'sleep 100' --timeout 0.3");
+}
