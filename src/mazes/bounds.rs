@@ -26,7 +26,10 @@ impl Bounds {
 
     /// A maze with sides up to `most`, and often just that.
     pub fn draw(self, most: usize, random: &mut Random) -> Maze {
-        let mut side = |bound: usize| random.random_range(2..=most + most / 3).min(most).min(bound.max(2));
+        let mut side = |bound: usize| {
+            let most = most.min(bound).max(2);
+            random.random_range(2..=most + most / 3).min(most)
+        };
         let height = if self.class == Class::TwoRow { 2 } else { side(self.size.0) };
         let width = side(self.size.1);
         generate(self.class, height, width, random)

@@ -49,6 +49,7 @@ impl Painter<'_> {
         match (class, shape) {
             (Class::Open, _) => self.all,
             (Class::Tree, _) => self.tree(),
+            (Class::TwoRow, 6..) => self.scattered_with_path(),
             (Class::TwoRow, _) | (_, 0..=2) => self.scatter(1..11) | self.staircase(),
             (Class::Monotone, _) => {
                 self.cells(Class::General) | if shape < 8 { Cells::default() } else { self.staircase() }

@@ -172,7 +172,11 @@ impl Words<'_> {
                     .iter()
                     .flat_map(|family| ways().map(move |way| format!("{}.{way}", family.0)));
                 let paints: Vec<String> = colours.chain(arrows).collect();
-                texts.extend(["keep".into()].into_iter().chain(paints.iter().map(|paint| format!("paint {paint}"))));
+                texts.extend(
+                    ["keep".into(), "paint".into()]
+                        .into_iter()
+                        .chain(paints.iter().map(|paint| format!("paint {paint}"))),
+                );
                 texts.extend(paints);
             }
             Kind::Act => texts.extend(

@@ -16,6 +16,7 @@ use tempfile::TempDir;
 const PRELUDE: &str = "extern unsigned short pulisynth_choice[];\n\
     #define PULISYNTH_RUN(site) (__builtin_expect(pulisynth_choice[site], 0))\n\
     #define PULISYNTH_ANY(site) (__builtin_is_constant_evaluated() ? 0 : PULISYNTH_RUN(site))\n";
+const IN_MACRO: &str = "in definition of macro";
 /// The builds that may fail before the edits are built one by one.
 const MOST_BUILDS: usize = 9;
 
@@ -103,8 +104,12 @@ impl<'a> Writer<'a> {
     /// at its site, so when `impatient`, an error is blamed on all of the innermost site around it.
     fn blamed(&self, printed: &str, written: &Code, impatient: bool) -> BTreeSet<Alternative> {
         let line = |message: &str| message.split_once("submission.cpp:")?.1.split(':').next()?.parse::<usize>().ok();
-        let marks = ["error", "required from here", "in expansion of macro"];
-        let lines = printed.lines().filter(|message| marks.iter().any(|mark| message.contains(mark))).filter_map(line);
+        let marks = ["error", "required from here", "in expansion of macro", IN_MACRO];
+        let messages: Vec<&str> =
+            printed.lines().filter(|message| marks.iter().any(|mark| message.contains(mark))).collect();
+        // An error in a macro's argument comes from what the macro does with it.
+        let own = (0..messages.len()).filter(|&at| messages.get(at + 1).is_none_or(|next| !next.contains(IN_MACRO)));
+        let lines = own.filter_map(|at| line(messages[at]));
         let ends: Vec<usize> = (0..self.text.len()).filter(|&at| written.ends_line(at)).collect();
         let (mut blamed, mut around) = (BTreeSet::new(), BTreeSet::new());
         for line in lines.collect::<BTreeSet<usize>>() {

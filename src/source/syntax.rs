@@ -83,19 +83,14 @@ impl Syntax {
         let bodies = syntax.nodes().filter(|node| node.kind() == "preproc_arg" && node.field() == Some("value"));
         for (id, body) in bodies.map(|node| (node.id, node.range())).collect::<Vec<_>>() {
             let alone = format!("{:>1$}{2}\n;}}", "int f(){", body.start, &shown[body.clone()]);
-            let tree = parse(&alone);
+            let (tree, first) = (parse(&alone), syntax.entries.len());
             let block = tree.root_node().child(0).and_then(|function| function.child_by_field_name("body"));
             for statement in block.iter().flat_map(|block| block.named_children(&mut block.walk()).collect::<Vec<_>>())
             {
                 syntax.graft(statement, None, Some(id));
             }
             // The semicolon that was added belongs to no node.
-            for entry in syntax
-                .entries
-                .iter_mut()
-                .rev()
-                .take_while(|entry| entry.range.start >= body.start && entry.kind != "preproc_arg")
-            {
+            for entry in &mut syntax.entries[first..] {
                 entry.damaged |= entry.range.end > body.end;
                 entry.range = entry.range.start.min(body.end)..entry.range.end.min(body.end);
             }

@@ -8,7 +8,7 @@ use crate::mazes::small;
 use crate::model::{Class, Instruction, Maze, Table};
 use crate::proof::Checked;
 use crate::rules::built_in;
-use crate::sim::{Outcome, reference, run};
+use crate::sim::{Outcome, Runner, reference, run};
 use crate::verify::{Scope, Verdict};
 use proptest::prelude::*;
 use rand::Rng;
@@ -42,17 +42,25 @@ fn passes(table: &Table, mazes: &[Maze]) -> bool {
 }
 
 /// Whether some instructions for the missing views pass `mazes`, trying them all.
-fn can_be_filled(table: &mut Table, mazes: &[Maze]) -> bool {
-    let Some(run) = mazes.iter().map(|maze| run(table, maze)).find(|run| run.outcome != Outcome::Pass) else {
-        return true;
+fn can_be_filled(table: &mut Table, mazes: &[Maze], runner: &mut Runner) -> bool {
+    let mut missing = None;
+    let mut fails = |maze: &Maze| {
+        runner.forget();
+        let answer = |view| {
+            missing = table.get(view).is_none().then_some(view);
+            table.get(view)
+        };
+        !runner.run(maze, answer).passed()
     };
-    let filled = run.outcome == Outcome::Undefined
-        && Instruction::sensible(run.view, 1).any(|it| {
-            table.set(run.view, Some(it));
-            can_be_filled(table, mazes)
-        });
-    table.set(run.view, table.get(run.view).filter(|_| run.outcome != Outcome::Undefined));
-    filled
+    !mazes.iter().any(&mut fails)
+        || missing.is_some_and(|view| {
+            let filled = Instruction::sensible(view, 1).any(|it| {
+                table.set(view, Some(it));
+                can_be_filled(table, mazes, runner)
+            });
+            table.set(view, None);
+            filled
+        })
 }
 
 /// `text` with one word or one whole part of a rule left open.
@@ -96,7 +104,7 @@ proptest! {
             table.set(step.view, *[None, other, step.instruction, step.instruction].choose(&mut random).unwrap());
         }
         let result = fill(&table.clone().into(), &request(only(&mazes), Some(1)), &limits(seed, 3000)).unwrap();
-        assert_true(&result, &mazes, can_be_filled(&mut table, &mazes));
+        assert_true(&result, &mazes, can_be_filled(&mut table, &mazes, &mut Runner::new(1, &Control::default())));
     }
 
     #[test]

@@ -91,7 +91,7 @@ fn points_follow_the_contests_table() {
 #[test]
 fn a_sweep_that_has_failed_stays_failed() {
     let mut table = rotor();
-    table.set(reference::trace(&table, &Maze::new(4, 4, |_, _| true).unwrap()).1[150].view, None);
+    table.set(reference::trace(&table, &Maze::new(4, 4, |_, _| true).unwrap()).1[100].view, None);
     let failed = sweep(&table, Class::General, (4, 4), Shard::default());
     let mut again = failed.clone();
     again.advance(&table, &Control::default(), |_| true);

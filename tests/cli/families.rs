@@ -51,3 +51,11 @@ fn a_generator_that_goes_wrong_is_an_error_and_never_a_pass() {
     assert!(!desk.path("o.tbl").exists());
     desk.run(3, "verify rotor --generator 'sleep 100' --timeout 0.3");
 }
+
+#[test]
+fn random_two_row_mazes_include_those_that_need_a_move_north() {
+    let desk = Desk::new();
+    desk.write("t.rules", EAST_THEN_SOUTH);
+    desk.run(0, "maze --class two-row --count 200 > m");
+    desk.run(1, "verify t.rules --maze m --only");
+}

@@ -50,7 +50,8 @@ fn home(path: &str, modules: &BTreeMap<String, String>) -> String {
         return path.into();
     };
     let exports = modules.get(module).map_or(Vec::new(), |code| imports(module, code, true));
-    let source = exports.iter().find(|export| export.ends_with(&format!("::{name}")));
+    let source =
+        exports.iter().find(|export| !name.is_empty() && *export != path && export.ends_with(&format!("::{name}")));
     home(source.map_or(module, String::as_str), modules)
 }
 

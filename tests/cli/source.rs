@@ -72,9 +72,10 @@ fn every_other_byte_stays_whatever_the_encoding_and_the_line_ending() {
         |text| format!("\u{feff}// é\r{}", text.replace('\n', "\r")).into_bytes(),
         |text| format!("\u{feff}// é\n{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
+    let line = RIGHT.lines().nth(8).unwrap();
     for form in forms {
-        std::fs::write(desk.path("bad.cpp"), form(&RIGHT.replace("i, 0, 3", "i, 0, 2"))).unwrap();
-        let edits = json!([{"line": 11, "old": "    else rep(i, 0, 2) {", "new": "    else rep(i, 0, 3) {"}]);
+        std::fs::write(desk.path("bad.cpp"), form(&RIGHT.replace("'T'", "'H'"))).unwrap();
+        let edits = json!([{"line": 10, "old": line.replace("'T'", "'H'"), "new": line}]);
         assert_eq!(desk.json(0, REPAIR)["edits"], edits);
         assert_eq!(std::fs::read(desk.path("fixed.cpp")).unwrap(), form(RIGHT));
     }
