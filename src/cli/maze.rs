@@ -32,7 +32,7 @@ impl Arguments {
             if session.common.json {
                 report.set("output", batch.concat());
                 break;
-            } else if batch.is_empty() || !session.print(&batch.concat())? {
+            } else if batch.is_empty() || !session.print(batch.concat())? {
                 break;
             }
         }

@@ -46,7 +46,7 @@ impl Arguments {
             }
         };
         if let Some((path, maze)) = self.counterexample.as_ref().zip(failing) {
-            session.write(&maze.to_string(), path, &mut report)?;
+            session.write(maze.to_string(), path, &mut report)?;
         }
         Ok(report)
     }

@@ -19,22 +19,22 @@ pub type Clash = (Vec<[u8; 2]>, Option<[u8; 2]>);
 /// How finely colours are split.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Split {
-    ByAction,
-    ByActionAndOldColour,
+    Action,
+    ActionAndOldColour,
     /// Also by the colour of the cell that the robot moved to, and by whether that was a corner.
-    ByWholeStep,
+    WholeStep,
 }
 
 impl Split {
-    pub const ALL: [Split; 3] = [Split::ByAction, Split::ByActionAndOldColour, Split::ByWholeStep];
+    pub const ALL: [Split; 3] = [Split::Action, Split::ActionAndOldColour, Split::WholeStep];
 }
 
 impl fmt::Display for Split {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
-            Split::ByAction => "splitting by action and merging",
-            Split::ByActionAndOldColour => "splitting by action and old colour and merging",
-            Split::ByWholeStep => "splitting by action, old colour, next cell and corner, and merging",
+            Split::Action => "splitting by action and merging",
+            Split::ActionAndOldColour => "splitting by action and old colour and merging",
+            Split::WholeStep => "splitting by action, old colour, next cell and corner, and merging",
         })
     }
 }
@@ -140,9 +140,9 @@ impl<'a> SplitRuns<'a> {
     fn written(&self, view: [u8; 5]) -> Option<(Part, Action)> {
         let plain = View(view.map(|part| self.parts[part as usize].colour));
         let Instruction { colour, action } = self.table.get(plain)?;
-        let replaced = (self.split != Split::ByAction).then_some(plain.own());
+        let replaced = (self.split != Split::Action).then_some(plain.own());
         let next = action.side().map_or(plain.own(), |side| plain.side(side));
-        let around = (self.split == Split::ByWholeStep).then_some((next, plain.is_start() || plain.is_goal()));
+        let around = (self.split == Split::WholeStep).then_some((next, plain.is_start() || plain.is_goal()));
         let onto_blank = action.side().is_some_and(|side| plain.side(side) == 0);
         Some((Part { colour: colour as i8, action: Some(action), onto_blank, replaced, around }, action))
     }
@@ -275,7 +275,7 @@ mod tests {
     #[test]
     fn a_step_onto_a_blank_makes_a_part_of_its_own_and_the_legend_says_so() {
         let table = RuleFile::parse("rules", RULES).unwrap().list().table();
-        let mut runs = SplitRuns::new(&table, Split::ByAction);
+        let mut runs = SplitRuns::new(&table, Split::Action);
         runs.run(&Maze::new(2, 4, |_, _| true).unwrap()).unwrap();
         let same: Vec<i8> = runs.parts.iter().map(|part| part.colour).collect();
         assert!(runs.allows(&same));

@@ -130,7 +130,9 @@ impl<'a> Guard<'a> {
                 .flat_map(|i| (0..i).map(move |j| (i, j)))
                 .filter_map(|(i, j)| Term::comparison(numbers[j], "==", numbers[i])),
         );
-        let is_view = |name: &&str| syntax.text.contains(&format!("{name}[0]"));
+        let is_view = |name: &&str| {
+            [format!("{name}[0]"), format!("set_instruction({name},")].iter().any(|usage| syntax.text.contains(usage))
+        };
         terms.extend(
             of_kind(Kind::Sequence)
                 .filter(is_view)
