@@ -202,17 +202,19 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                 timed.megabytes
             )
         };
+        let finished = results[3].1 || results[4].1;
         let ratio = seconds(3).min(seconds(4)) / seconds(0);
         println!(
-            "| {} | {} | {ratio:.1}{} |",
+            "| {} | {} | {}{ratio:.1}{} |",
             task.name,
             results.iter().map(cell).collect::<Vec<_>>().join(" | "),
+            if finished { "" } else { "over " },
             if ratio < 1.0 { " (a peer wins)" } else { "" }
         );
-        ratios.push(ratio);
+        ratios.extend(finished.then_some(ratio));
     }
     println!(
-        "\n† no answer; counted as the limit. Geometric mean of the last column: {:.0}.",
+        "\n† no answer within the limit. Geometric mean over the tasks that a peer finished: {:.0}.",
         (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
     );
     Ok(())

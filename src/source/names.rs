@@ -1,7 +1,7 @@
 //! The names that a submission declares: what kind of thing each is, and where it can be used.
 
 use super::submission::Code;
-use super::syntax::{Node, Syntax};
+use super::syntax::{Node, Syntax, is_word};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -108,13 +108,21 @@ fn declared(node: Node<'_>) -> Option<Name<'_>> {
                     .iter()
                     .all(|node| node.kind() != "identifier" || !node.text().starts_with(char::is_lowercase))
             };
+            let source = node.lineage().last()?.text();
+            let is_record = |name: &str| {
+                ["struct", "class"]
+                    .iter()
+                    .flat_map(|word| source.split(word).skip(1))
+                    .any(|rest| rest.starts_with(' ') && rest.trim_start().split(|c| !is_word(c)).next() == Some(name))
+            };
             let kind = match (name.split(['<', ' ']).next()?, value) {
                 (_, Some(value)) if value.kind() == "lambda_expression" => arity(value),
                 _ if wrapped("function_declarator").is_some() => arity(*wrapped("function_declarator")?),
                 _ if wrapped("array_declarator").or(wrapped("pointer_declarator")).is_some() => Kind::Sequence,
-                _ if node.kind() == "field_identifier" => Kind::Field,
+                (name, _) if is_record(name) => Kind::Other,
                 ("vector" | "array" | "string" | "vi" | "deque", _) => Kind::Sequence,
                 ("map" | "set" | "unordered_map", _) => Kind::Map,
+                _ if node.kind() == "field_identifier" => Kind::Field,
                 ("bool", _) => Kind::Flag,
                 ("auto", Some(value)) if is_boolean(value) => Kind::Flag,
                 ("char", _) => Kind::Letter,
@@ -127,6 +135,13 @@ fn declared(node: Node<'_>) -> Option<Name<'_>> {
         }
         _ => return None,
     };
+    // The parameters of a prototype can be used nowhere.
+    let holds_body = |node: &Node| node.kind().ends_with("declaration") || SCOPES.contains(&node.kind());
+    if owner.kind().ends_with("parameter_declaration")
+        && owner.lineage().skip(1).find(holds_body)?.kind().ends_with("declaration")
+    {
+        return None;
+    }
     let is_function = matches!(kind, Kind::Function(..)) && SCOPES.contains(&owner.kind());
     let scope = owner.lineage().skip(usize::from(is_function)).find(|node| SCOPES.contains(&node.kind()))?;
     // The methods of a class see all its members.

@@ -107,6 +107,10 @@ impl<'a> Writer<'a> {
         let marks = ["error", "required from here", "in expansion of macro", IN_MACRO];
         let messages: Vec<&str> =
             printed.lines().filter(|message| marks.iter().any(|mark| message.contains(mark))).collect();
+        // After an error in a declaration, the compiler skips the rest of it and then misses those names.
+        let follows = |message: &&str| message.contains("was not declared") || message.contains("<expression error>");
+        let (later, first): (Vec<&str>, Vec<&str>) = messages.into_iter().partition(follows);
+        let messages = if first.iter().any(|message| message.contains("error")) { first } else { later };
         // An error in a macro's argument comes from what the macro does with it.
         let own = (0..messages.len()).filter(|&at| messages.get(at + 1).is_none_or(|next| !next.contains(IN_MACRO)));
         let lines = own.filter_map(|at| line(messages[at]));

@@ -44,6 +44,21 @@ fn a_wrong_token_is_undone_wherever_it_stands() {
 }
 
 #[test]
+fn the_names_in_a_prototype_are_no_variables() {
+    let desk = Desk::new();
+    let right = RIGHT
+        .replace("#include \"robot.h\"", "#include <vector>\nvoid set_instruction(std::vector<int> V, int Z, char A);");
+    desk.write("bad.cpp", &right.replace("'T'", "'H'"));
+    desk.write("cxx", "#!/bin/sh\nc++ \"$@\" 2>errors; code=$?; tee -a \"$LOG\" <errors >&2; exit $code\n");
+    assert_eq!(
+        desk.shell(&format!("chmod +x cxx; LOG=$PWD/log XDG_CACHE_HOME=$PWD CXX=./cxx pulisynth {REPAIR}")).code,
+        0
+    );
+    assert_eq!(desk.read("fixed.cpp"), right);
+    assert!(!desk.read("log").contains("not declared"), "{}", desk.read("log"));
+}
+
+#[test]
 fn a_view_set_twice_or_a_bad_colour_is_mended_like_any_other_fault() {
     assert_undone(&[("\n            break;", "")]);
     assert_undone(&[("PATH 1", "PATH -1")]);
