@@ -23,16 +23,24 @@ pub fn effect(piece: Piece, view: View, it: Option<usize>, palette: &Palette) ->
         Way::Own(turns) => Some((pointing(own)? + turns as usize) % 4),
         Way::It(turns) => Some((it? + turns as usize) % 4),
     };
+    // The own label, the next and the previous.
+    let relatives = palette.cycles.iter().find_map(|(_, labels)| {
+        let place = labels.iter().position(|&label| label as i8 == own)?;
+        Some([place, place + 1, place + labels.len() - 1].map(|place| labels[place % labels.len()]))
+    });
     let passes = |side: usize, test: Test| {
         let value = [w, s, e, n][side];
         let inward = member(test.inward, value) && pointing(value) == Some((side + 2) % 4);
         let outward = member(test.outward, value) && pointing(value) == Some(side);
-        (member(test.values, value) || inward || outward) != test.negated
+        let related =
+            relatives.is_some_and(|labels| (0..3).any(|i| test.related >> i & 1 == 1 && labels[i] as i8 == value));
+        (member(test.values, value) || inward || outward || related) != test.negated
     };
     let holds = match piece {
         Piece::Paint(Paint::Keep) => return Some(Effect::Paints(own as u8)),
         Piece::Paint(Paint::Colour(colour)) => return Some(Effect::Paints(colour)),
         Piece::Paint(Paint::Arrow(arrows, way)) => return Some(Effect::Paints(arrows[side(way)?])),
+        Piece::Paint(Paint::Relative(relation, _)) => return Some(Effect::Paints(relatives?[relation as usize])),
         Piece::Act(Act::Stay) => return Some(Effect::Does(Action::Stay)),
         Piece::Act(Act::Stop) => return Some(Effect::Does(Action::Stop)),
         Piece::Act(Act::Go(way)) => return Some(Effect::Does(Action::toward(side(way)?))),

@@ -14,7 +14,7 @@ fn claim(rules: &str, mazes: Vec<Maze>) -> Certificate {
 
 #[test]
 fn the_checker_reads_each_piece_as_the_searches_do() {
-    let text = "arrows a = 2 3 4 5\nfirst WSEN is 0, ? -> ?, ?";
+    let text = "arrows a = 2 3 4 5\ncycle label = 1 3 4\nfirst WSEN is 0, ? -> ?, ?";
     let file = RuleFile::parse_for("t", text, 5, Reach::Whole).unwrap();
     let mut random = Control::default().random(0);
     let views = View::all(5).choose_multiple(&mut random, 40);

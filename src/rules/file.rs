@@ -114,6 +114,9 @@ impl RuleFile {
                 _ if code.trim().is_empty() => Ok(()),
                 Some(arrow) => file.state(index, code, arrow, top, reach),
                 None if title && is_title(code) => Ok(()),
+                None if !file.rules.is_empty() && after(code, "cycle").is_some() => {
+                    Err("a cycle must be declared before the first rule".into())
+                }
                 None => file.palette.declare(&code.replace('−', "-")),
             };
             read.map_err(|cause| Error::line(name, index + 1, cause))?;

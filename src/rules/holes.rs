@@ -4,7 +4,7 @@
 //! kind are put in its place, and the parser keeps those that fit. Two sets that agree on the
 //! colours in use count as one.
 
-use super::palette::{Palette, Values, arrow_values, members, only, up_to};
+use super::palette::{Palette, RELATIONS, Values, arrow_values, members, only, up_to};
 use super::parse::Parsed;
 use super::print::{TURNS, order_text};
 use super::rule::{Amount, Test, WSEN, Way, order};
@@ -48,10 +48,19 @@ struct Words<'a> {
 }
 
 impl Words<'_> {
+    fn relations(&self) -> &'static [&'static str] {
+        if self.palette.cycles.is_empty() { &[] } else { &RELATIONS }
+    }
+
     /// Sets of one word, or with `pairs` of one or two; each also with `not`.
     fn short_sets(&self, pairs: bool) -> Vec<String> {
         let named = self.palette.named().map(|set| Test::of(set.1));
-        let mut tests: Vec<Test> = Vocabulary::new(self.palette, self.top).tests.into_iter().chain(named).collect();
+        let mut tests: Vec<Test> = Vocabulary::new(self.palette, self.top)
+            .tests
+            .into_iter()
+            .chain(named)
+            .chain((0..self.relations().len()).map(Test::relation))
+            .collect();
         if pairs {
             let singles = tests.clone();
             tests.extend(
@@ -70,9 +79,10 @@ impl Words<'_> {
         let pointing = families.flat_map(|all: Values| {
             [Test { inward: all, ..Test::default() }, Test { outward: all, ..Test::default() }]
         });
-        let atoms: Vec<Test> = members(up_to(self.top)).map(|value| Test::of(only(value))).chain(pointing).collect();
-        // Without arrows, `not` says nothing new.
-        let signs = 1 + usize::from(!self.palette.families.is_empty());
+        let relative: Vec<Test> = pointing.chain((0..self.relations().len()).map(Test::relation)).collect();
+        // Without arrows or labels, `not` says nothing new.
+        let signs = 1 + usize::from(!relative.is_empty());
+        let atoms: Vec<Test> = members(up_to(self.top)).map(|value| Test::of(only(value))).chain(relative).collect();
         (signs << atoms.len() <= most).then(|| {
             let mut subsets: Vec<usize> = (0..1 << atoms.len()).collect();
             subsets.sort_by_key(|subset| subset.count_ones());
@@ -118,7 +128,12 @@ impl Words<'_> {
     /// Single words that are no set.
     fn small_words(&self) -> Vec<String> {
         let fixed = ["start", "goal", "not start", "not goal", "not", "is", "of", "first", "own", "in", "out"];
-        let words = fixed.into_iter().chain(TURNS).chain(Amount::ALL.map(Amount::word)).map(String::from);
+        let words = fixed
+            .into_iter()
+            .chain(self.relations().iter().copied())
+            .chain(TURNS)
+            .chain(Amount::ALL.map(Amount::word))
+            .map(String::from);
         let numbers = members(up_to(self.top)).map(|value| value.to_string());
         let names = self.palette.named().map(|set| set.0.to_string());
         words.chain(self.ways.iter().map(Way::to_string)).chain(numbers).chain(names).collect()
@@ -171,7 +186,8 @@ impl Words<'_> {
                     .families
                     .iter()
                     .flat_map(|family| ways().map(move |way| format!("{}.{way}", family.0)));
-                let paints: Vec<String> = colours.chain(arrows).collect();
+                let paints: Vec<String> =
+                    colours.chain(self.relations().iter().skip(1).map(|word| word.to_string())).chain(arrows).collect();
                 texts.extend(
                     ["keep".into(), "paint".into()]
                         .into_iter()

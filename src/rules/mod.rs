@@ -22,7 +22,7 @@ pub(crate) use cube::{Cube, Split, answer_within};
 pub(crate) use file::{Part, RuleFile};
 pub(crate) use holes::Reach;
 pub(crate) use learn::Patch;
-pub(crate) use palette::{FREE, Palette, Values, arrow_values, members, only, up_to};
+pub(crate) use palette::{FREE, Palette, RELATIONS, Values, arrow_values, members, only, up_to};
 pub(crate) use piece::Piece;
 pub(crate) use print::order_text;
 pub(crate) use recover::{Change, MOST_RULES, palette_of, recover, recover_on};

@@ -23,17 +23,28 @@ pub fn members(values: Values) -> impl Iterator<Item = i8> {
 /// Four colours that point W, S, E and N.
 pub type Arrows = [u8; 4];
 
-pub fn arrow_values(arrows: Arrows) -> Values {
-    arrows.iter().fold(0, |values, &colour| values | only(colour as i8))
+pub fn values_of(colours: &[u8]) -> Values {
+    colours.iter().fold(0, |values, &colour| values | only(colour as i8))
 }
 
-/// The names of colours, arrows and sets. A colour points in at most one direction.
+pub fn arrow_values(arrows: Arrows) -> Values {
+    values_of(&arrows)
+}
+
+/// What a label can be to the own one. Bit `i` of a set of relations stands for word `i`.
+pub const RELATIONS: [&str; 3] = ["same", "next", "previous"];
+
+/// The names of colours, arrows, cycles and sets. A colour points in at most one direction, and is
+/// in at most one cycle.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Palette {
     pub names: Vec<(String, Values)>,
     pub families: Vec<(String, Arrows)>,
+    pub cycles: Vec<(String, Vec<u8>)>,
     /// For each side, the colours that point to it.
     pointing: [Values; 4],
+    /// For each colour of a cycle, its [`RELATIONS`].
+    relatives: [[Values; 3]; MAX_COLOUR as usize + 1],
 }
 
 impl Palette {
@@ -56,6 +67,26 @@ impl Palette {
             *pointing |= only(colour as i8);
         }
         self.families.push((name, arrows));
+    }
+
+    pub fn add_cycle(&mut self, name: String, labels: Vec<u8>) {
+        for (place, &label) in labels.iter().enumerate() {
+            self.relatives[label as usize] =
+                [0, 1, labels.len() - 1].map(|steps| only(labels[(place + steps) % labels.len()] as i8));
+        }
+        self.cycles.push((name, labels));
+    }
+
+    /// The labels that stand in one of `relations` to `own`; none if it is in no cycle.
+    #[inline]
+    pub fn related(&self, own: i8, relations: u8) -> Values {
+        let relatives = self.relatives.get(own as usize).copied().unwrap_or_default();
+        (0..3).filter(|bit| relations >> bit & 1 == 1).fold(0, |values, bit| values | relatives[bit])
+    }
+
+    /// The highest colour of any cycle.
+    pub fn highest_label(&self) -> Option<u8> {
+        self.cycles.iter().flat_map(|cycle| cycle.1.iter().copied()).max()
     }
 
     pub fn pointing(&self, side: usize) -> Values {
@@ -84,7 +115,11 @@ impl Palette {
     pub fn named(&self) -> impl Iterator<Item = (&str, Values)> {
         let own = [("any", ANY), ("free", FREE), ("blocked", ANY & !FREE), ("edge", only(EDGE)), ("wall", only(WALL))];
         let families = self.families.iter().map(|(name, arrows)| (name.as_str(), arrow_values(*arrows)));
-        own.into_iter().chain(families).chain(self.names.iter().map(|(name, values)| (name.as_str(), *values)))
+        let cycles = self.cycles.iter().map(|(name, labels)| (name.as_str(), values_of(labels)));
+        own.into_iter()
+            .chain(families)
+            .chain(cycles)
+            .chain(self.names.iter().map(|(name, values)| (name.as_str(), *values)))
     }
 
     pub fn name_of(&self, value: i8) -> String {

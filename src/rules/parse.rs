@@ -1,6 +1,6 @@
 //! The grammar of declarations and of the parts of a rule. Errors are causes, without a line.
 
-use super::palette::{ANY, FREE, Palette, Values, arrow_values, members, only, up_to};
+use super::palette::{ANY, FREE, Palette, RELATIONS, Values, arrow_values, members, only, up_to, values_of};
 use super::print::TURNS;
 use super::rule::{Act, Amount, Condition, Paint, Test, Way, order};
 use crate::error::quote;
@@ -51,8 +51,15 @@ pub fn after<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
     word.eq_ignore_ascii_case(keyword).then(|| rest.trim())
 }
 
+fn relation(word: &str) -> Option<usize> {
+    RELATIONS.iter().position(|relation| relation.eq_ignore_ascii_case(word))
+}
+
 impl Palette {
     fn member(&self, word: &str) -> Parsed<Test> {
+        if let Some(place) = relation(word).filter(|_| !self.cycles.is_empty()) {
+            return Ok(Test::relation(place));
+        }
         if let Some(value) = number(word) {
             return Ok(Test::of(only(value?)));
         }
@@ -75,6 +82,7 @@ impl Palette {
             self.named().find(|set| set.0 == word).or_else(alike).map(|set| set.1).or((word == "*").then_some(ANY));
         named.map(Test::of).ok_or_else(|| match word {
             "" => "a colour or a set is missing".into(),
+            _ if relation(word).is_some() => format!("{} needs a cycle, as in `cycle label = 2 3 4`", quote(word)),
             _ => format!("{} is not a colour or a set; declare names first, as in `colour path = 1`", quote(word)),
         })
     }
@@ -87,8 +95,8 @@ impl Palette {
 
     fn values(&self, text: &str) -> Parsed<Values> {
         match self.test(text)? {
-            test @ Test { inward: 0, outward: 0, .. } => Ok(test.on(0, self)),
-            _ => Err("`.in` and `.out` describe neighbours, and cannot stand here".into()),
+            test if test.is_plain() => Ok(test.on(0, 0, self)),
+            _ => Err("`.in`, `.out`, `same`, `next` and `previous` describe neighbours, and cannot stand here".into()),
         }
     }
 
@@ -136,6 +144,9 @@ impl Palette {
 
     pub fn paint(&self, text: &str) -> Parsed<Paint> {
         let text = after(text, "paint").unwrap_or(text.trim());
+        if let Some((place @ 1.., highest)) = relation(text).zip(self.highest_label()) {
+            return Ok(Paint::Relative(place as u8, highest));
+        }
         match text.split_once('.').and_then(|(name, suffix)| Some((self.family(name)?, suffix))) {
             Some((arrows, suffix)) => Ok(match way(suffix)? {
                 Way::Fixed(side) => Paint::Colour(arrows[side as usize]),
@@ -146,9 +157,13 @@ impl Palette {
         }
     }
 
-    /// Reads `colour NAME = N`, `set NAME = SET` or `arrows NAME = W S E N`.
+    fn colours(&self, text: &str) -> Parsed<Vec<u8>> {
+        text.replace(',', " ").split_whitespace().map(|word| self.colour(word)).collect()
+    }
+
+    /// Reads `colour NAME = N`, `set NAME = SET`, `arrows NAME = W S E N` or `cycle NAME = A B C`.
     pub fn declare(&mut self, text: &str) -> Parsed<()> {
-        let expected = "expected a rule (`CONDITIONS -> PAINT, ACTION`) or a declaration (`colour`, `set` or `arrows`, a name, `=` and a value)";
+        let expected = "expected a rule (`CONDITIONS -> PAINT, ACTION`) or a declaration (`colour`, `set`, `arrows` or `cycle`, a name, `=` and a value)";
         let (left, value) = text.split_once('=').ok_or(expected)?;
         let [keyword, name] = left.split_whitespace().collect::<Vec<_>>()[..] else { return Err(expected.into()) };
         let well_formed =
@@ -169,13 +184,8 @@ impl Palette {
             "colour" | "color" => self.names.push((name.into(), only(self.colour(value.trim())? as i8))),
             "set" => self.names.push((name.into(), self.values(value.trim())?)),
             "arrows" => {
-                let colours = value
-                    .replace(',', " ")
-                    .split_whitespace()
-                    .map(|word| self.colour(word))
-                    .collect::<Parsed<Vec<u8>>>()?;
                 let arrows: [u8; 4] =
-                    colours.try_into().map_err(|_| "arrows are four colours, pointing W, S, E and N")?;
+                    self.colours(value)?.try_into().map_err(|_| "arrows are four colours, pointing W, S, E and N")?;
                 if arrow_values(arrows).count_ones() < 4
                     || arrows.iter().any(|&colour| self.direction(colour as i8).is_some())
                 {
@@ -183,19 +193,32 @@ impl Palette {
                 }
                 self.add_arrows(name.into(), arrows);
             }
+            "cycle" => {
+                let labels = self.colours(value)?;
+                let taken = labels.iter().any(|&label| self.related(label as i8, 1) != 0);
+                if labels.len() < 2 || taken || values_of(&labels).count_ones() as usize != labels.len() {
+                    return Err("a cycle is two or more different colours, none of them in another cycle".into());
+                }
+                self.add_cycle(name.into(), labels);
+            }
             _ => return Err(expected.into()),
+        }
+        // Without a cycle these are no words of the language, and may be names.
+        if let Some((name, _)) = self.named().find(|set| !self.cycles.is_empty() && relation(set.0).is_some()) {
+            return Err(format!("{} cannot be a name where there is a cycle", quote(name)));
         }
         Ok(())
     }
 
-    /// The highest colour that has a name of its own or is an arrow.
+    /// The highest colour that has a name of its own, or is an arrow or a label.
     pub fn highest(&self) -> u8 {
         let colours = self
             .names
             .iter()
             .map(|set| set.1)
             .filter(|values| values.count_ones() == 1)
-            .chain(self.arrows().map(arrow_values));
+            .chain(self.arrows().map(arrow_values))
+            .chain(self.cycles.iter().map(|cycle| values_of(&cycle.1)));
         members(colours.fold(up_to(0), |all, values| all | values)).last().unwrap_or(0) as u8
     }
 }

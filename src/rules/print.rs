@@ -1,6 +1,6 @@
 //! Rules as text that [`super::parse`] reads back.
 
-use super::palette::{ANY, FREE, Palette, Values, arrow_values, members, only};
+use super::palette::{ANY, FREE, Palette, RELATIONS, Values, arrow_values, members, only};
 use super::rule::{Act, Condition, Head, Order, Paint, Rule, RuleList, Test, Way};
 use crate::model::{MAX_COLOUR, SIDE_NAMES};
 use std::fmt;
@@ -66,6 +66,7 @@ impl Palette {
                     .map(|suffix| format!("{name}.{}", suffix.0)),
             );
         }
+        words.extend((0..3).filter(|place| test.related >> place & 1 == 1).map(|place| RELATIONS[place].to_string()));
         if words.is_empty() {
             return self.test_text(Test { values: ANY, ..test.not() });
         }
@@ -95,6 +96,7 @@ impl Palette {
     pub fn paint_text(&self, paint: Paint) -> String {
         match paint {
             Paint::Keep => "keep".into(),
+            Paint::Relative(relation, _) => format!("paint {}", RELATIONS[relation as usize]),
             Paint::Colour(colour) => format!("paint {}", self.name_of(colour as i8)),
             Paint::Arrow(arrows, way) => {
                 let family = self.families.iter().find(|family| family.1 == arrows);
@@ -123,6 +125,9 @@ impl fmt::Display for Palette {
         for (name, values) in &self.names {
             let keyword = if values.count_ones() == 1 && values & FREE != 0 { "colour" } else { "set" };
             writeln!(f, "{keyword} {name} = {}", Palette::default().words(*values).join("|"))?;
+        }
+        for (name, labels) in &self.cycles {
+            writeln!(f, "cycle {name} = {}", labels.iter().map(u8::to_string).collect::<Vec<_>>().join(" "))?;
         }
         self.families.iter().try_for_each(|(name, [w, s, e, n])| writeln!(f, "arrows {name} = {w} {s} {e} {n}"))
     }

@@ -12,12 +12,26 @@ pub struct Test {
     pub inward: Values,
     /// Arrows that count if they point straight away from it.
     pub outward: Values,
+    /// A bit for each relation to the own label that counts.
+    #[serde(default)]
+    pub related: u8,
     pub negated: bool,
 }
 
 impl Test {
     pub fn of(values: Values) -> Test {
         Test { values, ..Test::default() }
+    }
+
+    /// The test for one relation to the own label, by its place in the list of their words.
+    pub fn relation(place: usize) -> Test {
+        Test { related: 1 << place, ..Test::default() }
+    }
+
+    /// Whether the same values pass on every side of every cell.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.inward | self.outward == 0 && self.related == 0
     }
 
     pub fn not(self) -> Test {
@@ -29,14 +43,16 @@ impl Test {
             values: self.values | other.values,
             inward: self.inward | other.inward,
             outward: self.outward | other.outward,
+            related: self.related | other.related,
             ..self
         }
     }
 
-    /// The values that pass on `side`.
+    /// The values that pass on `side` of a cell whose colour is `own`.
     #[inline]
-    pub fn on(self, side: usize, palette: &Palette) -> Values {
+    pub fn on(self, own: i8, side: usize, palette: &Palette) -> Values {
         let listed = self.values | self.inward & palette.pointing(side + 2) | self.outward & palette.pointing(side);
+        let listed = if self.related == 0 { listed } else { listed | palette.related(own, self.related) };
         if self.negated { ANY & !listed } else { listed }
     }
 }
@@ -101,13 +117,15 @@ pub enum Paint {
     Keep,
     Colour(u8),
     Arrow(Arrows, Way),
+    /// The label in this relation to the own one; and the highest label that there is.
+    Relative(u8, u8),
 }
 
 impl Paint {
     pub fn highest(self) -> u8 {
         match self {
             Paint::Keep => 0,
-            Paint::Colour(colour) => colour,
+            Paint::Colour(colour) | Paint::Relative(_, colour) => colour,
             Paint::Arrow(arrows, Way::Fixed(side)) => arrows[side as usize % 4],
             Paint::Arrow(arrows, _) => arrows.into_iter().fold(0, u8::max),
         }
@@ -173,10 +191,10 @@ impl<'a> Scene<'a> {
         let sides = |listed: [Values; 4]| {
             (0..4).fold(0, |sides, side| sides | u8::from(listed[side] & self.seen[side] != 0) << side)
         };
-        if test.inward | test.outward == 0 {
+        if test.is_plain() {
             sides([test.values; 4]) ^ (15 * u8::from(test.negated))
         } else {
-            let on = |side| test.on(side, self.palette);
+            let on = |side| test.on(self.view.own(), side, self.palette);
             sides([on(0), on(1), on(2), on(3)])
         }
     }
@@ -201,7 +219,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// `None` if the head names a way that does not exist here.
+    /// `None` if the head names a way or a label that does not exist here.
     #[inline(always)]
     pub fn answer(&self, head: Head) -> Option<Option<Instruction>> {
         let Some((paint, act)) = head else { return Some(None) };
@@ -214,6 +232,10 @@ impl<'a> Scene<'a> {
             Paint::Keep => Some(self.view.own() as u8),
             Paint::Colour(colour) => Some(colour),
             Paint::Arrow(arrows, way) => Some(arrows[self.side(way)?]),
+            Paint::Relative(relation, _) => {
+                let label = self.palette.related(self.view.own(), 1 << relation);
+                (label != 0).then(|| label.trailing_zeros() as u8 - 2)
+            }
         }
     }
 
@@ -307,8 +329,8 @@ impl RuleList {
             for condition in &rule.conditions {
                 match *condition {
                     Condition::Own(values) => allowed[0] &= values,
-                    Condition::Side(Way::Fixed(side), test) => {
-                        allowed[1 + side as usize] &= test.on(side as usize, &self.palette)
+                    Condition::Side(Way::Fixed(side), test) if test.related == 0 => {
+                        allowed[1 + side as usize] &= test.on(0, side as usize, &self.palette)
                     }
                     _ => {}
                 }

@@ -11,7 +11,8 @@ fn answer(rule: &str, view: [i8; 5]) -> Option<String> {
 }
 
 fn random_list(seed: u64, count: usize) -> RuleList {
-    let palette = Palette::of_arrows(&[[2, 3, 4, 5]]);
+    let mut palette = Palette::of_arrows(&[[2, 3, 4, 5]]);
+    palette.add_cycle("label".into(), vec![0, 4, 1]);
     let mut random = Control { seed, ..Control::default() }.random(0);
     let vocabulary = Vocabulary::new(&palette, 5);
     let mut rules = Vec::new();
@@ -33,6 +34,9 @@ fn each_construct_means_what_the_manual_says() {
         ("many of SE is not free -> 7, stop", [0, 0, -1, -2, 0], Some("7 T")),
         ("one is 2..4 -> 1, stop", [0, 2, 4, 0, 0], None),
         ("W is wall -> undefined\nany -> 0, stay", [0, -1, 0, 0, 0], None),
+        ("cycle c = 1 6 7\nsome is same, first WSEN is next -> previous, go it", [7, 6, 7, 1, 0], Some("6 E")),
+        ("cycle c = 1 6 7\nnone is previous -> next, stay\nany -> 0, stop", [0, 7, 0, 0, 0], Some("0 T")),
+        ("colour next = 1\nsome is next -> next, stop", [0, 1, 0, 0, 0], Some("1 T")),
         ("any -> 1, stop\nany -> 0, stay", [0, -1, 0, 0, 0], Some("1 T")),
     ];
     for (rule, view, expected) in cases {
@@ -52,6 +56,9 @@ fn errors_point_at_the_line_and_say_why() {
         ("0 -> ?{1, 2, stop", "a paint and an action"),
         ("colour a = 1", "declared twice"),
         ("arrows b = 5 6 7 8", "only one direction"),
+        ("0 -> next, stop", "needs a cycle"),
+        ("cycle c = 1 1", "different colours"),
+        ("cycle next = 0 1", "cannot be a name"),
         ("0, start 1, stop", "expected a rule"),
     ];
     for (line, cause) in cases {

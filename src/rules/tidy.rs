@@ -34,7 +34,7 @@ impl Rule {
     fn state_exceptions(&mut self) {
         for condition in &mut self.conditions {
             if let Condition::First(_, test) | Condition::Side(_, test) | Condition::Count(_, _, test) = condition
-                && test.inward | test.outward == 0
+                && test.is_plain()
                 && test.values & only(MAX_COLOUR as i8) != 0
                 && ![ANY, FREE].contains(&test.values)
             {

@@ -1,6 +1,6 @@
 //! The tests, ways and conditions that searches choose from.
 
-use super::palette::{FREE, Palette, arrow_values, members, only, up_to};
+use super::palette::{FREE, Palette, arrow_values, members, only, up_to, values_of};
 use super::rule::{Act, Amount, Condition, Order, Paint, Scene, Test, WSEN, Way, order};
 use crate::model::Instruction;
 
@@ -13,7 +13,7 @@ pub fn compass_orders() -> impl Iterator<Item = Order> {
 /// The building blocks for one palette and one highest colour.
 #[derive(Clone)]
 pub struct Vocabulary {
-    /// Each value, `free`, and each family as a whole, inward and outward.
+    /// Each value, `free`, each family as a whole, inward and outward, each cycle, and the relations.
     pub tests: Vec<Test>,
     /// The sets of own colours worth naming.
     pub owns: Vec<u32>,
@@ -35,6 +35,11 @@ impl Vocabulary {
                 .clone()
                 .flat_map(|all| [Test { inward: all, ..Test::default() }, Test { outward: all, ..Test::default() }]),
         );
+        let highest_label = palette.highest_label().filter(|&highest| highest <= top);
+        let cycles = palette.cycles.iter().filter(|_| highest_label.is_some()).map(|cycle| values_of(&cycle.1));
+        tests
+            .extend(cycles.clone().map(Test::of).chain((0..3).filter(|_| highest_label.is_some()).map(Test::relation)));
+        let steps = highest_label.into_iter().flat_map(|highest| [1, 2].map(|step| Paint::Relative(step, highest)));
         let mut ways: Vec<Way> = (0..4).map(Way::It).chain(WSEN).collect();
         let fixed: [&[u8]; 6] = [&[0, 1, 2, 3], &[3, 2, 1, 0], &[1, 2], &[2, 1], &[0, 3], &[3, 0]];
         let mut orders: Vec<Order> =
@@ -47,8 +52,8 @@ impl Vocabulary {
         let arrows = families.iter().flat_map(|&arrows| relative.clone().map(move |&way| Paint::Arrow(arrows, way)));
         Vocabulary {
             tests,
-            owns: (0..=top as i8).map(only).chain(wholes).collect(),
-            paints: [Paint::Keep].into_iter().chain((0..=top).map(Paint::Colour)).chain(arrows).collect(),
+            owns: (0..=top as i8).map(only).chain(wholes).chain(cycles).collect(),
+            paints: [Paint::Keep].into_iter().chain((0..=top).map(Paint::Colour)).chain(steps).chain(arrows).collect(),
             acts: [Act::Stay, Act::Stop].into_iter().chain(ways.iter().map(|&way| Act::Go(way))).collect(),
             ways,
             orders,

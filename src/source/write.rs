@@ -4,7 +4,8 @@
 
 use crate::model::{Action, Instruction, Table, View};
 use crate::rules::{
-    Act, Amount, Condition, FREE, Paint, Palette, Patch, RuleList, Test, Values, Way, arrow_values, members, up_to,
+    Act, Amount, Condition, FREE, Paint, Palette, Patch, RELATIONS, RuleList, Test, Values, Way, arrow_values, members,
+    up_to,
 };
 
 /// The helpers that rules use, each with the name that calls for it.
@@ -42,6 +43,11 @@ fn way(way: Way) -> String {
     }
 }
 
+/// The label in `relation` to the own one.
+fn relative(relation: u8) -> String {
+    format!("{}[view[0]]", RELATIONS[relation as usize].to_uppercase())
+}
+
 pub(super) struct Writer<'a> {
     pub palette: &'a Palette,
     pub top: u8,
@@ -64,8 +70,8 @@ impl Writer<'_> {
     }
 
     fn test(&self, side: &str, test: Test) -> String {
-        if test.inward | test.outward == 0 {
-            return self.among(&format!("at({side})"), test.on(0, self.palette), up_to(self.top));
+        if test.is_plain() {
+            return self.among(&format!("at({side})"), test.on(0, 0, self.palette), up_to(self.top));
         }
         let mut terms: Vec<String> = (test.values != 0)
             .then(|| self.among(&format!("at({side})"), test.values, up_to(self.top)))
@@ -77,6 +83,8 @@ impl Writer<'_> {
                 .filter(|wanted| wanted.0 & arrow_values(arrows) != 0);
             terms.extend(wanted.map(|(_, turn)| format!("at({side}) == arrow({family}, {side}{turn})")));
         }
+        let related = (0..3).filter(|relation| test.related >> relation & 1 == 1);
+        terms.extend(related.map(|relation| format!("at({side}) == {}", relative(relation))));
         let sign = if test.negated { "!" } else { "" };
         if terms.len() == 1 && !test.negated { terms.remove(0) } else { format!("{sign}({})", terms.join(" || ")) }
     }
@@ -119,15 +127,21 @@ impl Writer<'_> {
             || matches!(patch.rule.head, Some((Paint::Arrow(_, Way::Own(_)), _) | (_, Act::Go(Way::Own(_)))));
         let conditions =
             patch.rule.conditions.iter().map(|condition| self.condition(condition)).filter(|term| term != "true");
+        let needs_label = match patch.rule.head {
+            Some((Paint::Relative(relation, _), _)) => Some(format!("{} >= 0", relative(relation))),
+            _ => None,
+        };
         let terms: Vec<String> = needs_arrow
             .then(|| "ahead >= 0".into())
             .into_iter()
+            .chain(needs_label)
             .chain(conditions)
             .chain(patch.was.iter().map(was))
             .collect();
         let answer = patch.rule.head.map_or("0, 0".into(), |(paint, act)| {
             let colour = match paint {
                 Paint::Keep => "own".into(),
+                Paint::Relative(relation, _) => relative(relation),
                 Paint::Colour(colour) => colour.to_string(),
                 Paint::Arrow(arrows, side) => format!(
                     "arrow({}, {})",
@@ -173,6 +187,14 @@ impl Writer<'_> {
             } else {
                 ""
             };
+        }
+        for (word, relation) in RELATIONS.into_iter().zip(0..).filter(|pair| code.contains(&relative(pair.1))) {
+            let label = |own| members(self.palette.related(own, 1 << relation)).next().unwrap_or(-3);
+            text += &format!(
+                "// For each colour of a cycle, the {word} one.\nstatic const int {}[] = {{{}}};\n",
+                word.to_uppercase(),
+                list((0..=self.top as i8).map(label))
+            );
         }
         let known = [
             ("own", "const int own = view[0];"),

@@ -17,7 +17,8 @@ fn diagram(script: &mut Script, piece: Piece, palette: &Palette, it: u8, view: V
     // One value stands for all that the piece cannot tell apart.
     let mut alike: BTreeMap<(i8, bool), Values> = BTreeMap::new();
     for value in members(up_to(script.top)).filter(|&value| place > 0 || value >= 0) {
-        let passes = place > 0 && piece.test().is_some_and(|test| test.on(place - 1, palette) & only(value) != 0);
+        let passes =
+            place > 0 && piece.test().is_some_and(|test| test.on(view.own(), place - 1, palette) & only(value) != 0);
         *alike.entry((if place == 0 || value == EDGE { value } else { 0 }, passes)).or_default() |= only(value);
     }
     let mut branches: BTreeMap<String, Values> = BTreeMap::new();
