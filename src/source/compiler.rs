@@ -103,6 +103,7 @@ pub fn build(code: &[u8], home: &Path, more_flags: &[&str], folder: &Path, contr
     let compiler = Compiler::named()?;
     let files = [
         ("robot.h", include_bytes!("robot.h").as_slice()),
+        ("pulisynth-switches.h", include_bytes!("switches.h").as_slice()),
         ("grader.cpp", GRADER.as_bytes()),
         ("submission.cpp", code),
     ];

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <sys/time.h>
 #include <vector>
 
 void program_pulibot();
@@ -29,6 +30,10 @@ __attribute__((constructor(101))) void configure() {
     char *rest;
     locating = std::strtol(text, &rest, 10);
     tolerated = std::strtol(rest, &rest, 10);
+    // A limit on processor time can be tight however busy the machine is.
+    const long milliseconds = std::strtol(rest, &rest, 10);
+    const itimerval limit = {{0, 0}, {milliseconds / 1000, milliseconds % 1000 * 1000}};
+    setitimer(ITIMER_PROF, &limit, nullptr);
     while (*rest) {
         const long site = std::strtol(rest, &rest, 10);
         pulisynth_choice[site & 0xffff] = std::strtol(rest, &rest, 10);

@@ -16,6 +16,8 @@ const SPOILT: u8 = 255;
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub time: Duration,
+    /// The processor time after which the run is ended; zero for no limit.
+    pub busy: Duration,
     /// The violations after which the run is ended.
     pub tolerated: u32,
     /// Whether to remember where each call came from.
@@ -25,8 +27,13 @@ pub struct Options<'a> {
 }
 
 impl Options<'_> {
-    pub const PLAIN: Options<'static> =
-        Options { time: Duration::from_secs(10), tolerated: 20_000_000, locating: false, switches: &[] };
+    pub const PLAIN: Options<'static> = Options {
+        time: Duration::from_secs(10),
+        busy: Duration::ZERO,
+        tolerated: 20_000_000,
+        locating: false,
+        switches: &[],
+    };
 }
 
 /// The first call that the grader refuses.
@@ -86,9 +93,10 @@ impl Recording {
     pub fn of(program: &Path, folder: &Path, options: Options, control: &Control) -> Result<Recording, Crash> {
         let switches: String = options.switches.iter().map(|(site, choice)| format!(" {site} {choice}")).collect();
         let mut command = Command::new(program);
-        command
-            .current_dir(folder)
-            .env("PULISYNTH_RUN", format!("{} {}{switches}", u8::from(options.locating), options.tolerated));
+        command.current_dir(folder).env(
+            "PULISYNTH_RUN",
+            format!("{} {} {}{switches}", u8::from(options.locating), options.tolerated, options.busy.as_millis()),
+        );
         let limits = Limits { time: options.time, memory: 2 << 30, output: 256 << 20 };
         let start = Instant::now();
         let ran = run_limited(&mut command, folder, &limits, control);

@@ -7,18 +7,19 @@ use super::edits::{Shape, Site, SourceEdit, spliced};
 use super::recording::{Delta, Options, Recording};
 use super::submission::{Code, Submission};
 use crate::control::Control;
+use crate::model::View;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
 use tempfile::TempDir;
 
-const PRELUDE: &str = "extern unsigned short pulisynth_choice[];\n\
-    #define PULISYNTH_RUN(site) (__builtin_expect(pulisynth_choice[site], 0))\n\
-    #define PULISYNTH_ANY(site) (__builtin_is_constant_evaluated() ? 0 : PULISYNTH_RUN(site))\n";
 const IN_MACRO: &str = "in definition of macro";
 /// The builds that may fail before the edits are built one by one.
 const MOST_BUILDS: usize = 9;
+
+/// Up to this many edits share one program.
+const FEW_EDITS: usize = 200;
 
 type Alternative = (Site, Vec<u8>);
 
@@ -41,7 +42,7 @@ impl<'a> Writer<'a> {
         alternatives.iter().for_each(|(site, text)| sites.entry(site).or_default().push(text));
         let mut sites: Vec<_> = sites.into_iter().collect();
         sites.sort_by_key(|(site, _)| (site.span.0, Reverse(site.span.1), site.shape));
-        let mut writer = Writer { code, sites, next: 0, text: PRELUDE.into(), spans: Vec::new(), wholes: Vec::new() };
+        let mut writer = Writer { code, sites, next: 0, text: Vec::new(), spans: Vec::new(), wholes: Vec::new() };
         writer.range(0..code.len());
         writer
     }
@@ -135,28 +136,22 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Runs edits of one submission.
-pub struct Schemata<'a> {
-    submission: &'a Submission,
-    /// The instrumented program, if one could be built.
+/// One instrumented program.
+#[derive(Default)]
+struct Build {
+    /// `None` if none could be made.
     folder: Option<TempDir>,
     switches: BTreeMap<Alternative, (u16, u16)>,
     /// The alternatives that do not compile.
     rejected: BTreeSet<Alternative>,
+    /// What a run with no edit takes.
     time: Duration,
 }
 
-impl<'a> Schemata<'a> {
-    /// Puts as many of `edits` behind switches as compile there.
-    pub fn build<'e>(
-        submission: &'a Submission,
-        edits: impl IntoIterator<Item = &'e SourceEdit>,
-        control: &Control,
-    ) -> Schemata<'a> {
-        let mut alternatives: BTreeSet<&Alternative> = edits.into_iter().flat_map(|edit| &edit.alternatives).collect();
-        let time = 4 * submission.recording.time + Duration::from_millis(200);
-        let mut schemata =
-            Schemata { submission, folder: None, switches: BTreeMap::new(), rejected: BTreeSet::new(), time };
+impl Build {
+    /// Puts as many of `alternatives` behind switches as compile there.
+    fn of(submission: &Submission, mut alternatives: BTreeSet<&Alternative>, control: &Control) -> Build {
+        let mut made = Build::default();
         for build in 0..MOST_BUILDS {
             if alternatives.is_empty() || alternatives.len() > usize::from(u16::MAX) {
                 break;
@@ -164,20 +159,19 @@ impl<'a> Schemata<'a> {
             let code = loosened(&submission.code.bytes, &alternatives);
             let writer = Writer::of(&code, &alternatives);
             let written = submission.code.with(writer.text.clone());
-            match written.compile(&["-O1"], control) {
+            match written.compile(&["-O1", "-include", "pulisynth-switches.h"], control) {
                 Ok(folder) => {
                     let plain =
                         Recording::of(&folder.path().join("submission"), folder.path(), Options::PLAIN, control);
                     if let Some(plain) = plain.ok().filter(|plain| submission.recording.delta(plain).entries.is_empty())
                     {
-                        schemata.time = time.max(4 * plain.time + Duration::from_millis(100));
                         let numbered = writer.sites.iter().zip(0..).flat_map(|((site, texts), number)| {
                             texts
                                 .iter()
                                 .zip(1..)
                                 .map(move |(text, index)| (((*site).clone(), text.to_vec()), (number, index)))
                         });
-                        (schemata.switches, schemata.folder) = (numbered.collect(), Some(folder));
+                        (made.switches, made.folder, made.time) = (numbered.collect(), Some(folder), plain.time);
                     }
                     break;
                 }
@@ -193,7 +187,7 @@ impl<'a> Schemata<'a> {
                         }
                     };
                     alternatives.retain(|alternative| keep(alternative));
-                    schemata.rejected.extend(blamed);
+                    made.rejected.extend(blamed);
                     if alternatives.len() == count && build >= 2 {
                         break;
                     }
@@ -201,37 +195,70 @@ impl<'a> Schemata<'a> {
                 Err(_) => break,
             }
         }
-        schemata
+        made
+    }
+}
+
+/// Runs edits of one submission.
+pub struct Schemata<'a> {
+    submission: &'a Submission,
+    builds: Vec<Build>,
+    /// The time that an edit may add. The more views are unset, the more a slip may have cut the program short.
+    leeway: Duration,
+}
+
+impl<'a> Schemata<'a> {
+    /// Puts `edits` behind switches. If they are many, the earlier half and the later get a program
+    /// each, which compile side by side.
+    pub fn build<'e>(
+        submission: &'a Submission,
+        edits: impl IntoIterator<Item = &'e SourceEdit>,
+        control: &Control,
+    ) -> Schemata<'a> {
+        let edits: Vec<&SourceEdit> = edits.into_iter().collect();
+        let halves: Vec<&[&SourceEdit]> = edits.chunks(edits.len().div_ceil(2).max(FEW_EDITS)).collect();
+        let build = |half: &&[&SourceEdit]| {
+            Build::of(submission, half.iter().flat_map(|edit| &edit.alternatives).collect(), control)
+        };
+        let unset = View::all(submission.table.z_star()).filter(|&view| submission.table.get(view).is_none()).count();
+        let leeway = Duration::from_millis(50) + unset as u32 * Duration::from_nanos(400);
+        Schemata { submission, builds: control.each(&halves, build), leeway }
     }
 
     /// Whether `edit` is worth running, and if so whether that takes a build of its own.
     pub fn needs_build(&self, edit: &SourceEdit) -> Option<bool> {
-        let rejected = edit.alternatives.iter().any(|alternative| self.rejected.contains(alternative));
-        (edit.well_typed || !rejected).then(|| self.switches_for(edit).is_none())
+        let is_rejected = |alternative| self.builds.iter().any(|build| build.rejected.contains(alternative));
+        let switched = self.switches_for(edit).is_some();
+        (switched || edit.well_typed || !edit.alternatives.iter().any(is_rejected)).then_some(!switched)
     }
 
-    fn switches_for(&self, edit: &SourceEdit) -> Option<Vec<(u16, u16)>> {
+    fn switches_for(&self, edit: &SourceEdit) -> Option<(Vec<(u16, u16)>, &Build)> {
         let sites = || edit.alternatives.iter().map(|alternative| alternative.0.span);
         // An alternative is plain code, so a switch inside it would do nothing.
         let apart = sites().all(|a| sites().filter(|b| a.0 < b.1 && b.0 < a.1).count() == 1);
-        let switches = edit.alternatives.iter().map(|alternative| self.switches.get(alternative).copied());
-        switches.collect::<Option<Vec<_>>>().filter(|switches| apart && !switches.is_empty())
+        self.builds.iter().filter(|_| apart && !edit.alternatives.is_empty()).find_map(|build| {
+            let switches = edit.alternatives.iter().map(|alternative| build.switches.get(alternative).copied());
+            Some((switches.collect::<Option<_>>()?, build))
+        })
     }
 
     /// What `edit` does to the table. `None` if it does not compile, crashes, hangs, or violates the
     /// protocol more than `tolerated` times.
     pub fn run(&self, edit: &SourceEdit, tolerated: u32, control: &Control) -> Option<Delta> {
-        let code = &self.submission.code;
-        let (switches, folder, program) = match self.switches_for(edit).zip(self.folder.as_ref()) {
-            Some((switches, built)) => (switches, tempfile::tempdir_in(built).ok()?, built.path().join("submission")),
-            None => {
+        let Submission { code, recording, .. } = self.submission;
+        let (switches, folder, program, usual) = match self.switches_for(edit) {
+            Some((switches, Build { folder: Some(built), time, .. })) => {
+                (switches, tempfile::tempdir_in(built).ok()?, built.path().join("submission"), *time)
+            }
+            _ => {
                 let folder = code.with(spliced(&code.bytes, 0, &edit.splices)?).compile(&["-O1"], control).ok()?;
                 let program = folder.path().join("submission");
-                (Vec::new(), folder, program)
+                (Vec::new(), folder, program, 2 * recording.time)
             }
         };
-        let options = Options { time: self.time, tolerated, locating: false, switches: &switches };
-        Some(self.submission.recording.delta(&Recording::of(&program, folder.path(), options, control).ok()?))
+        let busy = 3 * usual + self.leeway;
+        let options = Options { time: 8 * busy, busy, tolerated, locating: false, switches: &switches };
+        Some(recording.delta(&Recording::of(&program, folder.path(), options, control).ok()?))
     }
 }
 

@@ -5,11 +5,11 @@
 
 use super::edit::{Editor, SourceEdit};
 use super::statements::{exits, followed, is_if, is_in_block, joined, otherwise, takes_terms};
-use crate::source::names::Kind;
+use crate::source::names::{Kind, is_boolean};
 use crate::source::syntax::{Node, Syntax};
 use std::collections::BTreeSet;
 
-const MOST_TERMS: usize = 70;
+const MOST_TERMS: usize = 90;
 
 #[derive(Clone)]
 enum Form {
@@ -60,6 +60,17 @@ impl<'a> Guard<'a> {
     /// Where it stands.
     pub fn offset(&self) -> usize {
         if let Form::After(..) = self.form { self.node.range().end - 1 } else { self.node.range().start }
+    }
+
+    /// Whether it may be asked several times for one view, as in a short loop or a helper.
+    pub fn may_repeat(&self) -> bool {
+        let repeats = |node: &Node| {
+            ["while_statement", "do_statement", "function_definition", "lambda_expression"].contains(&node.kind())
+                || node.kind().starts_with("for_")
+                || node.is_loop_macro()
+        };
+        !matches!(self.form, Form::Before(..) | Form::After(..))
+            && self.node.lineage().find(repeats).is_some_and(|around| around.text().len() < 400)
     }
 
     /// The edit that fires where all of `terms` hold.
@@ -120,9 +131,24 @@ impl<'a> Guard<'a> {
                 .take(24),
         );
         let compared = |subject: String| {
-            [("==", "-1"), ("==", "0"), ("==", "-2"), ("==", "1"), ("<", "0")]
+            [("==", "-1"), ("==", "0"), ("==", "-2"), ("==", "1"), ("<", "0"), (">", "1")]
                 .map(|(operator, value)| Term::comparison(&subject, operator, value))
         };
+        let mut elements: Vec<Node> = syntax
+            .nodes()
+            .filter(|&node| ["subscript_expression", "call_expression"].contains(&node.kind()) && node.is_sound())
+            .filter(|node| node.parent().is_some_and(is_boolean) && node.text().len() < 30 && names.can_move(*node, at))
+            .collect();
+        // One that is picked by a variable is likelier than one that is picked by a number.
+        elements.sort_by_key(|node| {
+            (
+                node.text().trim_end_matches([']', ')']).ends_with(|c: char| c.is_ascii_digit()),
+                node.range().start.abs_diff(at),
+            )
+        });
+        let mut seen = BTreeSet::new();
+        let elements = elements.into_iter().map(Node::text).filter(|text| seen.insert(*text));
+        terms.extend(elements.take(3).flat_map(|text| compared(text.into())).flatten());
         let numbers: Vec<&str> = of_kind(Kind::Number).take(8).collect();
         terms.extend(numbers.iter().flat_map(|name| compared(name.to_string())).flatten());
         terms.extend(
@@ -181,7 +207,10 @@ fn bodies<'a>(editor: &Editor<'a>, place: Node<'a>, at: usize) -> Vec<(String, f
     }
     // An answer is a colour and then an action, so those of different lines can be combined.
     let is_action = |node: &Node| {
+        let ends_pair =
+            node.parent().is_some_and(|list| list.kind() == "initializer_list" && list.children()[1..] == [*node]);
         node.kind() == "char_literal"
+            || ends_pair && node.kind() == "call_expression"
             || node
                 .child("argument")
                 .and_then(|letters| editor.names.resolve(letters)?.value)

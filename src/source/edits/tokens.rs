@@ -116,6 +116,10 @@ fn literals<'a>(editor: &Editor<'a>, node: Node<'a>, numbers: &BTreeSet<i64>, ed
                 numbers.iter().map(|&other| (other, 6.0 + (other - value).abs() as f32 / 20.0)).collect();
             others.extend([(value - 2, 4.5), (value + 2, 4.5), (-value, 4.5), (value - 1, 3.0), (value + 1, 3.0)]);
             others.remove(&value);
+            // An array can only be too small.
+            if node.field() == Some("size") {
+                others = [(value + 1, 4.0), (2 * value, 5.0)].into();
+            }
             edits.extend(
                 others.into_iter().map(|(other, cost)| editor.replace(node, written(editor, node, other), cost)),
             );
