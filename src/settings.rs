@@ -25,8 +25,12 @@ pub enum Heuristic {
     Tweaks,
     /// When nearly every maze fails, edits that only bring runs nearer to passing are built on
     PartialFixes,
+    /// There too, every two small changes to the rules are tried together
+    Pairs,
     /// Early rounds take only edits that mend most failures
     Thresholds,
+    /// When most mazes fail, those that no simple walk passes are added, and weigh more
+    Demanding,
     /// Variants of each counterexample join the search's mazes
     Variants,
     /// Edits of C++ share one build; without it, each is compiled by itself
@@ -39,8 +43,8 @@ pub enum Heuristic {
 pub struct Settings {
     /// The heuristics that are switched off. None.
     pub without: BTreeSet<Heuristic>,
-    /// The work that an answer must survive. 3 billion is about a million mazes, which finds every
-    /// fault of the `rare` benchmark. It is not a setting to lower: it is what `tested` means.
+    /// The work that an answer must survive, or half of it once few new views turn up. 3 billion is
+    /// about a million mazes. It is not a setting to lower: it is what `tested` means.
     pub(crate) check_work: u64,
     /// The rounds that each number of colours gets when none is given. 400 lets evolution restart a few times.
     pub rounds_a_colour: usize,
@@ -66,7 +70,7 @@ pub struct Settings {
     pub head_start: usize,
     /// Above this share of failing mazes, a table may have faults that hide each other. 0.8.
     pub wrecked_share: f64,
-    /// The partial fixes that a round builds on. 4, which takes a few seconds.
+    /// The partial fixes that a round builds on. 8, which takes a few seconds.
     pub partial_fixes: usize,
     /// The cost of a rule that overrides the table, and of each of its conditions. 20 and 2.5.
     pub rule_cost: [f32; 2],
@@ -117,7 +121,7 @@ impl Default for Settings {
             stalled_rounds: [4, 3],
             head_start: 3,
             wrecked_share: 0.8,
-            partial_fixes: 4,
+            partial_fixes: 8,
             rule_cost: [20.0, 2.5],
             region_cost: 28.0,
             tweak_cost: [1.0, 18.0],

@@ -77,6 +77,14 @@ impl Maze {
         (0..=self.distance()).map(|moves| forward[moves] & backward[self.distance() - moves]).collect()
     }
 
+    /// Whether the robot must both go round about and choose between routes. Most small mazes ask
+    /// neither, and yield to walks that are no search at all.
+    pub(crate) fn is_demanding(&self) -> bool {
+        let near =
+            self.layers_from(0).into_iter().take(self.distance() + 1).fold(Cells::default(), |all, layer| all | layer);
+        self.distance() > self.height() + self.width() - 2 && near.edges() >= near.count()
+    }
+
     /// Orders mazes from the easiest to read and quickest to run.
     pub(crate) fn bulk(&self) -> (usize, usize) {
         (self.free.count(), self.height() * self.width())

@@ -1,17 +1,21 @@
-//! How far a run is from passing, in four ways.
+//! How far a run is from passing, in five ways.
 
 use crate::model::{Cells, Instruction, Maze, View};
 use crate::sim::{Outcome, Runner, STEP_LIMIT};
 
 /// The nearest approach to the goal; the wrong cells against the best-fitting shortest path, with
-/// colours above 1 forgiven and then without; and the painted cells never revisited after the goal.
-pub type Errors = [u16; 4];
+/// colours above 1 forgiven and then without; the painted cells never revisited after the goal; and
+/// the cells up to the goal that the robot did not come to in order of their distance from the start.
+pub type Errors = [u16; 5];
 
 /// A maze, with what it takes to grade runs on it.
 #[derive(Clone)]
 pub struct Course {
     pub maze: Maze,
     to_goal: [u8; 256],
+    /// Each cell's distance from the start, and for each distance, how many cells are nearer.
+    depths: [u8; 256],
+    nearer: Vec<u8>,
     /// The cells of all shortest paths, by distance from the start.
     on_paths: Vec<u8>,
     limit: u32,
@@ -20,15 +24,26 @@ pub struct Course {
 impl Course {
     /// `patient` allows a lap for each cell, as a breadth-first search needs; otherwise six steps.
     pub fn new(maze: Maze, patient: bool) -> Course {
-        let mut to_goal = [0; 256];
-        for (layer, moves) in maze.layers_from(maze.goal()).into_iter().zip(0..) {
-            for cell in layer.iter() {
-                to_goal[cell] = moves;
+        let distances = |from: usize| {
+            let mut distances = [0; 256];
+            for (layer, moves) in maze.layers_from(from).into_iter().zip(0..) {
+                layer.iter().for_each(|cell| distances[cell] = moves);
             }
-        }
+            distances
+        };
+        let (to_goal, depths) = (distances(maze.goal()), distances(0));
+        let sizes = maze.layers_from(0).into_iter().map(|layer| layer.count() as u8);
+        let nearer = sizes.scan(0, |sum, size| Some(std::mem::replace(sum, *sum + size))).collect();
         let on_paths = maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
         let cells = maze.bulk().0 as u32;
-        Course { maze, to_goal, on_paths, limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells } }
+        Course {
+            maze,
+            to_goal,
+            depths,
+            nearer,
+            on_paths,
+            limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells },
+        }
     }
 
     /// The same with all the steps that the contest allows.
@@ -38,12 +53,17 @@ impl Course {
 
     pub fn errors(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> Errors {
         let (mut nearest, mut revisited) = (u8::MAX, [0u64; 4]);
+        let (mut visited, mut in_order, mut orderly) = ([false; 256], 0, true);
         let ending = runner.walk(&self.maze, self.limit, answer, |cell| {
+            if !std::mem::replace(&mut visited[cell as usize], true) {
+                orderly &= in_order >= self.nearer[self.depths[cell as usize] as usize];
+                in_order += u8::from(orderly);
+            }
             nearest = nearest.min(self.to_goal[cell as usize]);
             revisited[cell as usize / 64] |= u64::from(nearest == 0) << (cell % 64);
         });
         if ending.passed() {
-            return [0; 4];
+            return Errors::default();
         }
         let painted = runner.board.at_least(self.maze.height(), 1);
         let ones = painted - runner.board.at_least(self.maze.height(), 2);
@@ -53,6 +73,7 @@ impl Course {
             most[cell + 16] =
                 most[cell].max(most[cell + 15]).max(most[cell + 17]).max(most[cell + 32]) + u8::from(ones.has(cell));
         }
+        let late = self.nearer[self.maze.distance()].saturating_sub(in_order) as usize + usize::from(nearest > 0);
         let right = most[self.maze.goal() + 16] as usize;
         let lacking = self.maze.distance() + 1 - right + usize::from(ending.outcome > Outcome::WrongPath);
         [
@@ -60,6 +81,7 @@ impl Course {
             lacking + ones.count() - right,
             lacking + painted.count() - right,
             (painted - Cells(revisited)).count(),
+            if ending.outcome == Outcome::Partial { 0 } else { late },
         ]
         .map(|error| error as u16)
     }

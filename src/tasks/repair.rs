@@ -145,7 +145,8 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
             .then(|| Repairer::new(problem, true, &request.scope, control));
         let mut unroller =
             (problem.top <= 1).then(|| Unroller::new(problem, Unroller::paces(None), mazes.clone(), control));
-        let mut evolution = (problem.top <= 4 || repairer.share_failing(Outcome::Partial) > 0.9)
+        let small_change = repairer.sees_scattered_faults() || problem.rules.is_some() && problem.top > 2;
+        let mut evolution = (problem.top <= 4 && !small_change || repairer.share_failing(Outcome::Partial) > 0.9)
             .then(|| Evolution::new(problem, Vec::new(), mazes, request.needs_patience(), 0, control));
         let proposers: &mut [&mut dyn Proposer] = &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution];
         end = search.solve("repairing more widely", proposers, request.rounds.unwrap_or(usize::MAX))?;

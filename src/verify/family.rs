@@ -6,7 +6,7 @@ use crate::format::{maze, read_text};
 use crate::model::Maze;
 use crate::source::{Limits, run_limited};
 use rand::Rng;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -93,6 +93,8 @@ pub struct Supply {
     pub family: Arc<dyn Family>,
     /// The mazes of it that searches have been given.
     known: Arc<Mutex<BTreeSet<Maze>>>,
+    /// What it gave for the seeds of the training mazes, which every search asks for again.
+    kept: Arc<Mutex<BTreeMap<u64, Vec<Maze>>>>,
     failure: Arc<OnceLock<String>>,
 }
 
@@ -110,17 +112,23 @@ impl PartialEq for Supply {
 
 impl Supply {
     pub fn new(family: Arc<dyn Family>) -> Supply {
-        Supply { family, known: Arc::default(), failure: Arc::default() }
+        Supply { family, known: Arc::default(), kept: Arc::default(), failure: Arc::default() }
     }
 
     /// What the family gives for `calls` fresh seeds. `None` if it failed or was stopped.
-    pub fn draw(&self, calls: usize, random: &mut impl Rng, control: &Control) -> Option<Vec<Maze>> {
+    /// With `keep`, it is not asked for those seeds again.
+    pub fn draw(&self, calls: usize, keep: bool, random: &mut impl Rng, control: &Control) -> Option<Vec<Maze>> {
         // Any language can read such a seed as an `int`.
         let seeds: Vec<u64> = (0..calls).map(|_| random.random_range(0..1 << 31)).collect();
         let drawn = control.each(&seeds, |&seed| {
             self.failure().ok()?;
-            let cause = match self.family.mazes(seed, control) {
-                Ok(mazes) if !mazes.is_empty() => return Some(mazes),
+            let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = kept().get(&seed).cloned();
+            let cause = match known.map_or_else(|| self.family.mazes(seed, control), Ok) {
+                Ok(mazes) if !mazes.is_empty() => {
+                    kept().extend(keep.then(|| (seed, mazes.clone())));
+                    return Some(mazes);
+                }
                 Ok(_) => format!("the family `{}` gave no maze for the seed {seed}", self.family.name()),
                 Err(Error::Stopped) => return None,
                 Err(error) => error.to_string(),

@@ -64,7 +64,7 @@ impl Scope {
 
     /// What the family gives for `calls` seeds.
     pub(crate) fn supplied(&self, calls: usize, random: &mut Random, control: &Control) -> Option<Vec<Maze>> {
-        let mut mazes = self.supply.as_ref()?.draw(calls, random, control)?;
+        let mut mazes = self.supply.as_ref()?.draw(calls, false, random, control)?;
         mazes.retain(|maze| self.bounds(self.class).fits(maze));
         Some(mazes)
     }
@@ -74,7 +74,7 @@ impl Scope {
     }
 
     /// What counts besides the given mazes, in words.
-    pub(crate) fn name(&self) -> String {
+    pub fn name(&self) -> String {
         let size = self.max_size.map_or(String::new(), |(height, width)| format!(" up to {height}x{width}"));
         match &self.supply {
             Some(supply) => format!("the family `{}`{size}", supply.family.name()),
@@ -83,7 +83,7 @@ impl Scope {
     }
 
     /// Whether the class has been narrowed or replaced.
-    pub(crate) fn is_custom(&self) -> bool {
+    pub fn is_custom(&self) -> bool {
         self.max_size.is_some() || self.supply.is_some()
     }
 
@@ -93,13 +93,21 @@ impl Scope {
         let mut mazes: Vec<Maze> =
             self.classes().flat_map(|class| self.bounds(class).training(share, random)).collect();
         if let Some(supply) = self.supply.as_ref().filter(|_| !self.only) {
-            let batches = (0..TRAINING_CALLS / 2).map_while(|_| self.supplied(2, random, control));
-            mazes.extend(batches.flatten().take(count));
+            let batches = (0..TRAINING_CALLS / 2).map_while(|_| supply.draw(2, true, random, control));
+            mazes.extend(batches.flatten().filter(|maze| self.bounds(self.class).fits(maze)).take(count));
             supply.note(&mazes);
         }
         mazes.extend(self.mazes.iter().take(count));
         mazes.sort_by_key(Maze::bulk);
         mazes
+    }
+
+    /// Up to `count` small demanding mazes; none if the class has none.
+    pub(crate) fn demanding(&self, count: usize, control: &Control) -> Vec<Maze> {
+        let (random, bounds) = (&mut control.random(0xde3a), self.bounds(Class::General));
+        let draws = if self.classes().next() == Some(Class::General) { 100 * count } else { 0 };
+        let drawn = (0..draws).map(|turn| bounds.draw([6, 7, 8, 9][turn % 4], random));
+        drawn.filter(Maze::is_demanding).take(count).collect()
     }
 
     /// Whether a table must pass `maze`.

@@ -1,6 +1,8 @@
 //! The three stages as one proposer, for `fill`, `repair` and `minimize`.
 
-use super::candidates::{Candidates, Corrections, Knowledge, Offer, Offered, PartialFixes, TableEdits, narrowed};
+use super::candidates::{
+    Candidates, Corrections, Knowledge, Offer, Offered, Pairs, PartialFixes, TableEdits, narrowed,
+};
 use super::guess::Guesser;
 use super::localise::{Suspects, Targets, ranked, rule_spectrum};
 use super::pool::{Edit, Pool};
@@ -26,7 +28,12 @@ const NEARLY_MENDED: f64 = 0.02;
 struct Branch {
     trusted: BTreeSet<usize>,
     fixes: Option<VecDeque<Offer>>,
+    /// How many likelier fixes were passed over on the way here. The branch with the fewest goes next.
+    detours: usize,
 }
+
+/// What one more fix on trust counts as, in fixes passed over.
+const DEEPER: usize = 3;
 
 pub struct Repairer<'a> {
     problem: &'a Problem,
@@ -39,8 +46,8 @@ pub struct Repairer<'a> {
     guesser: Guesser<'a>,
     knowledge: Knowledge<'a>,
     selector: Selector<'a>,
-    /// Empty unless the given table fails nearly every maze. They take turns.
-    branches: VecDeque<Branch>,
+    /// Empty unless the given table fails nearly every maze.
+    branches: Vec<Branch>,
     offered: Offered,
     /// The suspicion of each of the author's rules, before any edit.
     spectrum: Vec<f64>,
@@ -52,6 +59,11 @@ impl<'a> Repairer<'a> {
     pub fn new(problem: &'a Problem, guessing: bool, scope: &'a Scope, control: &'a Control) -> Repairer<'a> {
         let mut pool = Pool::new(problem.given.clone(), problem.top, control);
         pool.add_mazes(scope.training(control.settings.repair_mazes, control));
+        if !guessing && pool.suite.failing_share() > 0.5 && control.settings.uses(Heuristic::Demanding) {
+            let first = pool.suite.tests.len();
+            pool.add_mazes(scope.demanding(control.settings.repair_mazes / 4, control));
+            pool.suite.tests[first..].iter_mut().for_each(|test| test.weight *= 3);
+        }
         let doubting = !guessing && control.settings.uses(Heuristic::Outliers);
         let mut guesser = Guesser::new(problem, &pool, doubting, scope.only, control);
         if guessing {
@@ -71,7 +83,7 @@ impl<'a> Repairer<'a> {
             guesser,
             knowledge: Knowledge::new(problem, !guessing, control),
             selector: Selector::new(control),
-            branches: VecDeque::new(),
+            branches: Vec::new(),
             offered: Offered::default(),
             corrections: Vec::new(),
         }
@@ -80,6 +92,11 @@ impl<'a> Repairer<'a> {
     /// Whether an edit, and not the input or the prior, gave `view` its entry.
     pub fn edited(&self, view: View) -> bool {
         self.guesser.edited(&self.pool, view)
+    }
+
+    /// Whether the faults seem to be many single entries.
+    pub fn sees_scattered_faults(&self) -> bool {
+        self.schedule.scattered
     }
 
     /// The share of the failing runs that end in `outcome`.
@@ -122,6 +139,9 @@ impl<'a> Repairer<'a> {
         };
         let offers = edits.offers(&self.pool, &suspects);
         changed |= self.selector.try_each(&mut self.pool, offers);
+        if !by_entries && (age, starts) == (2, 0) && self.pool.suite.failures() > 0 {
+            changed |= self.try_pairs(BTreeSet::new());
+        }
         let stuck = self.pool.suite.failing_share() > if stalled > 0 { NEARLY_MENDED } else { settings.wrecked_share };
         if !by_entries && self.knowledge.studied >= 2 && stuck {
             changed |= self.build_on_partial_fixes();
@@ -171,7 +191,7 @@ impl<'a> Repairer<'a> {
                 pool.on.clone(),
                 BTreeSet::new(),
             ]);
-            self.branches = roots.into_iter().rev().map(|trusted| Branch { trusted, fixes: None }).collect();
+            self.branches = roots.into_iter().map(|trusted| Branch { trusted, fixes: None, detours: 0 }).collect();
         }
         pool.on != before
     }
@@ -189,17 +209,21 @@ impl<'a> Repairer<'a> {
         let mut best = (before, self.pool.on.clone());
         let mut targets = Vec::new();
         for _ in 0..self.control.settings.partial_fixes {
-            let Some(mut branch) = self.branches.pop_front().filter(|_| !self.control.stopped()) else { break };
+            let next = (0..self.branches.len()).min_by_key(|&branch| self.branches[branch].detours);
+            let Some(next) = next.filter(|_| !self.control.stopped()) else { break };
+            let mut branch = self.branches.remove(next);
             self.pool.switch(branch.trusted.clone());
             let suspects = Suspects { targets: self.stubborn() };
             let mut partial = PartialFixes { knowledge: &mut self.knowledge, guesser: &self.guesser };
-            // The first try on a branch is with its trusted edits alone.
-            let fixes = branch.fixes.get_or_insert_with(|| {
-                [Offer { edits: Vec::new() }].into_iter().chain(partial.offers(&self.pool, &suspects)).collect()
-            });
+            // The first try on a root is with its trusted edits alone.
+            let alone = (branch.detours == 0).then(|| Offer { edits: Vec::new() });
+            let fixes = branch
+                .fixes
+                .get_or_insert_with(|| alone.into_iter().chain(partial.offers(&self.pool, &suspects)).collect());
             let Some(fix) = fixes.pop_front() else { continue };
+            let deeper = (!fix.edits.is_empty()).then_some(branch.detours + DEEPER);
             let ids: Vec<usize> = fix.edits.into_iter().map(|edit| self.pool.add(edit)).collect();
-            let (trusted, early) = (self.pool.with(ids), self.branches.len() < 6 && branch.trusted.is_empty());
+            let trusted = self.pool.with(ids);
             self.pool.switch(trusted.clone());
             targets = self.stubborn().into_iter().step_by(8).chain(targets).take(2).collect();
             let (knowledge, guesser) = (&mut self.knowledge, &self.guesser);
@@ -207,14 +231,13 @@ impl<'a> Repairer<'a> {
                 TableEdits { knowledge, guesser, doublings: (0, 0), by_entries: false, regions: 8, least_share: 0.3 };
             let offers = edits.offers(&self.pool, &Suspects { targets: targets.clone() });
             self.selector.try_each(&mut self.pool, offers);
-            let few = self.pool.on.len() <= branch.trusted.len() + 2;
-            self.branches.push_back(branch);
-            if self.pool.objective() < best.0 {
-                best = (self.pool.objective(), self.pool.on.clone());
-                self.branches.push_front(Branch { trusted: self.pool.on.clone(), fixes: None });
-            } else if early && !trusted.is_empty() {
-                self.branches.push_back(Branch { trusted, fixes: None });
+            if branch.trusted.is_empty() && deeper.is_some() && self.pool.suite.failing_share() > NEARLY_MENDED {
+                self.try_pairs(trusted.clone());
             }
+            let few = self.pool.on.len() <= branch.trusted.len() + 2;
+            self.branches.extend(deeper.map(|detours| Branch { trusted, fixes: None, detours }));
+            self.branches.push(Branch { detours: branch.detours + 1, ..branch });
+            best = best.min((self.pool.objective(), self.pool.on.clone()));
             // A repair that took more edits may only have worked around a wrong partial fix.
             if self.pool.suite.failing_share() <= NEARLY_MENDED && few {
                 break;
@@ -222,6 +245,19 @@ impl<'a> Repairer<'a> {
         }
         self.pool.switch(best.1);
         best.0 < before
+    }
+
+    /// Tries every two tweaks on top of `trusted`, and keeps the best if it beats the edits in force. Returns whether one did.
+    fn try_pairs(&mut self, trusted: BTreeSet<usize>) -> bool {
+        let before = self.pool.on.clone();
+        if self.control.settings.uses(Heuristic::Pairs) {
+            self.pool.switch(trusted.clone());
+            let suspects = Suspects { targets: self.stubborn() };
+            let offers = Pairs { knowledge: &mut self.knowledge, guesser: &self.guesser }.offers(&self.pool, &suspects);
+            self.pool.switch(before.clone());
+            self.selector.try_on(&mut self.pool, &trusted, offers);
+        }
+        self.pool.on != before
     }
 
     /// Replaces each wide edit of which runs read only a few entries by those entries.

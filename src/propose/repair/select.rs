@@ -31,10 +31,10 @@ impl<'a> Selector<'a> {
         changed
     }
 
-    /// Puts `offers` in the pool and tries each by itself, keeping the best.
-    pub fn try_alone(&self, pool: &mut Pool, offers: Vec<Offer>) {
+    /// Puts `offers` in the pool and tries each by itself on top of `base`, keeping the best.
+    pub fn try_on(&self, pool: &mut Pool, base: &BTreeSet<usize>, offers: Vec<Offer>) {
         for offer in offers.into_iter().take_while(|_| !self.control.stopped()) {
-            let ids = offer.edits.into_iter().map(|edit| pool.add(edit)).collect();
+            let ids = offer.edits.into_iter().map(|edit| pool.add(edit)).chain(base.iter().copied()).collect();
             pool.attempt(ids);
         }
     }
@@ -72,17 +72,15 @@ impl<'a> Selector<'a> {
     pub fn explore(&mut self, pool: &mut Pool, ids: &[usize], mut more: impl FnMut(&mut Pool) -> Vec<usize>) {
         let mut offered = pool.with(ids.iter().copied());
         let mut best = (pool.objective(), pool.on.clone());
-        if !self.control.settings.uses(Heuristic::Solver) {
-            let mut waiting = ids.to_vec();
-            while let Some(id) = waiting.pop().filter(|_| !self.control.stopped()) {
-                if pool.attempt(pool.with([id])) {
-                    waiting.splice(0..0, more(pool));
-                }
-            }
-            return;
+        // Most are right, so all are taken first, and then those that do harm are taken back.
+        while pool.on != offered && !self.control.stopped() {
+            pool.switch(offered.clone());
+            offered.extend(more(pool));
         }
+        self.drop_harmful(pool);
+        best = best.min((pool.objective(), pool.on.clone()));
         let mut tried = BTreeSet::new();
-        for _ in 0..self.control.settings.explorations {
+        for _ in (0..self.control.settings.explorations).filter(|_| self.control.settings.uses(Heuristic::Solver)) {
             let Some(chosen) =
                 self.cheapest(pool, &offered, true).filter(|chosen| tried.insert((offered.len(), chosen.clone())))
             else {
@@ -95,6 +93,20 @@ impl<'a> Selector<'a> {
             }
         }
         pool.switch(best.1);
+    }
+
+    /// Switches off each edit without which fewer mazes fail. One that seems idle may only be waiting for another.
+    fn drop_harmful(&self, pool: &mut Pool) {
+        let mut last = u32::MAX;
+        while std::mem::replace(&mut last, pool.suite.loss()) > pool.suite.loss() {
+            for id in pool.on.clone().into_iter().take_while(|_| !self.control.stopped()) {
+                let (before, loss) = (pool.on.clone(), pool.suite.loss());
+                pool.switch(&before - &BTreeSet::from([id]));
+                if pool.suite.loss() >= loss {
+                    pool.switch(before);
+                }
+            }
+        }
     }
 
     fn cheapest(&self, pool: &Pool, offered: &BTreeSet<usize>, hopeful: bool) -> Option<BTreeSet<usize>> {

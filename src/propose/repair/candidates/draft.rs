@@ -135,7 +135,7 @@ impl Context<'_> {
                 settings.rule_cost[0] + extent + patch.rule.conditions.iter().map(each).sum::<f32>()
             }
             Draft::Region(..) => settings.region_cost + extent,
-            Draft::Tweak(Tweak::Insert(_, rule), _) if self.problem.rules.is_some() => {
+            Draft::Tweak(Tweak::Insert(_, rule) | Tweak::Precede(.., rule), _) if self.problem.rules.is_some() => {
                 6.0 + rule.conditions.len() as f32 + extent
             }
             Draft::Tweak(..) => extent + settings.tweak_cost[usize::from(self.problem.rules.is_none())],

@@ -4,6 +4,7 @@ mod corrections;
 mod draft;
 mod entries;
 mod offer;
+mod pairs;
 mod partial;
 mod probe;
 mod regions;
@@ -14,5 +15,6 @@ mod tweaks;
 
 pub use corrections::{Corrections, Offered, narrowed};
 pub use offer::{Candidates, Offer};
+pub use pairs::Pairs;
 pub use partial::PartialFixes;
 pub use table::{Knowledge, TableEdits};

@@ -12,7 +12,7 @@ pub struct Stated {
     pub rules: Vec<Rule>,
     made: Vec<Tweak>,
     /// The rules after those tweaks, each with its place before them.
-    current: Vec<(Option<usize>, Rule)>,
+    pub current: Vec<(Option<usize>, Rule)>,
     pub table: Table,
 }
 
@@ -40,6 +40,15 @@ impl Stated {
     /// The former place of the rule that answers `view`; for a new rule, of the next old one.
     pub fn answering(&self, view: View, palette: &Palette) -> Option<usize> {
         self.current.iter().skip_while(|rule| rule.1.apply(view, palette).is_none()).find_map(|rule| rule.0)
+    }
+
+    /// The tweak that puts `rule` just before the one that answers `view`.
+    pub fn insertion(&self, view: View, rule: Rule, palette: &Palette) -> Tweak {
+        let place = self.answering(view, palette).unwrap_or(self.rules.len());
+        match self.current.iter().find(|rule| rule.1.apply(view, palette).is_some()) {
+            Some((None, inserted)) => Tweak::Precede(place, inserted.clone(), rule),
+            _ => Tweak::Insert(place, rule),
+        }
     }
 
     /// The rules after one more tweak.

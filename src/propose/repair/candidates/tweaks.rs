@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::probe::Probe;
 use super::rules::{extra_conditions, stems};
 use super::stated::Stated;
-use crate::rules::Tweak;
+use crate::rules::{Condition, Tweak};
 use rustc_hash::FxHashSet;
 
 /// The edit that makes one more tweak.
@@ -37,17 +37,23 @@ pub fn find_tweaks(probe: &mut Probe, budget: u64) {
 pub fn alterations(probe: &Probe, stated: &Stated, narrowed: bool) -> Vec<Tweak> {
     let rules = &stated.rules;
     let palette = probe.context.prior.palette();
-    let conditions = if narrowed { extra_conditions(probe) } else { Vec::new() };
+    let conditions = extra_conditions(probe);
     let locked = |index: usize| probe.context.problem.rules.as_ref().is_some_and(|given| given.1[index]);
     let fired: FxHashSet<usize> =
         probe.target.reads.iter().filter_map(|&view| stated.answering(view, palette)).collect();
     let mut tweaks = Vec::new();
-    for index in (0..rules.len()).filter(|&index| !locked(index)) {
-        let near = index.saturating_sub(12)..rules.len().min(index + 13);
-        tweaks.extend(near.map(|to| Tweak::Move(index, to)).chain([Tweak::Delete(index)]).map(|tweak| (0, tweak)));
-        for rule in probe.vocabulary.neighbours(&rules[index], if fired.contains(&index) { &conditions } else { &[] }) {
-            let added = rule.conditions.len().saturating_sub(rules[index].conditions.len());
-            tweaks.push((added, Tweak::Replace(index, rule)));
+    for (at, (place, old)) in stated.current.iter().enumerate().filter(|rule| !rule.1.0.is_some_and(locked)) {
+        if let Some(index) = *place {
+            let near = index.saturating_sub(12)..rules.len().min(index + 13);
+            tweaks.extend(near.map(|to| Tweak::Move(index, to)).chain([Tweak::Delete(index)]).map(|tweak| (0, tweak)));
+        }
+        // An inserted rule began as wide as it could be.
+        let more: &[Condition] =
+            if place.is_none_or(|index| narrowed && fired.contains(&index)) { &conditions } else { &[] };
+        let next = stated.current[at..].iter().find_map(|rule| rule.0).unwrap_or(rules.len());
+        for rule in probe.vocabulary.neighbours(old, more) {
+            let added = place.map_or(0, |_| rule.conditions.len().saturating_sub(old.conditions.len()));
+            tweaks.push((added, Tweak::restating(*place, next, old, rule)));
         }
     }
     tweaks.sort_by_key(|tweak| tweak.0);
@@ -59,10 +65,18 @@ pub fn insertions(probe: &mut Probe, stated: &Stated) -> Vec<Tweak> {
     let mut insertions = Vec::new();
     let mut known = FxHashSet::default();
     for &view in &probe.target.reads {
-        let place = stated.answering(view, probe.context.prior.palette()).unwrap_or(stated.rules.len());
         for &(cost, it) in probe.options(view).iter() {
-            for stem in stems(probe, view, it).into_iter().filter(|stem| known.insert((place, stem.rule.clone()))) {
-                insertions.push((cost + 4.0 * stem.rule.conditions.len() as f32, Tweak::Insert(place, stem.rule)));
+            for stem in stems(probe, view, it) {
+                // A rule for the start or the goal alone is a common one.
+                let corner = view
+                    .is_start()
+                    .then_some(Condition::Start(true))
+                    .or(view.is_goal().then_some(Condition::Goal(true)));
+                for rule in corner.map(|corner| stem.with(corner).rule).into_iter().chain([stem.rule]) {
+                    let cost = cost + 4.0 * rule.conditions.len() as f32;
+                    let tweak = stated.insertion(view, rule, probe.context.prior.palette());
+                    insertions.extend(known.insert(tweak.clone()).then_some((cost, tweak)));
+                }
             }
         }
     }

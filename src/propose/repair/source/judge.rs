@@ -80,7 +80,7 @@ impl Judge {
                 reads.push(view);
                 base.get(view)
             });
-            if errors == [0; 4] { &mut self.passing } else { &mut self.failing }.push(Sampled {
+            if errors == Errors::default() { &mut self.passing } else { &mut self.failing }.push(Sampled {
                 course,
                 errors,
                 reads,
@@ -95,9 +95,9 @@ impl Judge {
             false => test.errors,
         };
         let after: Vec<Errors> = self.failing.iter().map(&mut errors).collect();
-        let unmended = after.iter().filter(|&&errors| errors != [0; 4]).count();
+        let unmended = after.iter().filter(|&&errors| errors != Errors::default()).count();
         let nearer: i32 = self.failing.iter().zip(&after).map(|(test, errors)| test.errors.cmp(errors) as i32).sum();
-        let broken = self.passing.iter().filter(|test| errors(test) != [0; 4]).count();
+        let broken = self.passing.iter().filter(|test| errors(test) != Errors::default()).count();
         let [failing, passing] = [&self.failing, &self.passing].map(|tests| tests.len().max(1) as f32);
         Grade {
             mended: 1.0 - unmended as f32 / failing,

@@ -100,7 +100,7 @@ impl Proposer for SourceRepairer<'_> {
             if offers.is_empty() {
                 return Proposal::Working;
             }
-            self.selector.try_alone(&mut self.pool, offers);
+            self.selector.try_on(&mut self.pool, &Default::default(), offers);
             self.selector.choose(&mut self.pool);
         }
         while self.pool.suite.failures() == 0 && !self.pool.barred.contains(&self.pool.on) && !self.control.stopped() {

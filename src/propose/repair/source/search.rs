@@ -22,10 +22,13 @@ const BUILD: usize = 24;
 /// What is added to the cost, for the order of trying, of an edit that takes a build of its own,
 /// and of one whose code some failing run does not depend on.
 const DELAYS: [f32; 2] = [1.5, 6.0];
+/// Edits that cost less are tried before any condition is searched for: those behind a switch, and those that take a build.
+const LIKELY: [f32; 2] = [6.6, 3.9];
 /// How many of the best edits are each followed by every other.
 const FIRST_HALVES: usize = 8;
 /// The guards that are built at once, and the most promising of them that get a condition.
 const GUARDS: [usize; 2] = [350, 8];
+const MOST_TERM_EDITS: usize = 1200;
 /// The most entries that the deltas kept for pairing may hold together.
 const MOST_KEPT: usize = 60_000_000;
 
@@ -44,6 +47,8 @@ enum Stage {
     Pairs,
     /// Find conditions for the guards from this one on.
     Guards(usize),
+    /// Run each term in each guard that a view may meet more than once, where `Guards` cannot tell what it does.
+    Terms,
     /// Run every edit on top of the one that ranks here.
     After(usize),
 }
@@ -81,7 +86,7 @@ impl<'a> SourceEdits<'a> {
         let switched = slips.iter().filter(|_| control.settings.uses(Heuristic::Schemata));
         let (schemata, judge) =
             (Schemata::build(submission, switched, control), Judge::of(pool, &mut Runner::new(top, control)));
-        let later = [Stage::Pairs, Stage::Guards(0), Stage::After(0), Stage::After(1), Stage::Guards(GUARDS[0])];
+        let later = [Stage::Pairs, Stage::After(0), Stage::After(1), Stage::Guards(GUARDS[0])];
         let last = (2..FIRST_HALVES).map(Stage::After).chain((2..5).map(|batch| Stage::Guards(batch * GUARDS[0])));
         let (guards, stages) = (guards(&editor, syntax), later.into_iter().chain(last).collect());
         let (tried, seen, spectrum, synthesised) = Default::default();
@@ -102,7 +107,13 @@ impl<'a> SourceEdits<'a> {
             synthesised,
         };
         edits.localise();
-        edits.stages.push_front(Stage::Run(edits.in_order(|_| true)));
+        let is_likely =
+            |edit: &SourceEdit| edit.cost < LIKELY[usize::from(edits.schemata.needs_build(edit) == Some(true))];
+        let [likely, unlikely] =
+            [true, false].map(|likely| Stage::Run(edits.in_order(|edit| is_likely(edit) == likely)));
+        for stage in [likely, Stage::Pairs, Stage::Guards(0), Stage::Terms, unlikely].into_iter().rev() {
+            edits.stages.push_front(stage);
+        }
         edits
     }
 
@@ -164,6 +175,10 @@ impl<'a> SourceEdits<'a> {
     /// Runs `edits`, and keeps those that do something new.
     fn run(&mut self, edits: Vec<SourceEdit>, pool: &Pool) {
         let deltas = self.run_with(&self.schemata, &edits, self.submission.recording.violations);
+        self.keep(edits, deltas, pool);
+    }
+
+    fn keep(&mut self, edits: Vec<SourceEdit>, deltas: Vec<Option<Delta>>, pool: &Pool) {
         let mut ran: Vec<(SourceEdit, Delta)> =
             edits.into_iter().zip(deltas).filter_map(|(edit, delta)| Some((edit, delta?))).collect();
         ran.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
@@ -287,6 +302,29 @@ impl<'a> SourceEdits<'a> {
         edits
     }
 
+    fn run_terms(&mut self, pool: &Pool) {
+        let guards = self.guards.iter().filter(|guard| guard.may_repeat());
+        let terms = guards.map(|guard| (guard, guard.terms(&self.editor, self.syntax))).collect::<Vec<_>>();
+        // The likeliest terms of every guard come first.
+        let ranks = (0..terms.iter().map(|guard| guard.1.len()).max().unwrap_or(0))
+            .flat_map(|rank| terms.iter().filter_map(move |(guard, terms)| Some((guard, terms.get(rank)?))));
+        let both = ranks
+            .flat_map(|(guard, term)| [term.clone(), term.negated()].map(|term| guard.edit(&self.editor, &[term])));
+        self.run_apart(both.take(MOST_TERM_EDITS).collect(), pool);
+    }
+
+    /// Builds `edits` by themselves, and runs them until one passes.
+    fn run_apart(&mut self, mut edits: Vec<SourceEdit>, pool: &Pool) {
+        let schemata = Schemata::build(self.submission, &edits, self.control);
+        edits.retain(|edit| schemata.needs_build(edit) == Some(false));
+        for batch in edits.chunks(BATCH) {
+            if self.perfect().is_empty() {
+                let deltas = self.run_with(&schemata, batch, self.submission.recording.violations);
+                self.keep(batch.to_vec(), deltas, pool);
+            }
+        }
+    }
+
     fn offer(&mut self, indices: &[usize]) -> Offer {
         let edit = |&index: &usize| {
             let tried = &mut self.tried[index];
@@ -357,6 +395,7 @@ impl Candidates for SourceEdits<'_> {
                 self.run(self.conditions(from, pool), pool);
                 self.synthesised.extend(before..self.tried.len());
             }
+            Some(Stage::Terms) => self.run_terms(pool),
             Some(Stage::After(rank)) => {
                 let single =
                     |&index: &usize| self.slips.iter().any(|slip| slip.splices == self.tried[index].edit.splices);
@@ -364,13 +403,9 @@ impl Candidates for SourceEdits<'_> {
                     self.best().into_iter().filter(single).nth(rank).map(|index| &self.tried[index].edit)
                 {
                     // The second edit is one of the likelier kinds, and needs no build of its own.
-                    let seconds = self
-                        .in_order(|edit| edit.cost < 6.3)
-                        .into_iter()
-                        .map(|second| first.and(&second, first.cost + second.cost + 5.0));
-                    self.stages.push_front(Stage::Run(
-                        seconds.filter(|both| self.schemata.needs_build(both) == Some(false)).collect(),
-                    ));
+                    let seconds = self.in_order(|edit| edit.cost < LIKELY[0]).into_iter();
+                    let both = seconds.map(|second| first.and(&second, first.cost + second.cost + 5.0));
+                    self.run_apart(both.collect(), pool);
                 }
             }
         }
