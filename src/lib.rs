@@ -60,7 +60,7 @@ pub use smt::{Query, export};
 pub use tasks::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
 pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
 pub use tasks::{Explanation, Improvement, Stage, explain, improve};
-pub use tasks::{explore, fill, merge, minimize, narrow, repair, sweep_with, synthesize};
+pub use tasks::{explore, fill, merge, minimize, narrow, narrow_to, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
 pub use verify::{Family, Generator, Grading, score_on};
 

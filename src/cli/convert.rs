@@ -1,12 +1,12 @@
 use super::Session;
 use super::options::colour;
 use anyhow::{Result, bail};
-use pulisynth::{Document, Format, Query, Report, Status, check_writable, export, narrow, read_mazes};
+use pulisynth::{Document, Format, Query, Report, Status, check_writable, export, narrow_to, read_mazes};
 use std::path::PathBuf;
 
 /// Write a table in another format, or as a problem for another solver
 ///
-/// With --class, rules and C++ keep only what the table does on that class.
+/// With --class, --max-size or --generator, rules and C++ keep only what the table does on those mazes.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  pulisynth convert robot.cpp -o robot.rules\n  pulisynth convert rotor -o robot.cpp\n  pulisynth convert sketch.rules -o problem.sl --maze small.txt --steps 40"
@@ -56,9 +56,14 @@ impl Arguments {
                 self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
             session.write(&export(&document, &query)?, &self.output, &mut report)?;
         } else {
-            if let Some(class) = session.common.class.filter(|_| document.holes() == 0 && format != Some(Format::Tbl)) {
-                document = narrow(&document, class, control);
-                report.say(format!("Kept what the table does on the views that a search reached in the class {class}, and on those like them."));
+            let (scope, limited) = (&session.scope, session.common.class.is_some() || session.scope.is_custom());
+            if limited && document.holes() == 0 && format != Some(Format::Tbl) {
+                document = narrow_to(&document, scope, control);
+                scope.failure()?;
+                report.say(format!(
+                    "Kept what the table does on the views that a search reached in {}, and on those like them.",
+                    scope.name()
+                ));
             }
             session.save(&document, &self.output, &mut report)?;
         }

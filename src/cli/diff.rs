@@ -1,6 +1,6 @@
 use super::Session;
 use anyhow::Result;
-use pulisynth::Report;
+use pulisynth::{Document, Report};
 use std::path::PathBuf;
 
 /// Say in rules how two tables differ
@@ -15,6 +15,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        Ok(Report::of_diff(&session.load(&self.old)?, &session.load(&self.new)?, &session.control))
+        Ok(Report::of_diff(
+            &Document::load_to_run(&self.old, &session.control)?,
+            &Document::load_to_run(&self.new, &session.control)?,
+            &session.control,
+        ))
     }
 }

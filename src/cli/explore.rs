@@ -51,6 +51,9 @@ impl Arguments {
         let mut report = Report::of_exploration(&job.request.scope, &result);
         job.leave(result.attempt.as_ref(), result.certificate.as_ref(), result.reason.is_some(), &mut report)?;
         if self.shard.is_some() {
+            if result.certificate.as_ref().is_some_and(|certificate| !certificate.is_unconditional()) {
+                report.say("That may be only this shard's part of the tables; `merge` joins the proofs.");
+            }
             Part::Explore(shard, job.request.scope, job.request.max_colour, result.discoveries).save(&self.output)?;
         }
         Ok(report)

@@ -23,8 +23,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        if session.class() != Class::General {
-            bail!("`improve` is about all five subtasks; for one class, use `repair` or `minimize`");
+        if session.scope.class != Class::General || session.scope.is_custom() {
+            bail!("`improve` is about all five subtasks; for one class or your own mazes, use `repair` or `minimize`");
         }
         let format = Format::check_output(&self.output)?;
         let input = Document::load_to_mend(&self.table, &session.control)?;

@@ -17,10 +17,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        let mazes: Box<dyn Iterator<Item = _>> = match session.whole_classes("--size") {
-            Ok(()) => Box::new(random_mazes(session.class(), self.size, &session.control)?),
-            Err(refusal) if self.size.is_some() => return Err(refusal),
-            Err(_) => Box::new(session.scope.fresh(&session.control)),
+        let mazes: Box<dyn Iterator<Item = _>> = match (session.scope.is_custom(), self.size) {
+            (false, size) => Box::new(random_mazes(session.scope.class, size, &session.control)?),
+            (true, None) => Box::new(session.scope.fresh(&session.control)),
+            (true, Some(_)) => anyhow::bail!("--size takes no --max-size or --generator"),
         };
         let mazes = mazes.take(self.count).take_while(|_| !session.control.stopped());
         let mut texts = mazes.map(|maze| maze.to_string());

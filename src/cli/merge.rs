@@ -11,7 +11,7 @@ pub struct Arguments {
     /// The shards' files, or folders that hold them
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
-    /// The folder for the different strategies that the shards found
+    /// The folder for the different strategies that the shards found, or for their joint proof
     #[arg(long, short, value_name = "DIR")]
     output: Option<PathBuf>,
 }
@@ -34,6 +34,14 @@ impl Arguments {
                 report
             }
         };
+        if let Some(certificate) = &merged.certificate {
+            report = Report::of_proof(certificate);
+            if let Some(path) = self.output.as_ref().map(|folder| folder.join("merged.certificate.json")) {
+                certificate.save(&path)?;
+                report.say(format!("Wrote the proof to {}; `pulisynth check` confirms it.", path.display()));
+                report.set("certificate", path.display().to_string());
+            }
+        }
         let missing: Vec<String> = merged.missing.iter().map(Shard::to_string).collect();
         if !missing.is_empty() {
             report.say(format!("Missing or unfinished shards: {}.", missing.join(", ")));

@@ -100,13 +100,6 @@ impl Arguments {
 impl Command {
     pub fn run(&self, session: &Session) -> anyhow::Result<Report> {
         match self {
-            Command::Score(_) => session.whole_classes("score")?,
-            Command::Tests(_) => session.whole_classes("tests")?,
-            Command::Improve(_) => session.whole_classes("improve")?,
-            Command::Convert(_) => session.whole_classes("convert")?,
-            _ => {}
-        }
-        match self {
             Command::Run(command) => command.run(session),
             Command::Verify(command) => command.run(session),
             Command::Explain(command) => command.run(session),

@@ -47,9 +47,22 @@ impl Mazes {
                     extension.eq_ignore_ascii_case("in") || extension.eq_ignore_ascii_case("txt")
                 })
             };
-            let mut inside: Vec<PathBuf> = file.read_dir().map_or(vec![file.clone()], |folder| {
-                folder.flatten().map(|entry| entry.path()).filter(is_test).collect()
-            });
+            let listed = file.read_dir().map(|folder| folder.flatten().map(|entry| entry.path()).partition(is_test));
+            let (mut inside, others): (Vec<PathBuf>, Vec<PathBuf>) = listed.unwrap_or((vec![file.clone()], Vec::new()));
+            // `tests` leaves its matrix beside the mazes.
+            let names =
+                others.iter().filter_map(|path| path.file_name()?.to_str()).filter(|&name| name != "matrix.csv");
+            let mut skipped: Vec<&str> = names.collect();
+            skipped.sort_unstable();
+            if !skipped.is_empty() {
+                let more = if skipped.len() > 10 { ", and more" } else { "" };
+                skipped.truncate(10);
+                session.warn(&format!(
+                    "{}: skipped, as no .in or .txt file: {}{more}",
+                    file.display(),
+                    skipped.join(", ")
+                ));
+            }
             inside.sort();
             if inside.is_empty() {
                 bail!("{}: this folder holds no .in or .txt file", file.display());

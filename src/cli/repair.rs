@@ -55,8 +55,11 @@ impl Arguments {
         let result = repair(&input, &job.request, &session.control)?;
         let mut unwritten = None;
         if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
-            let mut others =
-                job.request.scope.mazes.iter().copied().chain(random_mazes(session.class(), None, &session.control)?);
+            let mut others = job.request.scope.mazes.iter().copied().chain(random_mazes(
+                session.scope.class,
+                None,
+                &session.control,
+            )?);
             [&input, answer].iter().for_each(|document| document.locate(&session.control));
             let name = format!("Before: {}", self.table.display());
             let maze = result.counterexample.or(others.next()).expect("mazes never run out");

@@ -33,6 +33,13 @@ impl Arguments {
         let (control, scope) = (&session.control, self.mazes.scope(session)?);
         let mut grading = Grading::default();
         (grading.thorough, grading.mazes, grading.only) = (self.thorough, scope.mazes, scope.only);
+        grading.within = session.scope.clone();
+        if session.scope.is_custom() {
+            session.warn(&format!(
+                "only the mazes of {} count, so these are not the contest's points",
+                session.scope.name()
+            ));
+        }
         let paths = tables_in(&self.tables, control)?;
         let alone = paths.len() == 1 && paths == self.tables && !self.csv;
         let printing = !alone && !session.common.json;

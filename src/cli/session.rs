@@ -6,8 +6,7 @@ use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use pulisynth::{
-    Class, Control, Document, Format, Progress, Report, Scope, Status, excerpt, is_standard_output, is_stream,
-    write_file,
+    Control, Document, Format, Progress, Report, Scope, Status, excerpt, is_standard_output, is_stream, write_file,
 };
 use std::io::{ErrorKind, Write};
 use std::path::Path;
@@ -109,18 +108,6 @@ impl Session {
         }
     }
 
-    pub fn class(&self) -> Class {
-        self.common.class.unwrap_or_default()
-    }
-
-    /// Refuses --max-size and --generator for `what`, which would otherwise ignore them.
-    pub fn whole_classes(&self, what: &str) -> Result<()> {
-        if self.common.max_size.is_some() || self.common.generator.is_some() {
-            anyhow::bail!("{what} works on the contest's whole classes, so it takes no --max-size or --generator");
-        }
-        Ok(())
-    }
-
     pub fn transcript(&self) -> String {
         self.control.transcript.as_ref().and_then(|shared| Some(shared.lock().ok()?.clone())).unwrap_or_default()
     }
@@ -146,18 +133,6 @@ impl Session {
 
     pub fn warn(&self, warning: &str) {
         self.control.warner.iter().for_each(|warner| warner(warning));
-    }
-
-    /// Reads a table to run, in which holes can only count as undefined.
-    pub fn load(&self, path: &Path) -> Result<Document> {
-        let document = Document::load(path, &self.control)?;
-        if document.holes() > 0 {
-            self.warn(&format!(
-                "{} has holes, which count as undefined here; `pulisynth fill` chooses them",
-                path.display()
-            ));
-        }
-        Ok(document)
     }
 
     /// Runs `write` safe from being ended outright. From then on, `report` is what that would say.

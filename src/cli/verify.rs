@@ -33,7 +33,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         self.counterexample.as_deref().map(check_writable).transpose()?;
-        let document = session.load(&self.table)?;
+        let document = Document::load_to_run(&self.table, &session.control)?;
         let (mut report, failing) = match self.exhaustive {
             Some(size) => self.sweep(&document, size, session)?,
             None => {
@@ -52,7 +52,10 @@ impl Arguments {
     }
 
     fn sweep(&self, document: &Document, size: (usize, usize), session: &Session) -> Result<(Report, Option<Maze>)> {
-        session.whole_classes("--exhaustive")?;
+        if session.common.generator.is_some() {
+            anyhow::bail!("--exhaustive lists the mazes of a class, so it takes no --generator");
+        }
+        let size = session.scope.max_size.map_or(size, |most| (size.0.min(most.0), size.1.min(most.1)));
         let shard = self.shard.unwrap_or_default();
         self.output.as_deref().map(prepare_folder).transpose()?;
         let beside = self
@@ -61,7 +64,7 @@ impl Arguments {
             .map(|folder| folder.join(format!("shard-{}.checkpoint.json", shard.to_string().replace('/', "-of-"))));
         let checkpoint = self.resuming.checkpoint(beside, session)?;
         let sweep = sweep_with(
-            Sweep::new(document.table(), session.class(), size, shard),
+            Sweep::new(document.table(), session.scope.class, size, shard),
             document.table(),
             checkpoint.as_ref(),
             &session.control,

@@ -57,6 +57,16 @@ impl Document {
         }
     }
 
+    /// Reads as [`Document::load`] does, and warns of holes, which a run can only take as undefined.
+    pub fn load_to_run(path: impl AsRef<Path>, control: &Control) -> Result<Document> {
+        let document = Document::load(&path, control)?;
+        if document.holes() > 0 {
+            let name = path.as_ref().display();
+            control.warn(&format!("{name} has holes, which count as undefined here; `pulisynth fill` chooses them"));
+        }
+        Ok(document)
+    }
+
     fn lawful(self, control: &Control) -> Result<Document> {
         self.violation(control).map_or(Ok(self), Err)
     }

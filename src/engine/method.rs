@@ -9,6 +9,7 @@ pub const PRIOR: &str = "the prior";
 pub const PRIOR_AND_IN_TURN: &str = "the prior, and the simulator trying edits in turn";
 pub const PRIOR_AND_RUN_CLAUSES: &str = "the prior, and Z3 on run clauses";
 pub const UNROLLING: &str = "Z3 on unrolled runs";
+pub const STATES: &str = "Z3 on the states of runs";
 pub const EVOLUTION: &str = "evolution";
 pub const EVOLUTION_AND_Z3: &str = "evolution, finished by Z3";
 pub const EVOLUTION_OVER_TABLE: &str = "evolution over the given table";

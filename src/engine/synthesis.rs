@@ -66,6 +66,8 @@ pub struct Synthesis {
     pub suspects: Vec<Suspect>,
     /// With `Impossible`: whether the counterexample reads nothing but entries that may not change.
     pub(crate) doomed: bool,
+    /// How many of the last notes only sum up the search, and so do not outlast a later one.
+    pub(crate) summing_up: usize,
     pub(crate) change: Option<Change>,
     /// For a repair, how many entries differ from the input's, and how many of those some run read.
     pub(crate) changed: Option<(usize, usize)>,
@@ -93,6 +95,11 @@ impl From<Answer> for Synthesis {
 }
 
 impl Synthesis {
+    /// The notes on what was done to the table.
+    pub(crate) fn history(&self) -> &[String] {
+        &self.notes[..self.notes.len() - self.summing_up]
+    }
+
     /// Adds what `search` spent, and why it ended and its best attempt if there is no answer.
     pub(crate) fn after(self, search: &Search) -> Synthesis {
         if self.status != Status::Undecided {

@@ -3,6 +3,7 @@
 pub(crate) mod bounded;
 pub(crate) mod cleanup;
 pub(crate) mod distil;
+pub(crate) mod exact;
 mod fitness;
 pub(crate) mod genetic;
 pub(crate) mod local_search;

@@ -150,6 +150,11 @@ impl Report {
         report
     }
 
+    /// What a certificate that has been confirmed shows.
+    pub fn of_proof(certificate: &Certificate) -> Report {
+        Report::new(Status::Impossible, format!("impossible: {}.\n", claim(certificate)))
+    }
+
     /// What the checker made of a certificate.
     pub fn of_check(certificate: &Certificate, checked: &Checked) -> Report {
         let (status, text) = match checked {

@@ -116,9 +116,8 @@ impl Report {
         for maze in mazes {
             report.text += if runs.is_empty() { "" } else { "\n" };
             let mut number = 0;
-            let endless = run(document.table(), maze).outcome == Outcome::TooManySteps;
-            let repeating = endless.then(|| reference::find_loop(document.table(), maze)).flatten();
-            loops.push(repeating);
+            // A trace stops after one turn of a loop, so it must know of that beforehand.
+            let repeating = trace.then(|| reference::find_loop(document.table(), maze)).flatten();
             let run = reference::watch(document.table(), maze, |step| {
                 number += 1;
                 if trace && repeating.is_none_or(|it| number < it.step + it.period) {
@@ -135,7 +134,9 @@ impl Report {
                     steps.push(line.trim_start().to_string());
                 }
             });
-            if let Some(it) = repeating.filter(|_| trace) {
+            let endless = run.outcome == Outcome::TooManySteps && loops.is_empty();
+            loops.extend(repeating.or_else(|| endless.then(|| reference::find_loop(document.table(), maze))?));
+            if let Some(it) = repeating {
                 report.say(format!("and so on for ever, from step {} again", it.step));
             }
             for row in &run.grid {
@@ -159,7 +160,7 @@ impl Report {
                 .map(|run| json!({"outcome": run.outcome, "cause": run.cause, "steps": run.steps, "grid": run.grid}))
                 .collect::<Vec<_>>(),
         );
-        report.set("loop", loops.into_iter().flatten().next());
+        report.set("loop", loops.first());
         report.set("trace", trace.then_some(steps));
         let place = |run: &Run| {
             if run.outcome > Outcome::WrongPath {

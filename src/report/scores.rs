@@ -161,17 +161,10 @@ impl Report {
             row
         };
         if let [Marks { score: Ok(score), .. }] = all {
-            score
-                .subtasks
-                .iter()
-                .zip(1..)
-                .filter(|_| in_detail)
-                .for_each(|(subtask, number)| report.subtask(number, subtask));
-            report.text += &if in_detail {
-                format!("{:28} {:>3}\n", format!("total, with Z* = {}", score.z_star), score.points)
-            } else {
-                String::new()
-            };
+            if in_detail {
+                score.subtasks.iter().zip(1..).for_each(|(subtask, number)| report.subtask(number, subtask));
+                report.text += &format!("{:28} {:>3}\n", format!("total, with Z* = {}", score.z_star), score.points);
+            }
             report.set("points", score.points);
             report.set("z_star", score.z_star);
             report.set("subtasks", subtask_fields(score));

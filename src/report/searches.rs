@@ -238,6 +238,13 @@ impl Report {
                 report.undecided(result.reason.as_ref(), None);
             }
         }
+        if let Some(Discovery { name, z_star, rules, .. }) = &result.partial {
+            report.say(format!(
+                "On the way, {name}.rules earned `partial`, with Z* = {z_star} in {}.",
+                count(*rules, "rule")
+            ));
+            report.set("partial", json!({"name": name, "z_star": z_star, "rules": rules}));
+        }
         if scope.only {
             report.say("Only the given mazes count: nothing else was checked.");
         } else if scope.is_custom() {

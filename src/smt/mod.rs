@@ -6,6 +6,7 @@ mod export;
 mod holes;
 mod set_cover;
 mod solver;
+mod states;
 mod unroll;
 
 pub(crate) use conjunction::Conjunction;
@@ -14,4 +15,5 @@ pub use export::{Query, export};
 pub(crate) use holes::Choices;
 pub(crate) use set_cover::least_cover;
 pub(crate) use solver::{Answer, Literal, Model, Solver};
+pub(crate) use states::Paths;
 pub(crate) use unroll::{Slot, unroll};

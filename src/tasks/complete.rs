@@ -2,7 +2,7 @@
 
 use super::minimize::{Reduction, minimize};
 use crate::control::Control;
-use crate::document::{Document, Format};
+use crate::document::{Document, Format, Source};
 use crate::engine::{Answer, Clock, Request, Synthesis};
 use crate::error::Result;
 use crate::propose::cleanup::Cleanup;
@@ -53,13 +53,7 @@ pub fn complete(
         if let Some(smaller) = search.answer.as_ref().filter(|_| top(&search) < input.table().z_star()) {
             let mut completed = with_cleanup(smaller, request, control)?;
             best.effort += completed.effort;
-            completed.notes = search
-                .notes
-                .iter()
-                .take_while(|note| !note.starts_with("Z* went"))
-                .cloned()
-                .chain(completed.notes)
-                .collect();
+            completed.notes = [search.history(), &completed.notes].concat();
             if let Some(answer) = &completed.answer {
                 gain(answer, "recoloured the search, and added a clean-up")?;
                 best = Synthesis { effort: best.effort, ..completed.clone() };
@@ -67,13 +61,23 @@ pub fn complete(
             }
         }
     }
-    while let Some(start) = starts.pop().filter(|_| top(&best) > enough) {
-        let limits = control.for_share(if starts.is_empty() { 1.0 } else { 0.7 });
-        let reduction = Reduction { enough, format, ..Reduction::default() };
+    let last = starts.len();
+    for (left, start) in starts.into_iter().enumerate().rev() {
+        let table = start.answer.as_ref().unwrap_or(&direct);
+        let unworded = left + 1 == last
+            && matches!(table.source, Source::Entries)
+            && format.is_some_and(|format| format != Format::Tbl);
+        if top(&best) <= enough && !unworded {
+            break;
+        }
+        let (limits, reduction) = (
+            control.for_share(if left == 0 { 1.0 } else { 0.7 }),
+            Reduction { enough, format, unworded, ..Reduction::default() },
+        );
         let keep = &mut |answer: &Document| gain(answer, "shared the clean-up's colours");
-        let shared = minimize(start.answer.as_ref().unwrap_or(&direct), reduction, request, &limits, keep)?;
+        let shared = minimize(table, reduction, request, &limits, keep)?;
         best.effort += shared.effort;
-        if top(&shared) < top(&best) {
+        if top(&shared) < top(&best) + u8::from(unworded) {
             best = Synthesis { effort: best.effort, notes: [&start.notes[..], &shared.notes].concat(), ..shared };
         }
     }

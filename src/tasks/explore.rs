@@ -9,14 +9,18 @@ use crate::engine::{
 use crate::error::{Error, Result};
 use crate::proof::Certificate;
 use crate::propose::bounded::{Depth, Unroller, blank_sketch};
+use crate::propose::exact::{Exact, part};
 use crate::propose::local_search::{Aim, LocalSearch};
 use crate::propose::{genetic::Evolution, refute::refute, sketch::Filler, walk::Walks};
 use crate::rules::{Rule, RuleFile, RuleList, recover};
+use crate::sim::Outcome;
 use crate::verify::{Evidence, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// For this many rounds after each find, a strategy must differ on mazes without forks too.
 const CHOOSY_ROUNDS: usize = 25;
+/// The rounds with Z\* = 1 before the exact search joins in, whose tables have no short rules.
+const ROUNDS_BEFORE_EXACT: usize = 60;
 
 /// A strategy that passed verification.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,7 +44,32 @@ pub struct Discovery {
     pub differences: Vec<String>,
 }
 
+fn prefix(shard: Shard) -> String {
+    if shard.count > 1 { format!("shard-{}-", shard.index) } else { String::new() }
+}
+
 impl Discovery {
+    fn of(found: &Found, name: String, search: &Search) -> Discovery {
+        let (file, method) = match found.document().rule_file() {
+            Some(file) => (file.clone(), found.method),
+            None => {
+                let method =
+                    if found.method == method::EVOLUTION { method::EVOLUTION_OVER_TABLE } else { found.method };
+                (RuleFile::of("strategy", &recover(found.table(), &search.clock.whole)), method)
+            }
+        };
+        Discovery {
+            name,
+            text: file.text(),
+            z_star: file.list().table().z_star(),
+            rules: file.rules.len(),
+            worst_steps: found.verdict().longest.map_or(0, |longest| longest.0),
+            evidence: found.verdict().evidence,
+            method: method.into(),
+            differences: Vec::new(),
+        }
+    }
+
     /// The strategy itself.
     pub fn document(&self) -> Result<Document> {
         RuleFile::parse(&self.name, &self.text).map(Document::of_file)
@@ -55,7 +84,9 @@ pub struct Exploration {
     pub status: Status,
     /// The strategies.
     pub discoveries: Vec<Discovery>,
-    /// With `Impossible`: the proof.
+    /// The first strategy on the way that earns `partial`, where a search looks for that first.
+    pub partial: Option<Discovery>,
+    /// With `Impossible`: the proof. That of a shard may be about its own part of the tables.
     pub certificate: Option<Certificate>,
     /// With `Undecided`: why.
     pub reason: Option<StopReason>,
@@ -72,6 +103,7 @@ struct Explorer<'a> {
     shard: Shard,
     walks: Walks,
     found: Vec<Discovery>,
+    partial: Option<Discovery>,
     keep: &'a mut dyn FnMut(&Discovery) -> Result<()>,
 }
 
@@ -97,6 +129,7 @@ pub fn explore(
         shard,
         walks: Walks::new(&request.scope, &mut control.random(0x3a1c), control),
         found: Vec::new(),
+        partial: None,
         keep,
     };
     for discovery in saved {
@@ -113,8 +146,8 @@ pub fn explore(
             break;
         }
     }
-    let Explorer { search, found, .. } = explorer;
-    let mut result = Exploration { discoveries: found, effort: search.effort(), ..Exploration::default() };
+    let Explorer { search, found, partial, .. } = explorer;
+    let mut result = Exploration { discoveries: found, partial, effort: search.effort(), ..Exploration::default() };
     match ending {
         _ if result.discoveries.len() >= count => result.status = Status::Ok,
         Some(Answer::Impossible(proof)) => {
@@ -150,21 +183,10 @@ fn add(
     keep: &mut dyn FnMut(&Discovery) -> Result<()>,
     search: &mut Search,
 ) -> Result<()> {
-    let (file, method) = match found.document().rule_file() {
-        Some(file) => (file.clone(), found.method),
-        None => (RuleFile::of("strategy", &recover(found.table(), &search.clock.whole)), method::EVOLUTION_OVER_TABLE),
-    };
-    let prefix = if shard.count > 1 { format!("shard-{}-", shard.index) } else { String::new() };
-    let name = format!("{prefix}strategy-{}", all.len() + 1);
+    let name = format!("{}strategy-{}", prefix(shard), all.len() + 1);
     let discovery = Discovery {
         differences: walks.add(&name, found.table(), search.control),
-        name,
-        text: file.text(),
-        z_star: file.list().table().z_star(),
-        rules: file.rules.len(),
-        worst_steps: found.verdict().longest.map_or(0, |longest| longest.0),
-        evidence: found.verdict().evidence,
-        method: method.into(),
+        ..Discovery::of(found, name, search)
     };
     keep(&discovery)?;
     all.push(discovery);
@@ -212,7 +234,7 @@ impl Explorer<'_> {
             self.search.claim = Some(free.claim());
             return self.search.refute(mazes).map(Some);
         }
-        self.invent(&problem, ancestor.unwrap_or_default(), rounds).map(|()| None)
+        self.invent(&problem, ancestor.unwrap_or_default(), rounds)
     }
 
     fn fill(&mut self, sketch: &RuleFile, problem: &Problem) -> Result<Answer> {
@@ -223,7 +245,7 @@ impl Explorer<'_> {
                 sketch.painted()
             )));
         }
-        let Explorer { search, request, count, shard, walks, found, keep } = self;
+        let Explorer { search, request, count, shard, walks, found, keep, .. } = self;
         widening(sketch, problem.top, search, |sketch, search| {
             let mut filler = Filler::new(sketch, problem.top, request.scope.training(120, control), control);
             loop {
@@ -269,7 +291,7 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    fn invent(&mut self, problem: &Problem, ancestor: Vec<Rule>, rounds: usize) -> Result<()> {
+    fn invent(&mut self, problem: &Problem, ancestor: Vec<Rule>, rounds: usize) -> Result<Option<Answer>> {
         let control = self.search.control;
         let top = problem.top;
         let mazes = self.request.scope.training(400, self.search.control);
@@ -280,14 +302,29 @@ impl Explorer<'_> {
             .flat_map(|pace| sketches.iter().map(move |sketch| Depth { sketch: Some(sketch), pace }))
             .collect();
         let mut unroller = Unroller::new(problem, depths, mazes.clone(), control);
-        let mut evolution =
-            Evolution::new(problem, ancestor, mazes, self.request.needs_patience(), self.shard.index as u64, control);
+        let from_nothing = ancestor.is_empty() && problem.given.is_empty();
+        let (patient, phase) = (self.request.needs_patience(), format!("searching with Z* = {top}"));
+        let mut courses = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
+        courses.sort_by_key(crate::model::Maze::bulk);
+        let mut evolution = Evolution::new(problem, ancestor, courses, patient, self.shard.index as u64, control);
+        if patient && from_nothing && top > 1 && self.partial.is_none() && !self.earn_partial(&mut evolution, rounds)? {
+            return Ok(None);
+        }
+        let own_part = (top == 1 && from_nothing).then(|| part(self.shard));
+        let allowed = |view, it| own_part.as_ref().is_some_and(|part| part.allows(view, it));
+        let mut exact = None;
         let mut repeats = 0;
         while self.wants_more() {
-            let proposers: &mut [&mut dyn Proposer] = &mut [&mut unroller, &mut evolution];
-            let Answer::Solved(found) = self.search.solve(&format!("searching with Z* = {top}"), proposers, rounds)?
-            else {
-                break;
+            let waits = own_part.is_some() && exact.is_none() && self.found.is_empty() && rounds > ROUNDS_BEFORE_EXACT;
+            self.search.claim = own_part.as_ref().filter(|_| self.found.is_empty()).map(Problem::claim);
+            let proposers: &mut [&mut dyn Proposer] = &mut [&mut unroller, &mut evolution, &mut exact];
+            let found = match self.search.solve(&phase, proposers, if waits { ROUNDS_BEFORE_EXACT } else { rounds })? {
+                Answer::Solved(found) => found,
+                Answer::Undecided(_) if waits => {
+                    exact = Some(Exact::new(&allowed, mazes.clone(), control));
+                    continue;
+                }
+                ending => return Ok(Some(ending)),
             };
             repeats += 1;
             if self.walks.is_new_table(found.table(), repeats < 3, control) {
@@ -297,6 +334,23 @@ impl Explorer<'_> {
                 self.vary(found.document().rules(control), top, found.verdict(), CHOOSY_ROUNDS)?;
             }
         }
-        Ok(())
+        Ok(None)
+    }
+
+    /// Evolves a strategy that earns `partial`, and hands it to `keep`. Returns whether it did.
+    fn earn_partial(&mut self, evolution: &mut Evolution, rounds: usize) -> Result<bool> {
+        let tolerate = |outcome, evolution: &mut Evolution| {
+            evolution.settle_for_partial(outcome == Outcome::Partial);
+            outcome
+        };
+        self.search.oracle.quota.tolerated = tolerate(Outcome::Partial, evolution);
+        let answer = self.search.solve("searching for `partial`", &mut [evolution], rounds)?;
+        self.search.oracle.quota.tolerated = tolerate(Outcome::Pass, evolution);
+        let Answer::Solved(found) = answer else { return Ok(false) };
+        if found.verdict().partial.is_some() {
+            let discovery = Discovery::of(&found, format!("{}partial", prefix(self.shard)), &self.search);
+            (self.keep)(self.partial.insert(discovery))?;
+        }
+        Ok(true)
     }
 }

@@ -70,16 +70,10 @@ pub fn grade(
     let each = Control { jobs: if paths.len() > 1 { 1 } else { control.jobs }, ..control.clone() };
     let mark = |place: &usize| {
         let path = &paths[*place];
-        let marks = match (!control.stopped()).then(|| Document::load(path, &each))? {
+        let marks = match (!control.stopped()).then(|| Document::load_to_run(path, &each))? {
             Err(Error::Stopped) => return None,
             Err(error) => Marks { path: path.clone(), score: Err(error.to_string()), same_as: None, fingerprint: None },
             Ok(document) => {
-                if document.holes() > 0 {
-                    control.warn(&format!(
-                        "{} has holes, which count as undefined here; `pulisynth fill` chooses them",
-                        path.display()
-                    ));
-                }
                 let fingerprint = document.table().fingerprint();
                 let first = || Arc::new((path.clone(), OnceLock::new()));
                 let shared = judged

@@ -71,7 +71,9 @@ impl Improver<'_> {
     /// Takes `document` if it scores more and loses no subtask, or is the same score better put.
     fn gain(&mut self, document: &Document, score: Score, stage: &str) -> Result<()> {
         let z_star = document.table().z_star();
-        if score.points < self.score.points || !score.lost_since(&self.score).is_empty() {
+        let in_words = |document: &Document| document.rule_file().is_some();
+        let is_plainer = score.points == self.score.points && in_words(&self.best) && !in_words(document);
+        if score.points < self.score.points || is_plainer || !score.lost_since(&self.score).is_empty() {
             return Ok(());
         } else if score.points > self.score.points {
             self.result.stages.push(Stage { stage: stage.into(), points: score.points, z_star });
@@ -93,10 +95,13 @@ impl Improver<'_> {
     /// Adds the notes of a search whose answer is the best table, and its effort in any case.
     fn account(&mut self, result: Synthesis) -> Result<()> {
         self.result.effort += result.effort;
-        if result.answer.is_some_and(|answer| answer.table() == self.best.table()) {
-            self.result.notes.extend(
-                result.notes.into_iter().filter(|note| !note.starts_with("Z* went") && !note.starts_with("No lower")),
-            );
+        if result.answer.as_ref().is_some_and(|answer| answer.table() == self.best.table()) {
+            // With full marks, it does not matter what is known about fewer colours.
+            self.result.notes.extend_from_slice(if self.score.points == 100 {
+                result.history()
+            } else {
+                &result.notes
+            });
             self.result.edits.extend(result.edits);
         }
         self.remember()

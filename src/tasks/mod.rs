@@ -27,6 +27,6 @@ pub use improve::{Improvement, Stage, improve};
 pub use minimize::{Objective, Reduction, minimize};
 pub use repair::repair;
 pub use shards::{Merged, Part, merge, sweep_with};
-pub use shorten::narrow;
+pub use shorten::{narrow, narrow_to};
 pub use synthesize::synthesize;
 pub use test_set::{ClassTests, Kills, TestPlan, test_set};

@@ -5,7 +5,8 @@ use crate::control::{Control, Shard};
 use crate::engine::{Checkpoint, Request, Task};
 use crate::error::{Error, Result};
 use crate::format::{fetch, store};
-use crate::model::Table;
+use crate::model::{Maze, Table};
+use crate::proof::{Certificate, Proof, Sketch, prove};
 use crate::verify::{Scope, Sweep};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,8 @@ pub struct Merged {
     pub whole: Part,
     /// The shards that left no result, or one that is unfinished.
     pub missing: Vec<Shard>,
+    /// If every shard of `explore` proved that its part of the tables fails: the proof for them all.
+    pub certificate: Option<Certificate>,
 }
 
 impl Part {
@@ -117,7 +120,22 @@ pub fn merge(paths: &[PathBuf], control: &Control) -> Result<Merged> {
             )
         }
     }
-    Ok(Merged { whole, missing })
+    let certificate = if missing.is_empty() { joint_proof(&files, control)? } else { None };
+    Ok(Merged { whole, missing, certificate })
+}
+
+/// The proof that no table passes the mazes of the certificates beside `files`, if each has one.
+fn joint_proof(files: &[PathBuf], control: &Control) -> Result<Option<Certificate>> {
+    let paths: Vec<PathBuf> = files.iter().map(|file| file.with_extension("certificate.json")).collect();
+    if !paths.iter().all(|path| path.is_file()) {
+        return Ok(None);
+    }
+    let parts = paths.iter().map(|path| Certificate::load(path)).collect::<Result<Vec<_>>>()?;
+    let mut mazes: Vec<Maze> = parts.iter().flat_map(|part| part.mazes.clone()).collect();
+    mazes.sort_by_key(|maze| (maze.bulk(), *maze));
+    mazes.dedup();
+    let whole = Certificate { sketch: Sketch::Entries(String::new()), mazes, ..parts[0].clone() };
+    Ok(prove(whole, control)?.ok().map(Proof::into_certificate))
 }
 
 /// Advances `sweep`, or the state of it that `checkpoint` holds, and keeps that up to date.

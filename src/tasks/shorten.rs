@@ -8,21 +8,25 @@ use crate::model::{Class, Table, View};
 use crate::propose::distil::{Distiller, plausible};
 use crate::rules::{Change, Palette, recover_on};
 use crate::sim::Outcome;
-use crate::verify::{Oracle, Scope};
+use crate::verify::{Evidence, Oracle, Scope};
 use std::collections::BTreeSet;
 
 /// Rules that answer as `document` does on the views that it was seen to reach in `class`, and on
 /// those like them.
 pub fn narrow(document: &Document, class: Class, control: &Control) -> Document {
+    narrow_to(document, &class.into(), control)
+}
+
+/// The same for a class that is narrowed, or for a family.
+pub fn narrow_to(document: &Document, scope: &Scope, control: &Control) -> Document {
     let table = document.table();
-    let scope = Scope::from(class);
-    let mut oracle = Oracle::new(&scope, control);
+    let mut oracle = Oracle::new(scope, control);
     oracle.quota.tolerated = Outcome::TooManySteps;
     let verdict = oracle.sample(table, control.settings.check_work);
     let mut views: BTreeSet<View> = verdict.reached.into_keys().collect();
     if verdict.evidence.is_none() {
         views.extend(View::all(table.z_star()));
-    } else if crate::mazes::whole_class(class).is_none() {
+    } else if verdict.evidence != Some(Evidence::Proved) {
         views.extend(plausible(views.clone().into_iter()));
     }
     Document::of_rules(&recover_on(table, views.into_iter(), document.palette(), control))

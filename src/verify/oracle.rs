@@ -16,6 +16,9 @@ use std::time::{Duration, Instant};
 /// A check asks a family no more once it has had this many calls or mazes, or taken this long over them.
 const ENOUGH: (usize, u64, Duration) = (4000, 300_000, Duration::from_secs(10));
 
+/// A check has settled if under one view in this many was first read in its last half.
+const SETTLED: usize = 30;
+
 /// A table that survived a whole check, and that the reference simulator confirmed.
 ///
 /// Only [`Oracle::certify`] makes one, and every `ok` of a search is made from one.
@@ -56,7 +59,8 @@ pub fn verify(table: &Table, scope: &Scope, exhaust_time: bool, control: &Contro
     let mut oracle = Oracle::new(scope, control);
     oracle.quota.failures = 4;
     let usual = control.settings.check_work;
-    let mut verdict = oracle.hunt(table, if exhaust_time { usual / 8..u64::MAX } else { usual * 4 / 3..0 }, &|_| false);
+    let mut verdict =
+        oracle.hunt(table, if exhaust_time { usual / 8..u64::MAX } else { usual * 4 / 3..0 }, false, &|_| false);
     verdict.evidence = verdict.evidence.filter(|_| !control.cancelled());
     for maze in &verdict.counterexamples {
         assert_ne!(reference::run(table, maze).outcome, Outcome::Pass, "the simulators disagree on\n{maze}");
@@ -72,12 +76,14 @@ pub struct Oracle<'a> {
     /// How many random mazes in 64 are bred from the slowest so far, towards the step limit.
     pub slow_share: u32,
     checks: u64,
+    /// Whether some check has taken long to find a failure, so that the next may too.
+    wary: bool,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
         let quota = Quota { work: 0, failures: 16, tolerated: scope.tolerated(), steps: STEP_LIMIT };
-        Oracle { scope, control, quota, slow_share: 1, checks: 0 }
+        Oracle { scope, control, quota, slow_share: 1, checks: 0, wary: false }
     }
 
     fn random(&self, job: usize) -> Random {
@@ -87,17 +93,18 @@ impl<'a> Oracle<'a> {
     /// Runs the user's mazes, the small ones, and then `work` steps' worth of random ones.
     /// Ends soon after the first failure.
     pub fn sample(&mut self, table: &Table, work: u64) -> Verdict {
-        self.hunt(table, work..0, &|_| false)
+        self.hunt(table, work..0, false, &|_| false)
     }
 
     /// The whole check. The reference simulator repeats some of `known` and has the last word.
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
-        let mut verdict = self.hunt(table, self.control.settings.check_work..0, suspect);
+        let work = self.control.settings.check_work;
+        let mut verdict = self.hunt(table, if self.wary { work } else { work / 2 }..work, true, suspect);
         for &class in &self.scope.also {
             if verdict.evidence.is_some() {
                 let scope = Scope::from(class);
                 let mut oracle = Oracle { quota: self.quota, checks: self.checks, ..Oracle::new(&scope, self.control) };
-                let more = oracle.hunt(table, self.control.settings.check_work / 2..0, suspect);
+                let more = oracle.hunt(table, work / 2..0, false, suspect);
                 verdict.evidence = more.evidence.and(verdict.evidence);
                 verdict.counterexamples = more.counterexamples;
                 verdict.reached.extend(more.reached);
@@ -113,9 +120,15 @@ impl<'a> Oracle<'a> {
         }
     }
 
-    /// Evidence takes the least of `work`, and the hunt goes on to the most. Views that are
-    /// `suspect` get more mazes.
-    fn hunt(&mut self, table: &Table, work: Range<u64>, suspect: &(dyn Fn(View) -> bool + Sync)) -> Verdict {
+    /// Evidence takes the least of `work`, and the hunt goes on to the most. If it `may_settle`, it
+    /// ends in between once few views are new. Views that are `suspect` get more mazes.
+    fn hunt(
+        &mut self,
+        table: &Table,
+        work: Range<u64>,
+        may_settle: bool,
+        suspect: &(dyn Fn(View) -> bool + Sync),
+    ) -> Verdict {
         self.checks += 1;
         let scope = self.scope;
         let (jobs, bounds) = (self.control.threads(), scope.bounds(scope.class));
@@ -146,6 +159,9 @@ impl<'a> Oracle<'a> {
             for tally in tallies {
                 total.add(tally);
             }
+            // The views that the first thread has read, and how many of them only in the last half of its work.
+            let found = hunters[0].2.reached().map(|(.., found_at)| found_at > total.work / jobs as u64 / 2);
+            found.fold((0, 0), |(views, late), is_late| (views + 1, late + usize::from(is_late)))
         };
         let class = scope.classes().next();
         let fitting = |mazes: &'static [Maze]| match scope.max_size {
@@ -168,14 +184,18 @@ impl<'a> Oracle<'a> {
             && total.work < work.start.max(work.end)
             && !self.control.stopped()
         {
-            hunt(None, slice, &mut total);
-            slice = (slice * 3 / 2).min(200_000_000);
+            let (views, late) = hunt(None, slice, &mut total);
+            slice = (slice * 3 / 2).min(100_000_000);
+            if may_settle && total.work >= work.start && late * SETTLED < views {
+                break;
+            }
         }
+        self.wary |= !total.failures.is_empty() && total.work > self.control.settings.check_work / 20;
         let mut enough = total.work >= work.start;
         if let Some(supply) = scope.supply.as_ref().filter(|_| unlisted) {
             let (mut random, given, began, mut calls) = (self.random(0xfffe), total.mazes, Instant::now(), 0);
             enough = false;
-            while total.failures.is_empty() && (!enough || total.work < work.end) {
+            while total.failures.is_empty() && (!enough || total.work < work.end && !may_settle) {
                 let batch = 2 + (calls / 4).min(30);
                 let Some(mazes) = scope.supplied(batch, &mut random, self.control) else { break };
                 hunt(Some(&mazes), u64::MAX, &mut total);

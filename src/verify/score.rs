@@ -9,6 +9,9 @@ use crate::sim::{Outcome, Runner};
 use serde::Serialize;
 use std::sync::atomic::Ordering::Relaxed;
 
+/// The most mazes of a family that a score is taken on.
+const FAMILY_SAMPLE: usize = 20_000;
+
 /// How a table does in one subtask.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -97,6 +100,8 @@ pub struct Grading {
     pub mazes: Vec<Maze>,
     /// Whether those are all that counts.
     pub only: bool,
+    /// Its [`Scope::max_size`] narrows each class. If it has a family, a sample of that replaces them.
+    pub within: Scope,
 }
 
 /// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
@@ -110,6 +115,13 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
 /// The same, on the mazes that `grading` says.
 pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<Score> {
     let control = &control.metered();
+    let sampled = grading.within.supply.as_ref().filter(|_| !grading.only).map(|_| Grading {
+        mazes: [grading.mazes.clone(), grading.within.training(FAMILY_SAMPLE, control)].concat(),
+        only: true,
+        ..Grading::default()
+    });
+    grading.within.failure().ok()?;
+    let grading = sampled.as_ref().unwrap_or(grading);
     let mut runner = Runner::new(table.z_star(), control);
     let mut outcome = |maze: &Maze| runner.run(maze, |view| table.get(view)).outcome;
     // The runs that did not pass. A maze that is found in one class counts in all that hold it.
@@ -126,14 +138,14 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     {
         // The search of `general` takes in the other classes, so once it is passed they need less.
         let share = if class == Class::General {
-            8
+            16
         } else if fails(&flaws, Class::General) {
             20
         } else {
             100
         };
         let work = control.settings.check_work / if grading.thorough { (share / 20).max(1) } else { share };
-        let scope = Scope { partial: true, ..class.into() };
+        let scope = Scope { partial: true, max_size: grading.within.max_size, ..class.into() };
         let mut oracle = Oracle::new(&scope, control);
         oracle.quota.failures = 1;
         // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.

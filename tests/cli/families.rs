@@ -17,7 +17,13 @@ fn a_size_narrows_the_class() {
     let mazes = desk.run(0, "maze --max-size 3x5 --count 200").out;
     let sizes: std::collections::BTreeSet<&str> = mazes.lines().filter(|line| !line.starts_with(['0', '1'])).collect();
     assert_eq!(Vec::from_iter(sizes), ["2 2", "2 3", "2 4", "2 5", "3 2", "3 3", "3 4", "3 5"]);
-    assert_has(&desk.run(2, "score t.rules --max-size 3x5").err, "takes no --max-size");
+    assert_eq!(desk.json(0, "score t.rules --max-size 2x2")["points"], 100);
+    assert_has(&desk.run(0, "verify t.rules --max-size 2x2 --exhaustive 5x5").out, "up to 2x2.");
+    desk.run(0, "tests t.rules -o tests --max-size 2x4 --class general");
+    assert!(desk.read("tests/general-001.in").starts_with("2 "));
+    desk.write("tests/more.maze", "2 2\n00\n00\n");
+    assert_has(&desk.run(1, "verify t.rules --maze tests --only").err, "skipped, as no .in or .txt file: more.maze\n");
+    assert_has(&desk.run(2, "improve t.rules -o o.rules --max-size 3x5").err, "all five subtasks");
 }
 
 #[test]
@@ -27,6 +33,9 @@ fn only_what_a_generator_prints_counts() {
     desk.write("one.txt", "3 4\n0 0 0 0\n0 1 1 1\n0 0 0 0\n");
     let failed = desk.run(1, r#"verify t.rules --generator "sh -c 'cat one.txt'" --counterexample found.txt"#);
     assert_eq!(desk.read("found.txt"), desk.read("one.txt"), "{}", failed.out);
+    desk.run(0, r#"tests t.rules -o tests --generator "sh -c 'cat one.txt'""#);
+    assert_eq!(desk.read("tests/general-001.in"), desk.read("one.txt"));
+    assert_eq!(desk.json(0, r#"score rotor --generator "sh -c 'cat one.txt'""#)["subtasks"][0]["outcome"], "no-test");
     let family = "--generator 'pulisynth maze --class two-row --count 20000 --seed'";
     let repaired = desk.run(0, &format!("repair t.rules -o o.rules --strategy none {family}"));
     assert_has(&repaired.out, "ok, tested: Z* = 1, and it passes every maze tried in the family `pulisynth maze");

@@ -16,7 +16,6 @@ pub struct Evolution<'a> {
     genome: Genome<'a>,
     control: &'a Control,
     courses: Vec<Course>,
-    patient: bool,
     islands: Vec<Island>,
     /// The island whose list was proposed last, until a counterexample comes.
     standing: Option<usize>,
@@ -36,8 +35,14 @@ impl<'a> Evolution<'a> {
         stream: u64,
         control: &'a Control,
     ) -> Evolution<'a> {
-        let arrows = problem.palette.families.is_empty() && problem.top >= 5 && problem.given.is_empty();
-        let palette = if arrows { Palette::of_arrows(&[[2, 3, 4, 5]]) } else { problem.palette.clone() };
+        let mut palette = problem.palette.clone();
+        // From nothing, the colours above 1 may serve as arrows, or if they are too few, as a cycle.
+        match problem.top {
+            _ if !problem.given.is_empty() || palette != Palette::default() => {}
+            4 => palette.add_cycle("label".into(), vec![2, 3, 4]),
+            5.. => palette.add_arrows("arrow".into(), [2, 3, 4, 5]),
+            _ => {}
+        }
         let vocabulary = Vocabulary::new(&palette, problem.top);
         let most_rules = 14.max(ancestor.len() + 4);
         Evolution {
@@ -49,18 +54,32 @@ impl<'a> Evolution<'a> {
                 ancestor,
                 most_rules,
                 patience: control.settings.stage_generations.map(|most| most << u32::from(patient)),
+                patient,
+                last_stage: 2,
             },
             control,
             courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
-            patient,
             islands: (0..control.threads() as u64)
-                .map(|job| Island::new(problem.top, control.random(0xe0 << 56 | stream << 16 | job), control))
+                .map(|job| {
+                    Island::new(
+                        problem.top,
+                        patient && job % 2 == 1,
+                        control.random(0xe0 << 56 | stream << 16 | job),
+                        control,
+                    )
+                })
                 .collect(),
             standing: None,
             attempt: None,
             proposed: RuleList::default(),
             method: method::EVOLUTION,
         }
+    }
+
+    /// Whether a list that earns `partial` is proposed, from now on. If not, its island goes on from it.
+    pub fn settle_for_partial(&mut self, settle: bool) {
+        self.genome.last_stage = if settle { 1 } else { 2 };
+        self.standing = None;
     }
 
     fn table(&self, rules: &[Rule]) -> Table {
@@ -153,7 +172,7 @@ impl Proposer for Evolution<'_> {
 
     fn learn(&mut self, verdict: &Verdict) {
         self.standing = None;
-        self.courses.extend(verdict.counterexamples.iter().map(|&maze| Course::new(maze, self.patient)));
+        self.courses.extend(verdict.counterexamples.iter().map(|&maze| Course::new(maze, self.genome.patient)));
         self.courses.sort_by_key(|course| course.maze.bulk());
     }
 

@@ -16,6 +16,10 @@ pub struct Genome<'a> {
     pub most_rules: usize,
     /// The generations after which each stage is given up.
     pub patience: [u32; 3],
+    /// Whether runs may be as long as a breadth-first search's.
+    pub patient: bool,
+    /// The stage whose winner is proposed: 1 while `partial` will do, and otherwise 2.
+    pub last_stage: usize,
 }
 
 impl Genome<'_> {

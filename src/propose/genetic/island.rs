@@ -1,12 +1,13 @@
 //! One population of rule lists.
 //!
 //! It works in three stages, each begun from the winner of the last: reach the goal, earn
-//! `partial`, pass. Parents are chosen by lexicase selection on a few mazes, and every few
+//! `partial`, pass. Where a breadth-first search may be needed, every other start also asks the first
+//! stage to meet the cells in order of distance. Parents are chosen by lexicase selection on a few mazes, and every few
 //! generations a maze that the best list fails replaces the one that most lists pass.
 
 use super::genome::Genome;
 use crate::control::{Control, Random};
-use crate::model::View;
+use crate::model::{Instruction, View};
 use crate::propose::fitness::{Course, Errors};
 use crate::rules::Rule;
 use crate::sim::Runner;
@@ -35,10 +36,24 @@ pub struct Island {
     members: Vec<Arc<Member>>,
     pub stage: usize,
     pub generation: u32,
+    /// Whether the first stage asks for the cells in order of distance.
+    orderly: bool,
+}
+
+/// The errors of a run, with the one that the first stage counts first.
+fn staged(
+    course: &Course,
+    orderly: bool,
+    runner: &mut Runner,
+    answer: impl FnMut(View) -> Option<Instruction>,
+) -> Errors {
+    let mut errors = course.errors(runner, answer);
+    errors[0] = errors[if orderly { 4 } else { 0 }];
+    errors
 }
 
 impl Island {
-    pub fn new(top: u8, random: Random, control: &Control) -> Island {
+    pub fn new(top: u8, orderly: bool, random: Random, control: &Control) -> Island {
         Island {
             random,
             runner: Runner::new(top, control),
@@ -46,6 +61,7 @@ impl Island {
             members: Vec::new(),
             stage: 0,
             generation: 0,
+            orderly,
         }
     }
 
@@ -56,6 +72,10 @@ impl Island {
                 .choose_multiple(&mut self.random, COURSES)
                 .cloned()
                 .collect();
+            let demanding: Vec<&Course> =
+                all.iter().filter(|course| genome.patient && course.maze.is_demanding()).collect();
+            let chosen = demanding[..demanding.len() / 2].choose_multiple(&mut self.random, COURSES * 2 / 3);
+            self.courses.iter_mut().zip(chosen).for_each(|(place, &course)| *place = course.clone());
             self.courses.sort_by_key(|course| course.maze.bulk());
         }
         (self.stage, self.generation) = (stage, 0);
@@ -89,7 +109,7 @@ impl Island {
             parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
         self.runner.forget();
         for course in &self.courses {
-            let graded = course.errors(&mut self.runner, |view| {
+            let graded = staged(course, self.orderly, &mut self.runner, |view| {
                 let (rule, answer) = genome.answer(&rules, view);
                 fired |= rule.map_or(0, |rule| 1 << rule.min(127));
                 views.push(view);
@@ -176,8 +196,9 @@ impl Island {
         all: impl IntoIterator<Item = &'a Course>,
     ) -> Option<&'a Course> {
         self.runner.forget();
-        all.into_iter()
-            .find(|course| course.errors(&mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0)
+        all.into_iter().find(|course| {
+            staged(course, self.orderly, &mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0
+        })
     }
 
     fn swap_in(&mut self, course: &Course, genome: &Genome) {
@@ -189,13 +210,15 @@ impl Island {
         self.courses[easiest] = course.clone();
         for member in self.members.iter_mut().map(Arc::make_mut) {
             self.runner.forget();
-            member.errors[easiest] = course.errors(&mut self.runner, |view| genome.answer(&member.rules, view).1);
+            member.errors[easiest] =
+                staged(course, self.orderly, &mut self.runner, |view| genome.answer(&member.rules, view).1);
         }
     }
 
     /// One generation. Returns a list that passes all of `all`, if the best one does.
     pub fn advance(&mut self, genome: &Genome, all: &[Course]) -> Option<Vec<Rule>> {
         if self.members.is_empty() || self.generation >= genome.patience[self.stage] {
+            self.orderly ^= genome.patient;
             self.begin(0, genome.ancestor.clone(), genome, all);
         }
         let (rules, failing) = self.best().map(|(rules, failing)| (rules.to_vec(), failing))?;
@@ -210,7 +233,7 @@ impl Island {
             match self.counterexample(&rules, genome, fresh) {
                 Some(course) => self.swap_in(course, genome),
                 None if failing > 0 => {}
-                None if self.stage == 2 => return Some(rules),
+                None if self.stage >= genome.last_stage => return Some(rules),
                 None => {
                     self.begin(self.stage + 1, rules, genome, all);
                     return None;

@@ -8,7 +8,7 @@ use crate::propose::{bounded::Unroller, genetic::Evolution};
 use crate::sim::{Runner, STEP_LIMIT};
 
 /// Evolution solves `tree` and `monotone` within this many colours, and more only slow it.
-const EVOLVED_TOP: u8 = 3;
+pub const EVOLVED_TOP: u8 = 3;
 
 /// Asks Z3 for a table with Z\* = 1.
 pub fn in_one_colour(descent: &mut Descent) -> Result<()> {
@@ -21,6 +21,26 @@ pub fn in_one_colour(descent: &mut Descent) -> Result<()> {
         descent.adopt(*found, [note.into()])?;
     }
     Ok(())
+}
+
+/// Evolves a table in few colours. The user's own mazes may ask far less than the input can do.
+pub fn evolved(descent: &mut Descent) -> Result<()> {
+    let control = descent.search.control;
+    let problem = Problem { top: EVOLVED_TOP, ..Problem::default() };
+    let mut evolution =
+        Evolution::new(&problem, Vec::new(), descent.request.scope.training(400, control), false, 0, control);
+    let phase = format!("Z* = {EVOLVED_TOP} from nothing");
+    if let Answer::Solved(found) =
+        descent.search.solve(&phase, &mut [&mut evolution], control.settings.rounds_a_colour)?
+    {
+        let note = evolved_note(&found);
+        descent.adopt(*found, [note])?;
+    }
+    Ok(())
+}
+
+fn evolved_note(found: &Found) -> String {
+    format!("Z* = {} by a new table evolved from nothing; it is not the input's strategy.", found.table().z_star())
 }
 
 /// Looks for fewer colours from nothing, if all that is known against `table` is that it passes
@@ -47,7 +67,7 @@ pub fn instead_of_slow(
     };
     let notes = vec![
         "The input is too slow for that maze, and so is every recolouring of its walk.".into(),
-        format!("Z* = {} by a new table evolved from nothing; it is not the input's strategy.", found.table().z_star()),
+        evolved_note(&found),
     ];
     Ok(Some((*found, notes)))
 }

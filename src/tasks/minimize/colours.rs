@@ -1,6 +1,6 @@
 //! The moves that save a colour, in the order in which they are tried.
 
-use super::afresh::in_one_colour;
+use super::afresh::{EVOLVED_TOP, evolved, in_one_colour};
 use super::descent::Descent;
 use super::shorter::distil;
 use crate::control::Control;
@@ -55,12 +55,16 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
             }
             let ruled_out = Split::ALL.into_iter().zip(ancestors[0].tried).filter(|(_, tried)| tried.0 >= top - 1);
             findings.proved = ruled_out.map(|(split, _)| split).next_back();
+            put_in_words(descent)?;
             // The rest may change the walk, and only knows how to pass.
             if descent.request.scope.partial {
                 break;
             }
             if descent.reduction.enough <= 1 && !std::mem::replace(&mut started_over, true) {
                 in_one_colour(descent)?;
+            }
+            if descent.top() > EVOLVED_TOP && descent.request.scope.is_custom() && patience == 1 {
+                evolved(descent)?;
             }
             if descent.top() < top || top > 2 && force(descent, patience, &mut findings)? {
                 continue 'gains;
@@ -71,15 +75,23 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
         }
         break;
     }
-    let gained = descent.top() < descent.input.table.z_star();
-    if gained && descent.reduction.format.is_some_and(|format| format != Format::Tbl) {
-        distil(descent)?;
-    }
-    descent.notes.extend([outcome(descent, was_slow), outlook(descent, findings.proved)]);
+    put_in_words(descent)?;
+    descent.summary = vec![outcome(descent, was_slow), outlook(descent, findings.proved)];
     if let Some((failing, way)) = findings.nearest.filter(|_| descent.top() > 1) {
-        descent.notes.push(format!("The nearest miss, {way}, still failed {:.2}% of its mazes.", 100.0 * failing));
+        descent.summary.push(format!("The nearest miss, {way}, still failed {:.2}% of its mazes.", 100.0 * failing));
     }
     Ok(())
+}
+
+/// Finds short rules for the last gain, if it will be saved as rules or C++. This comes before any slow
+/// search for the next gain, which may take all the time that is left.
+fn put_in_words(descent: &mut Descent) -> Result<()> {
+    let is_new = std::mem::replace(&mut descent.worded, descent.best.table().z_star()) > descent.top();
+    if is_new && descent.reduction.format.is_some_and(|format| format != Format::Tbl) {
+        distil(descent)
+    } else {
+        Ok(())
+    }
 }
 
 /// Z\* and the score, before and after.
@@ -121,6 +133,8 @@ fn recolour(descent: &mut Descent, ancestor: &mut Ancestor, patience: usize) -> 
     for (split, (ruled_out, tried)) in Split::ALL.into_iter().zip(&mut ancestor.tried) {
         if *ruled_out >= top - 1 || *tried >= patience || control.stopped() {
             continue;
+        } else if split != Split::Action {
+            put_in_words(descent)?;
         }
         let mut recolouring = Recolouring::new(
             &ancestor.table,

@@ -33,6 +33,8 @@ pub struct Reduction {
     pub format: Option<Format>,
     /// A Z\* that is low enough, so that no lower one is looked for.
     pub enough: u8,
+    /// Whether the input itself lacks the short rules that the format wants.
+    pub(crate) unworded: bool,
 }
 
 /// Receives each verified gain at once.
@@ -45,6 +47,10 @@ pub struct Descent<'a, 'b> {
     pub reduction: Reduction,
     pub best: Found,
     pub notes: Vec<String>,
+    /// What came of it all, and what is known about going further.
+    pub summary: Vec<String>,
+    /// The Z\* of the last table that short rules were looked for.
+    pub worded: u8,
     pub keep: Keep<'b>,
 }
 

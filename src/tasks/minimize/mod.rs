@@ -77,17 +77,33 @@ fn descend(
                 found
             }
         };
-        let mut descent =
-            Descent { search: &mut search, request, input, reduction, best, notes: std::mem::take(&mut notes), keep };
+        let mut descent = Descent {
+            search: &mut search,
+            request,
+            input,
+            reduction,
+            best,
+            notes: std::mem::take(&mut notes),
+            summary: Vec::new(),
+            worded: input.table().z_star() + u8::from(reduction.unworded),
+            keep,
+        };
         match reduction.objective {
             Objective::Colours => colours::fewer(&mut descent, flaw.is_some())?,
             Objective::Rules => shorter::fewer_rules(&mut descent)?,
             Objective::Steps => shorter::fewer_steps(&mut descent)?,
         }
-        let Descent { best, notes, .. } = descent;
+        let Descent { best, notes, summary, .. } = descent;
         if search.failing(best.table()).is_empty() {
             let reason = search.control.stopped().then(|| search.stop_reason());
-            return Ok(Synthesis { notes, counterexample: flaw, reason, ..best.into() }.after(&search));
+            return Ok(Synthesis {
+                summing_up: summary.len(),
+                notes: [notes, summary].concat(),
+                counterexample: flaw,
+                reason,
+                ..best.into()
+            }
+            .after(&search));
         }
     }
 }

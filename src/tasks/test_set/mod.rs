@@ -9,7 +9,7 @@ use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 use crate::model::{Class, Maze, Table};
 use crate::sim::Outcome;
-use crate::verify::{Scope, Score, score};
+use crate::verify::{Grading, Scope, Score, score_on};
 use serde::Serialize;
 
 /// The tests of a class against mutants, unless a number is given.
@@ -25,6 +25,8 @@ pub struct TestPlan {
     pub mutants: bool,
     /// The most tests in a class.
     pub count: Option<usize>,
+    /// Its [`Scope::max_size`] narrows each class. If it has a family, that is the one class, called `general`.
+    pub within: Scope,
 }
 
 /// The tests of one class.
@@ -55,11 +57,15 @@ pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result
     let tables: Vec<&Table> = tables.iter().copied().filter(|table| seen.insert(table.fingerprint())).collect();
     announce("scoring the tables".into());
     let each = Control { jobs: if tables.len() > 1 { 1 } else { control.jobs }, ..control.clone() };
-    let scores: Option<Vec<Score>> = control.each(&tables, |table| score(table, true, &each)).into_iter().collect();
+    let grading = Grading { thorough: true, within: plan.within.clone(), ..Grading::default() };
+    let scores: Option<Vec<Score>> =
+        control.each(&tables, |table| score_on(table, &grading, &each)).into_iter().collect();
+    plan.within.failure()?;
+    let wanted = plan.class.or(plan.within.supply.as_ref().map(|_| Class::General));
     let scores = scores.ok_or(Error::Stopped)?;
     let known: Vec<Maze> = scores.iter().flat_map(|score| &score.subtasks).filter_map(|subtask| subtask.maze).collect();
     let classes: Vec<Class> =
-        Class::ALL.into_iter().filter(|&class| plan.class.is_none_or(|wanted| wanted == class)).collect();
+        Class::ALL.into_iter().filter(|&class| wanted.is_none_or(|wanted| wanted == class)).collect();
     let right = |class: Class| {
         tables
             .iter()
@@ -73,7 +79,7 @@ pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result
     }
     let tests = |(done, &class): (usize, &Class)| {
         announce(format!("choosing tests for {class}"));
-        let (scope, right) = (Scope::from(class), right(class));
+        let (scope, right) = (Scope { class, ..plan.within.clone() }, right(class));
         let known: Vec<Maze> = known.iter().copied().filter(|maze| class.contains(maze)).collect();
         let cover::Cover { mut mazes, pool, least, missed } =
             cover::cover(&tables, &scope, &known, plan.count.unwrap_or(usize::MAX), control);

@@ -165,7 +165,7 @@ pub fn against_mutants(
         }
     }
 
-    let at_random: Vec<Maze> = chosen.iter().map(|_| scope.draw(&mut random)).collect();
+    let at_random: Vec<Maze> = scope.fresh(control).take(chosen.len()).collect();
     let mut kills = Kills::default();
     for solution in &solutions {
         let (runner, mutants) = (&mut runners[0], solution.mutants(&mut random));

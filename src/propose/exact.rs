@@ -1,0 +1,131 @@
+//! Decides Z\* = 1: finds a table, or a set of mazes that none passes in any number of steps.
+
+use crate::control::{Control, Shard};
+use crate::engine::{Problem, Proposal, Proposer, method};
+use crate::mazes::small;
+use crate::model::{Class, Instruction, Maze, Partial, View};
+use crate::sim::{Runner, reference};
+use crate::smt::{Answer, Paths};
+use crate::verify::Verdict;
+use std::collections::BTreeMap;
+
+/// The queries of one round.
+const QUERIES: usize = 40;
+
+/// The tables in one colour that `shard` is to search. The shards split them by the colours of the
+/// entries that a walk through small mazes reads most.
+pub fn part(shard: Shard) -> Problem {
+    let forward = |view| {
+        Instruction::sensible(view, 1)
+            .find(|it| it.colour == 1 && it.action.side().is_some_and(|side| view.side(side) == 0))
+    };
+    let walk = crate::model::Table::from_fn(1, forward);
+    let mut reads: BTreeMap<View, i32> = BTreeMap::new();
+    for maze in small(Class::Tree) {
+        reference::watch(&walk, maze, |step| *reads.entry(step.view).or_default() -= 1);
+    }
+    let mut views: Vec<View> = reads.keys().copied().collect();
+    views.sort_by_key(|view| reads[view]);
+    let (mut problem, mut place, mut count) = (Problem { top: 1, ..Problem::default() }, shard.index - 1, shard.count);
+    for view in views {
+        if count == 1 {
+            break;
+        }
+        problem.holes.insert(view, Partial { colour: Some(place as u8 % 2), action: None });
+        (count, place) = ((count + 1 - place % 2) / 2, place / 2);
+    }
+    problem
+}
+
+pub struct Exact<'a> {
+    paths: Paths<'a>,
+    control: &'a Control,
+    mazes: Vec<Maze>,
+    runner: Runner,
+    /// Whether the last proposal has met no counterexample.
+    standing: bool,
+}
+
+impl<'a> Exact<'a> {
+    /// Among the tables whose entries are all `allowed`.
+    pub fn new(allowed: &'a dyn Fn(View, Instruction) -> bool, mazes: Vec<Maze>, control: &'a Control) -> Exact<'a> {
+        Exact { paths: Paths::new(allowed, control), control, mazes, runner: Runner::new(1, control), standing: false }
+    }
+}
+
+impl Proposer for Exact<'_> {
+    fn propose(&mut self) -> Proposal {
+        for _ in (0..QUERIES).take_while(|_| !self.standing) {
+            let table = match self.paths.solve(self.control.settings.conflicts[0]) {
+                Ok(table) => table,
+                Err(Answer::Conflict(_)) => return Proposal::Refuted(self.paths.mazes()),
+                Err(_) => return Proposal::Working,
+            };
+            self.runner.forget();
+            let mut fails = |maze: &Maze| !self.runner.run(maze, |view| table.get(view)).passed();
+            // A proof is only as short as its mazes are few, so a new one is taken when the others all pass.
+            let mut failing: Vec<Maze> = self.paths.mazes().into_iter().filter(&mut fails).collect();
+            if failing.is_empty() {
+                failing.extend(self.mazes.iter().copied().find(fails));
+            }
+            if failing.is_empty() {
+                self.standing = true;
+                return Proposal::Table(table);
+            }
+            failing.iter().for_each(|maze| self.paths.rule_out(&table, maze));
+        }
+        if self.standing { Proposal::Exhausted } else { Proposal::Working }
+    }
+
+    fn learn(&mut self, verdict: &Verdict) {
+        self.standing = false;
+        self.mazes.extend(&verdict.counterexamples);
+        self.mazes.sort_by_key(Maze::bulk);
+    }
+
+    fn method(&self) -> &'static str {
+        method::STATES
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Answer, Clock, Request};
+    use crate::model::Action;
+    use crate::verify::Evidence;
+
+    fn decide(problem: &Problem, class: Class) -> Answer {
+        let control = Control { jobs: 1, ..Control::default() };
+        let (request, clock) = (Request { scope: class.into(), ..Request::default() }, Clock::new(&control));
+        let mut search = request.begin("test", None, &clock).unwrap();
+        search.claim = Some(problem.claim());
+        let allowed = |view, it| problem.allows(view, it);
+        search.solve("test", &mut [&mut Exact::new(&allowed, small(class).to_vec(), &control)], 2000).unwrap()
+    }
+
+    #[test]
+    fn the_encoding_agrees_with_what_is_known() {
+        let mut problem = part(Shard::default());
+        for class in [Class::Open, Class::TwoRow] {
+            assert!(
+                matches!(decide(&problem, class), Answer::Solved(found) if found.verdict().evidence == Some(Evidence::Proved))
+            );
+        }
+        // A robot that never erases cannot come back from a dead end.
+        problem.holes = View::all(1).map(|view| (view, Partial { colour: Some(1), action: None })).collect();
+        assert!(matches!(decide(&problem, Class::Monotone), Answer::Impossible(_)));
+    }
+
+    #[test]
+    fn the_shards_share_out_the_tables_exactly() {
+        let parts: Vec<Problem> = (1..=11).map(|index| part(Shard { index, count: 11 })).collect();
+        let views: Vec<View> =
+            parts.iter().max_by_key(|part| part.holes.len()).unwrap().holes.keys().copied().collect();
+        for colours in 0..1u8 << views.len() {
+            let entry = |place: usize| Instruction { colour: colours >> place & 1, action: Action::Stop };
+            let holds = |part: &&Problem| (0..views.len()).all(|place| part.allows(views[place], entry(place)));
+            assert_eq!(parts.iter().filter(holds).count(), 1);
+        }
+    }
+}
