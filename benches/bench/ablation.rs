@@ -42,16 +42,25 @@ fn tasks(bench: &mut Bench) -> Result<Vec<Tasks>> {
             }
         }
     }
+    let mut given = Vec::new();
+    for folder in std::env::var("FAULTY").iter() {
+        let mut files: Vec<_> =
+            std::fs::read_dir(folder)?.flatten().map(|entry| entry.path().display().to_string()).collect();
+        files.sort();
+        given.extend(files.into_iter().map(|file| vec!["repair".into(), file]));
+    }
     Ok(vec![
         ("Planted faults", planted),
         ("Scattered entries", scattered),
         ("Submissions", submissions),
+        ("Given", given),
         ("Sketches", holes),
     ])
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let (tasks, limit) = (tasks(bench)?, setting("LIMIT", 20));
+    let (mut tasks, limit) = (tasks(bench)?, setting("LIMIT", 20));
+    tasks.retain(|kind| !kind.1.is_empty());
     let heading: Vec<String> = tasks.iter().map(|(kind, list)| format!("{kind} ({})", list.len())).collect();
     println!("| Without | {} |\n|---|{}", heading.join(" | "), "---|".repeat(tasks.len()));
     let names = Heuristic::value_variants()
@@ -64,11 +73,15 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         names.filter(|name| wanted.as_ref().is_none_or(|list| list.split(',').any(|one| Some(one) == name.as_deref()))),
     ) {
         let mut cells = Vec::new();
-        for (_, list) in &tasks {
+        for (kind, list) in &tasks {
             let mut times = Vec::new();
-            // Only the solver has a part in filling a sketch.
-            for task in list.iter().filter(|task| task[0] == "repair" || off.as_ref().is_none_or(|off| off == "solver"))
-            {
+            // Only the solver has a part in filling a sketch, and few heuristics have one in mending single entries.
+            let matters = off.as_deref().is_none_or(|off| match *kind {
+                "Sketches" => off == "solver",
+                "Scattered entries" => ["solver", "outliers"].contains(&off),
+                _ => true,
+            });
+            for task in list.iter().filter(|_| matters) {
                 let without = off.iter().flat_map(|off| ["--without", off]);
                 let arguments: Vec<&str> =
                     task.iter().map(String::as_str).chain(["--strategy", "none"]).chain(without).collect();

@@ -9,7 +9,8 @@ use rand::{Rng, seq::IndexedRandom};
 const IN_TABLES: [&str; 3] = ["blind", "miss", "paint"];
 const IN_RULES: [&str; 3] = ["swapped", "dropped", "mistyped"];
 /// Words that are easily written for one another.
-const SLIPS: [&[&str]; 5] = [
+const SLIPS: [&[&str]; 6] = [
+    &["same", "next", "previous"],
     &["some", "none", "many", "one"],
     &["blank", "path", "arrow.in", "arrow.out", "free"],
     &["ahead", "back", "left"],

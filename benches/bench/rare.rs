@@ -4,6 +4,7 @@ use crate::common::{Bench, median, passes, setting};
 use crate::plain::Plain;
 use anyhow::Result;
 use pulisynth::{Action, Class, Control, Instruction, Maze, Outcome, Table, View, read_mazes, run as simulate};
+use pulisynth::{Proposal, Proposer, Request, Verdict, synthesize};
 use rand::{Rng, seq::SliceRandom};
 use std::collections::BTreeMap;
 
@@ -35,19 +36,37 @@ fn planted(bench: &mut Bench, table: &Table, mazes: &[Maze], count: u64) -> Vec<
     faulty.take(count as usize).collect()
 }
 
-/// How many `verify` catches.
+/// Proposes one table.
+struct Once(Option<Table>);
+
+impl Proposer for Once {
+    fn propose(&mut self) -> Proposal {
+        self.0.take().map_or(Proposal::Exhausted, Proposal::Table)
+    }
+
+    fn learn(&mut self, _: &Verdict) {}
+
+    fn method(&self) -> &'static str {
+        "planting"
+    }
+}
+
+/// How many `verify` catches, and the check behind every `ok` of a search.
 pub fn run(bench: &mut Bench) -> Result<()> {
     let mazes = bench.mazes(Class::General, None, SAMPLE)?;
-    println!("| Table | Planted | Caught | Median s | Most s |\n|---|---|---|---|---|");
+    println!("| Table | Planted | Caught | Median s | Most s | By a search's last check |\n|---|---|---|---|---|---|");
     for (name, table) in bench.correct_tables()?.into_iter().filter(|table| table.1.z_star() <= 6) {
-        let (mut caught, mut times) = (0, Vec::new());
+        let (mut caught, mut refused, mut times) = (0, 0, Vec::new());
         for faulty in planted(bench, &table, &mazes, setting("COUNT", 40)) {
             let timed = bench.ours(&["verify", &bench.write_table(&faulty)?], 10.0)?;
             caught += usize::from(timed.code == Some(1));
             times.push(timed.seconds);
+            refused += usize::from(
+                synthesize(&mut [&mut Once(Some(faulty))], &Request::default(), &Control::default())?.answer.is_none(),
+            );
         }
         let most = times.iter().copied().fold(0.0, f64::max);
-        println!("| {name} | {} | {caught} | {:.2} | {most:.1} |", times.len(), median(times.clone()));
+        println!("| {name} | {} | {caught} | {:.2} | {most:.1} | {refused} |", times.len(), median(times.clone()));
     }
     Ok(())
 }
