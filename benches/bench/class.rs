@@ -3,6 +3,7 @@
 use crate::common::{Bench, setting};
 use crate::slips::{KINDS, originals, plant};
 use anyhow::Result;
+use pulisynth::Class;
 use std::time::Instant;
 
 /// `text` with one more entry, which no run reads, so that no two files have equal tables.
@@ -19,7 +20,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         let probes = bench.mazes(*class, None, 500)?;
         slips.extend(plant(bench, &std::fs::read_to_string(path)?, kind, &probes)?.map(|slip| slip.0));
     }
-    let right: Vec<_> = originals.iter().filter(|original| original.1 == pulisynth::Class::General).collect();
+    let right: Vec<_> = originals.iter().filter(|original| original.1 == Class::General).collect();
     for number in 0..count {
         let text = match number {
             _ if number % 3 == 0 => std::fs::read_to_string(&right[number / 3 % right.len()].0)?,
@@ -33,10 +34,15 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
     // The loop would take far longer, so it grades an even sample, on as many mazes as we ran for each.
     let sample: Vec<usize> = (0..count).step_by(setting("EVERY", 10) as usize).collect();
+    let two_rows =
+        bench.ours(&["verify", "rotor", "--class", "two-row"], 60.0)?.json()["mazes"].as_u64().unwrap_or(0) as usize;
     let mut plain = 0.0;
     for &number in &sample {
+        // Most of our mazes are the whole class `two-row`, whose runs are short.
+        let count = rows[number]["mazes"].as_u64().unwrap_or(0) as usize;
+        let short = if rows[number]["subtasks"][1]["outcome"] == "pass" { count.min(two_rows) } else { 0 };
         let mazes =
-            bench.mazes(pulisynth::Class::General, None, rows[number]["mazes"].as_u64().unwrap_or(0) as usize)?;
+            [bench.mazes(Class::TwoRow, None, short)?, bench.mazes(Class::General, None, count - short)?].concat();
         let (mazes, file, program) =
             (bench.write_mazes(&mazes)?, bench.path(&format!("class/{number:03}.cpp")), bench.path("plain"));
         let script = r#"g++ -O2 -std=c++17 -Isrc/source benches/grader.cpp "$1" -o "$2" 2>/dev/null && "$2" < "$3""#;

@@ -122,13 +122,18 @@ impl Journal {
         !new.is_empty()
     }
 
+    /// Whether the search was in `phase` when it was saved.
+    pub fn resumes(&self, phase: &str) -> bool {
+        self.proposers.0 == phase
+    }
+
     /// Tells new proposers the counterexamples so far, and gives them back their saved state.
     pub fn brief(&mut self, phase: &str, proposers: &mut [&mut dyn Proposer]) {
         let known = Verdict::failing(self.counterexamples.clone());
         for proposer in proposers.iter_mut() {
             proposer.learn(&known);
         }
-        if self.proposers.0 == phase {
+        if self.resumes(phase) {
             for (proposer, saved) in proposers.iter_mut().zip(std::mem::take(&mut self.proposers.1)) {
                 proposer.restore(saved);
             }

@@ -86,3 +86,23 @@ impl Course {
         .map(|error| error as u16)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::Control;
+    use crate::rules::RuleFile;
+
+    #[test]
+    fn only_a_breadth_first_search_meets_the_cells_in_order() {
+        let course = Course::new(Maze::new(3, 3, |_, _| true).unwrap(), true);
+        let errors = |rules: &str| {
+            let table = RuleFile::parse("t", rules).unwrap().list().table();
+            course.errors(&mut Runner::new(table.z_star(), &Control::default()), |view| table.get(view))
+        };
+        let stopping = |rules: &str| rules.replace("blank, goal, some is arrow.in ", "goal -> 0, stop\n#");
+        assert!(matches!(errors(&stopping(include_str!("../../specs/rotor.rules"))), [0, 1..=9, _, _, 0]));
+        // It has seen the start and one neighbour when it goes deeper, and eight cells are nearer than the goal.
+        assert!(matches!(errors("first SE is 0 -> 2, go it"), [0, _, _, _, 6]));
+    }
+}

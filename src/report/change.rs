@@ -53,6 +53,12 @@ impl Report {
                 .iter()
                 .for_each(|(name, arrows)| self.say(format!("  ({name}: the colours {arrows:?} point W, S, E and N)")));
         }
+        if ["label", "same", "next", "previous"].iter().any(|word| self.text.contains(&format!(" {word}"))) {
+            palette
+                .cycles
+                .iter()
+                .for_each(|(name, labels)| self.say(format!("  ({name}: the colours {labels:?} count round)")));
+        }
         self.set("rules", change.patches.len());
         self.set("change", listed);
     }

@@ -3,7 +3,7 @@
 //! Rules are grown on a sample, as bit sets, and then checked on every remaining case. Cases that
 //! a rule gets wrong join the sample, so what comes out is exact.
 
-use super::palette::{FREE, Palette, Values, arrow_values, up_to};
+use super::palette::{FREE, Palette, Values, arrow_values, up_to, values_of};
 use super::rule::{Condition, Head, Order, Rule, Scene, Test, Way};
 use super::vocabulary::{Vocabulary, compass_orders};
 use crate::control::{Control, Random};
@@ -128,6 +128,7 @@ impl<'a> Learner<'a> {
             let outside = !*values & self.colours;
             *values = if inside.count_ones() <= outside.count_ones() + 1
                 || self.palette.arrows().any(|arrows| arrow_values(arrows) == inside)
+                || self.palette.cycles.iter().any(|cycle| values_of(&cycle.1) == inside)
             {
                 inside
             } else {

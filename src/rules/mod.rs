@@ -2,6 +2,7 @@
 
 mod arrows;
 mod cube;
+mod cycles;
 mod file;
 mod holes;
 mod learn;

@@ -44,7 +44,7 @@ pub struct Palette {
     /// For each side, the colours that point to it.
     pointing: [Values; 4],
     /// For each colour of a cycle, its [`RELATIONS`].
-    relatives: [[Values; 3]; MAX_COLOUR as usize + 1],
+    relatives: Vec<[Values; 3]>,
 }
 
 impl Palette {
@@ -59,7 +59,11 @@ impl Palette {
 
     /// The same, unless it has only names that [`Palette::of_arrows`] made up.
     pub fn named_only(self) -> Palette {
-        if self == Palette::of_arrows(&self.arrows().collect::<Vec<_>>()) { Palette::default() } else { self }
+        if self.names.is_empty() && self.families == Palette::of_arrows(&self.arrows().collect::<Vec<_>>()).families {
+            Palette::default()
+        } else {
+            self
+        }
     }
 
     pub fn add_arrows(&mut self, name: String, arrows: Arrows) {
@@ -70,6 +74,7 @@ impl Palette {
     }
 
     pub fn add_cycle(&mut self, name: String, labels: Vec<u8>) {
+        self.relatives.resize(MAX_COLOUR as usize + 1, [0; 3]);
         for (place, &label) in labels.iter().enumerate() {
             self.relatives[label as usize] =
                 [0, 1, labels.len() - 1].map(|steps| only(labels[(place + steps) % labels.len()] as i8));

@@ -1,6 +1,7 @@
 //! From tables back to rules: a whole table, or the difference between two.
 
 use super::arrows::find_arrows;
+use super::cycles::find_cycle;
 use super::learn::{Case, Learner, Patch};
 use super::palette::Palette;
 use super::rule::{Rule, RuleList};
@@ -11,9 +12,12 @@ use rustc_hash::FxHashSet;
 /// Past this many rules a table is taken to have no short form, and its entries are listed.
 pub const MOST_RULES: usize = 600;
 
-/// The palette of a table's arrows.
+/// The palette of a table's arrows, and of a cycle among its other colours.
 pub fn palette_of(table: &Table) -> Palette {
-    Palette::of_arrows(&find_arrows(table))
+    let mut palette = Palette::of_arrows(&find_arrows(table));
+    let others: Vec<u8> = (2..=table.z_star()).filter(|&colour| palette.direction(colour as i8).is_none()).collect();
+    find_cycle(table, &others).into_iter().for_each(|cycle| palette.add_cycle("label".into(), cycle.into()));
+    palette
 }
 
 /// Rules that answer as `table` does on every view that a robot can stand on.

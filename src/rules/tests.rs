@@ -96,6 +96,15 @@ fn the_built_in_strategies_are_recovered_exactly_with_their_arrows() {
 }
 
 #[test]
+fn a_cycle_is_recovered_where_there_is_one() {
+    let table = built_in("prune").unwrap().list().table();
+    let list = recover(&table, &Control::default());
+    assert_eq!(list.palette.cycles, [("label".to_string(), vec![2, 3, 4])]);
+    assert!(list.table() == table && list.rules.len() <= 24, "{list}");
+    assert_eq!(palette_of(&built_in("bfs").unwrap().list().table()).cycles, []);
+}
+
+#[test]
 fn tidying_drops_idle_conditions_and_names_exceptions() {
     let text = "not goal, not goal, none is blocked|0|1|3..19 -> 2, stay\nown is 0..2, first SE is free -> 1, go it\n";
     let tidy = RuleFile::parse("t", text).unwrap().list().tidied();

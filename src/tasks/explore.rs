@@ -7,6 +7,7 @@ use crate::engine::{
     Answer, Clock, Effort, Found, Problem, Proposer, Request, Search, Status, StopReason, method, tops,
 };
 use crate::error::{Error, Result};
+use crate::model::Maze;
 use crate::proof::Certificate;
 use crate::propose::bounded::{Depth, Unroller, blank_sketch};
 use crate::propose::exact::{Exact, part};
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 /// For this many rounds after each find, a strategy must differ on mazes without forks too.
 const CHOOSY_ROUNDS: usize = 25;
-/// The rounds with Z\* = 1 before the exact search joins in, whose tables have no short rules.
+/// Where Z\* = 1 is asked for, the rounds before the exact search joins in, whose tables have no short rules.
 const ROUNDS_BEFORE_EXACT: usize = 60;
 
 /// A strategy that passed verification.
@@ -305,9 +306,10 @@ impl Explorer<'_> {
         let from_nothing = ancestor.is_empty() && problem.given.is_empty();
         let (patient, phase) = (self.request.needs_patience(), format!("searching with Z* = {top}"));
         let mut courses = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
-        courses.sort_by_key(crate::model::Maze::bulk);
+        courses.sort_by_key(Maze::bulk);
         let mut evolution = Evolution::new(problem, ancestor, courses, patient, self.shard.index as u64, control);
-        if patient && from_nothing && top > 1 && self.partial.is_none() && !self.earn_partial(&mut evolution, rounds)? {
+        let lacks_partial = self.partial.is_none() && !self.search.journal.resumes(&phase);
+        if patient && from_nothing && top > 1 && lacks_partial && !self.earn_partial(&mut evolution, rounds)? {
             return Ok(None);
         }
         let own_part = (top == 1 && from_nothing).then(|| part(self.shard));
@@ -315,7 +317,7 @@ impl Explorer<'_> {
         let mut exact = None;
         let mut repeats = 0;
         while self.wants_more() {
-            let waits = own_part.is_some() && exact.is_none() && self.found.is_empty() && rounds > ROUNDS_BEFORE_EXACT;
+            let waits = own_part.is_some() && exact.is_none() && self.found.is_empty() && rounds == usize::MAX;
             self.search.claim = own_part.as_ref().filter(|_| self.found.is_empty()).map(Problem::claim);
             let proposers: &mut [&mut dyn Proposer] = &mut [&mut unroller, &mut evolution, &mut exact];
             let found = match self.search.solve(&phase, proposers, if waits { ROUNDS_BEFORE_EXACT } else { rounds })? {

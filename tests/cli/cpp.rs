@@ -23,7 +23,11 @@ fn written_submissions_compile_to_the_same_table() {
     };
     desk.write("noise.tbl", &(0..9000).map(noise).collect::<String>());
     desk.write("odd.rules", "arrows a = 5 3 4 2\nfirst left S is not a.out|wall, it.back is 0..1 -> a.it.left, go it\nat-most-one of WN is a.in -> a.back, go right\n");
-    for table in ["bfs", "odd.rules", "noise.tbl"] {
+    desk.write(
+        "cycle.rules",
+        "cycle c = 3 1 2\nS is not same|0, some is next -> previous, go W\nnone is previous -> next, stay\n",
+    );
+    for table in ["bfs", "prune", "cycle.rules", "odd.rules", "noise.tbl"] {
         let warning = desk.run(0, &format!("convert {table} -o out.cpp")).err;
         assert_eq!(warning.contains("packed"), table == "noise.tbl");
         assert!(desk.entries("out.cpp") == desk.entries(table), "{table}");

@@ -90,3 +90,13 @@ fn merge_names_a_missing_shard_and_refuses_a_stranger() {
     shard("rotor", 2);
     assert_eq!(desk.json(0, "merge parts")["mazes"], desk.json(0, "verify rotor --exhaustive 4x4")["mazes"]);
 }
+
+#[test]
+fn merge_joins_the_proofs_of_the_shards() {
+    let desk = Desk::new();
+    for index in 1..=2 {
+        desk.run(1, &format!("explore -o parts --class open --strategy none --max-colour 0 --shard {index}/2"));
+        assert_eq!(desk.shell("pulisynth merge parts -o all").code, [3, 1][index - 1]);
+    }
+    assert_has(&desk.run(0, "check all/merged.certificate.json").out, "no table with Z* ≤ 0");
+}

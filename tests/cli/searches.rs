@@ -240,3 +240,23 @@ fn explore_finds_strategies_that_walk_differently() {
         assert_eq!(report["solver_queries"] != 0, by_z3);
     }
 }
+
+#[test]
+fn repair_undoes_two_slips_in_one_rule() {
+    let desk = Desk::new();
+    let right = desk.read("specs/rotor.rules");
+    let line = right.lines().find(|line| line.contains("some is path")).unwrap();
+    desk.write("bad.rules", &right.replace(line, &line.replace("is path", "is free").replace("go ahead", "go back")));
+    desk.run(0, "repair bad.rules -o fixed.rules --strategy none");
+    assert_eq!(desk.read("fixed.rules"), right);
+}
+
+#[test]
+fn explore_keeps_a_strategy_that_earns_partial_on_the_way() {
+    let desk = Desk::new();
+    desk.write("m", "3 3\n000\n011\n000\n3 3\n010\n000\n010\n3 3\n000\n000\n110\n3 3\n000\n010\n010\n3 4\n0000\n0110\n0010\n3 4\n0001\n0111\n0000\n");
+    let report = desk.json(0, "explore -o found --strategy none --max-colour 3 --maze m --only -j1");
+    desk.run(0, "verify found/strategy-1.rules --maze m --only");
+    assert_eq!(report["partial"]["name"], "partial");
+    assert_eq!(desk.json(1, "run found/partial.rules m")["outcome"], "partial");
+}

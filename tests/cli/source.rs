@@ -133,3 +133,15 @@ fn explain_says_what_went_wrong_and_on_which_line() {
     );
     desk.run(0, "explain results/open.rules --class open");
 }
+
+#[test]
+fn a_forgotten_condition_is_found_in_a_loop_that_asks_it_many_times() {
+    let desk = Desk::new();
+    let search = "else { int i = 0; while (i < 3 && S[1 + ORDER[i]] != 0) i++;\n\
+        if (i < 3 && S[1 + ORDER[i]] >= 0) set_instruction(S, PATH, MOVES[ORDER[i]]); }\n}\n";
+    let right =
+        RIGHT[..RIGHT.find("else rep").unwrap()].to_string() + search + &RIGHT[RIGHT.find("void program").unwrap()..];
+    desk.write("bad.cpp", &right.replace(" && S[1 + ORDER[i]] != 0", ""));
+    desk.run(0, REPAIR);
+    assert_eq!(desk.read("fixed.cpp"), right);
+}

@@ -209,7 +209,8 @@ fn swaps<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
         let [a, b] = [items[j], items[i]];
         let cost = 3.0 + (i - j) as f32 / 10.0;
         let is_letter = |item: Node| item.kind() == "char_literal";
-        if a.text() == b.text() || is_letter(a) && number(b).is_some() || is_letter(b) && number(a).is_some() {
+        // A colour before an action is the right way round.
+        if a.text() == b.text() || number(a).is_some() && is_letter(b) {
             continue;
         }
         // A template takes a function for a number, and complains only later, far from the call.

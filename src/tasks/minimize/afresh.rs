@@ -26,15 +26,18 @@ pub fn in_one_colour(descent: &mut Descent) -> Result<()> {
 /// Evolves a table in few colours. The user's own mazes may ask far less than the input can do.
 pub fn evolved(descent: &mut Descent) -> Result<()> {
     let control = descent.search.control;
-    let problem = Problem { top: EVOLVED_TOP, ..Problem::default() };
-    let mut evolution =
-        Evolution::new(&problem, Vec::new(), descent.request.scope.training(400, control), false, 0, control);
-    let phase = format!("Z* = {EVOLVED_TOP} from nothing");
-    if let Answer::Solved(found) =
-        descent.search.solve(&phase, &mut [&mut evolution], control.settings.rounds_a_colour)?
-    {
-        let note = evolved_note(&found);
-        descent.adopt(*found, [note])?;
+    // Small mazes are quick and show one thing at a time, and a family's cannot be shrunk.
+    let mut mazes = descent.request.scope.training(3000, control);
+    let mut places = 0..;
+    mazes.retain(|_| places.next().is_some_and(|place: usize| place < 400 || place.is_multiple_of(20)));
+    for top in 2..=EVOLVED_TOP {
+        let problem = Problem { top, ..Problem::default() };
+        let mut evolution = Evolution::new(&problem, Vec::new(), mazes.clone(), false, 0, control);
+        let (phase, rounds) = (format!("Z* = {top} from nothing"), control.settings.rounds_a_colour * top as usize);
+        if let Answer::Solved(found) = descent.search.solve(&phase, &mut [&mut evolution], rounds)? {
+            let note = evolved_note(&found);
+            return descent.adopt(*found, [note]);
+        }
     }
     Ok(())
 }

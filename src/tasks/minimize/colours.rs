@@ -102,7 +102,9 @@ fn outcome(descent: &Descent, was_slow: bool) -> String {
         let counted = Class::ALL.into_iter().filter(|&other| other == class || class == Class::General);
         counted.map(|class| points(class, outcome, z_star)).sum::<u32>()
     };
-    if descent.request.scope.only || descent.request.scope.is_custom() {
+    if before == after && !was_slow && descent.reduction.enough > 1 {
+        return format!("Z* stays at {after}.");
+    } else if descent.request.scope.only || descent.request.scope.is_custom() {
         return format!("Z* went from {before} to {after}.");
     }
     let subtask = if class == Class::General { String::new() } else { format!(" in the subtask {class}") };

@@ -1,7 +1,7 @@
 //! The given table as rules.
 
-use crate::model::{Table, View};
-use crate::rules::{Palette, Rule, RuleList, Tweak};
+use crate::model::{Instruction, Table, View};
+use crate::rules::{Palette, Rule, RuleList, Scene, Tweak, Vocabulary};
 use std::sync::Arc;
 
 /// A longer rule list has too many small changes to try.
@@ -49,6 +49,18 @@ impl Stated {
             Some((None, inserted)) => Tweak::Precede(place, inserted.clone(), rule),
             _ => Tweak::Insert(place, rule),
         }
+    }
+
+    /// The tweaks that make the rule which answers `view` give `it` there, by a new paint and action.
+    pub fn new_heads(&self, view: View, it: Instruction, vocabulary: &Vocabulary, palette: &Palette) -> Vec<Tweak> {
+        let Some((place, old)) = self.current.iter().find(|rule| rule.1.apply(view, palette).is_some()) else {
+            return Vec::new();
+        };
+        let mut scene = Scene::new(view, palette);
+        old.conditions.iter().for_each(|condition| _ = scene.check(condition));
+        let next = self.answering(view, palette).unwrap_or(self.rules.len());
+        let restated = |head| Tweak::restating(*place, next, old, Rule { head: Some(head), ..old.clone() });
+        vocabulary.heads(scene, it).chain(vocabulary.heads(Scene::new(view, palette), it)).map(restated).collect()
     }
 
     /// The rules after one more tweak.

@@ -66,6 +66,10 @@ pub fn insertions(probe: &mut Probe, stated: &Stated) -> Vec<Tweak> {
     let mut known = FxHashSet::default();
     for &view in &probe.target.reads {
         for &(cost, it) in probe.options(view).iter() {
+            // What a forgotten rule should have answered may be a rule of its own among recovered ones.
+            let heads = stated.new_heads(view, it, &probe.vocabulary, probe.context.prior.palette());
+            let recovered = heads.into_iter().filter(|_| probe.context.problem.rules.is_none());
+            insertions.extend(recovered.filter(|tweak| known.insert(tweak.clone())).map(|tweak| (cost, tweak)));
             for stem in stems(probe, view, it) {
                 // A rule for the start or the goal alone is a common one.
                 let corner = view

@@ -1,6 +1,7 @@
 //! The candidate edits of a submission, from the likeliest kind to the least.
 
-use super::conditions::{promise, shortest};
+mod guarding;
+
 use super::judge::{Grade, Judge, answer, touches};
 use crate::control::Control;
 use crate::engine::Suspect;
@@ -10,7 +11,7 @@ use crate::propose::repair::localise::{Suspects, ranked, suspicion};
 use crate::propose::repair::pool::{Edit, Origin, Pool};
 use crate::settings::Heuristic;
 use crate::sim::Runner;
-use crate::source::edits::{Editor, Guard, Role, SourceEdit, Term, guards, slips};
+use crate::source::edits::{Editor, Guard, Role, SourceEdit, guards, slips};
 use crate::source::{Delta, Names, Schemata, Submission, Syntax};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::{BTreeMap, VecDeque};
@@ -24,11 +25,13 @@ const BUILD: usize = 24;
 const DELAYS: [f32; 2] = [1.5, 6.0];
 /// Edits that cost less are tried before any condition is searched for: those behind a switch, and those that take a build.
 const LIKELY: [f32; 2] = [6.6, 3.9];
+/// How many of the most helpful edits have their lines brought forward, and after how many runs.
+const LEADS: usize = 3;
+const RUNS_BEFORE_LEADS: usize = 250;
 /// How many of the best edits are each followed by every other.
 const FIRST_HALVES: usize = 8;
 /// The guards that are built at once, and the most promising of them that get a condition.
 const GUARDS: [usize; 2] = [350, 8];
-const MOST_TERM_EDITS: usize = 1200;
 /// The most entries that the deltas kept for pairing may hold together.
 const MOST_KEPT: usize = 60_000_000;
 
@@ -65,6 +68,8 @@ pub struct SourceEdits<'a> {
     stages: VecDeque<Stage>,
     judge: Judge,
     pub tried: Vec<Tried>,
+    /// How many edits have been run.
+    runs: usize,
     /// The hashes of the deltas so far. Of two edits that do the same, the likelier is kept.
     seen: FxHashSet<u64>,
     /// For the code in each range that was probed: its suspicion, and whether every failing run depends on it.
@@ -102,6 +107,7 @@ impl<'a> SourceEdits<'a> {
             stages,
             judge,
             tried,
+            runs: 0,
             seen,
             spectrum,
             synthesised,
@@ -174,6 +180,7 @@ impl<'a> SourceEdits<'a> {
 
     /// Runs `edits`, and keeps those that do something new.
     fn run(&mut self, edits: Vec<SourceEdit>, pool: &Pool) {
+        self.runs += edits.len();
         let deltas = self.run_with(&self.schemata, &edits, self.submission.recording.violations);
         self.keep(edits, deltas, pool);
     }
@@ -220,6 +227,29 @@ impl<'a> SourceEdits<'a> {
         best
     }
 
+    /// Brings forward every edit of the lines on which some edit has helped most. That waits until the
+    /// likeliest slips have been run, since an odd edit of a good line may pass too.
+    fn follow_leads(&mut self) {
+        let code = &self.submission.code;
+        let helping = self.best().into_iter().map(|index| &self.tried[index]).filter(|tried| tried.grade.mended > 0.0);
+        let line = |tried: &Tried| code.lines_around(tried.edit.offset()..tried.edit.offset());
+        let lines: Vec<_> = helping.take(LEADS).map(line).collect();
+        let is_lead = |edit: &SourceEdit| {
+            lines.iter().any(|line| line.contains(&edit.offset())) && self.schemata.needs_build(edit) == Some(false)
+        };
+        let mut leads = VecDeque::new();
+        for stage in self.stages.iter_mut().filter(|_| self.runs >= RUNS_BEFORE_LEADS) {
+            if let Stage::Run(waiting) = stage {
+                let (ahead, rest): (VecDeque<_>, _) = std::mem::take(waiting).into_iter().partition(is_lead);
+                leads.extend(ahead);
+                *waiting = rest;
+            }
+        }
+        if !leads.is_empty() {
+            self.stages.push_front(Stage::Run(leads));
+        }
+    }
+
     /// Edits in different places mostly add up, so pairs are tried on the simulator alone.
     fn pairs(&self, pool: &Pool) -> Vec<[usize; 2]> {
         let (base, indices) = (&pool.base, (0..self.tried.len()).collect::<Vec<usize>>());
@@ -248,69 +278,6 @@ impl<'a> SourceEdits<'a> {
 
     fn cost(&self, indices: &[usize]) -> f32 {
         indices.iter().map(|&index| self.tried[index].edit.cost).sum()
-    }
-
-    /// Edits with a condition that Z3 chose, for the most promising of the guards from `from` on.
-    fn conditions(&self, from: usize, pool: &Pool) -> Vec<SourceEdit> {
-        let guards: Vec<&Guard> = self.guards.iter().skip(from).take(GUARDS[0]).collect();
-        let runnable = |edits: Vec<SourceEdit>| {
-            let schemata = Schemata::build(self.submission, &edits, self.control);
-            self.control.each(&edits, |edit| {
-                (schemata.needs_build(edit) == Some(false)).then(|| schemata.run(edit, u32::MAX / 2, self.control))?
-            })
-        };
-        let deltas = runnable(guards.iter().map(|guard| guard.edit(&self.editor, &[Term::always()])).collect());
-        let mut seen = FxHashSet::default();
-        let always = guards.into_iter().zip(&deltas).filter_map(|(guard, delta)| Some((guard, delta.as_ref()?)));
-        let always: Vec<(&Guard, &Delta)> =
-            always.filter(|(_, delta)| delta.z_star <= self.top && seen.insert(*delta)).collect();
-        let mut runners = Runner::each(self.top, self.control);
-        let promises =
-            Control::map(&mut runners, &always, |runner, (_, delta)| promise(&self.judge, &pool.base, delta, runner));
-        let mut promising: Vec<_> =
-            always.into_iter().zip(promises).filter(|guard| 3 * guard.1 > self.judge.failing.len().min(12)).collect();
-        promising.sort_by_key(|guard| std::cmp::Reverse(guard.1));
-        promising.truncate(GUARDS[1]);
-
-        let terms: Vec<Vec<Term>> =
-            promising.iter().map(|((guard, _), _)| guard.terms(&self.editor, self.syntax)).collect();
-        let each_term = promising
-            .iter()
-            .zip(&terms)
-            .flat_map(|(((guard, _), _), terms)| terms.chunks(1).map(|term| guard.edit(&self.editor, term)));
-        let mut singles = runnable(each_term.collect()).into_iter();
-        let mut edits = Vec::new();
-        for (((guard, all), _), terms) in promising.into_iter().zip(terms) {
-            let (terms, deltas): (Vec<Term>, Vec<Delta>) =
-                terms.into_iter().zip(singles.by_ref()).filter_map(|(term, delta)| Some((term, delta?))).unzip();
-            let Some(chosen) = shortest(
-                &self.judge,
-                &pool.base,
-                all,
-                &deltas.iter().collect::<Vec<_>>(),
-                &mut runners[0],
-                self.control,
-            ) else {
-                continue;
-            };
-            let term = |index: usize| terms.get(index).cloned().unwrap_or_else(|| terms[index - terms.len()].negated());
-            edits.extend(
-                (!chosen.is_empty())
-                    .then(|| guard.edit(&self.editor, &chosen.into_iter().map(term).collect::<Vec<_>>())),
-            );
-        }
-        edits
-    }
-
-    fn run_terms(&mut self, pool: &Pool) {
-        let guards = self.guards.iter().filter(|guard| guard.may_repeat());
-        let terms = guards.map(|guard| (guard, guard.terms(&self.editor, self.syntax))).collect::<Vec<_>>();
-        // The likeliest terms of every guard come first.
-        let ranks = (0..terms.iter().map(|guard| guard.1.len()).max().unwrap_or(0))
-            .flat_map(|rank| terms.iter().filter_map(move |(guard, terms)| Some((guard, terms.get(rank)?))));
-        let both = ranks
-            .flat_map(|(guard, term)| [term.clone(), term.negated()].map(|term| guard.edit(&self.editor, &[term])));
-        self.run_apart(both.take(MOST_TERM_EDITS).collect(), pool);
     }
 
     /// Builds `edits` by themselves, and runs them until one passes.
@@ -385,6 +352,7 @@ impl Candidates for SourceEdits<'_> {
                 if !waiting.is_empty() {
                     self.stages.push_front(Stage::Run(waiting));
                 }
+                self.follow_leads();
             }
             Some(Stage::Pairs) => {
                 sets.extend(self.pairs(pool).into_iter().map(Vec::from));
