@@ -35,6 +35,8 @@ pub enum Heuristic {
     Variants,
     /// Edits of C++ share one build; without it, each is compiled by itself
     Schemata,
+    /// Starts of evolution set themselves limits: no compass, cells in order, a 1 that stays
+    Regimes,
 }
 
 /// How the searches spend their effort.
@@ -99,7 +101,8 @@ pub struct Settings {
     pub most_unrolled_cells: usize,
     /// The generations of one round of evolution. 40.
     pub generations: u32,
-    /// The generations after which evolution gives up reaching the goal, `partial` and `pass`. 160, 240, 800.
+    /// The generations without progress after which evolution gives up reaching the goal, `partial` and
+    /// `pass`. 120, 120 and 200, since most winners come early.
     pub stage_generations: [u32; 3],
     /// The work of one thread in one round of local search. 40 million.
     pub local_search_work: u64,
@@ -134,7 +137,7 @@ impl Default for Settings {
             conflicts: [50_000, 8_000, 25_000],
             most_unrolled_cells: 32,
             generations: 40,
-            stage_generations: [160, 240, 800],
+            stage_generations: [120, 120, 200],
             local_search_work: 40_000_000,
         }
     }

@@ -63,9 +63,10 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     tasks.retain(|kind| !kind.1.is_empty());
     let heading: Vec<String> = tasks.iter().map(|(kind, list)| format!("{kind} ({})", list.len())).collect();
     println!("| Without | {} |\n|---|{}", heading.join(" | "), "---|".repeat(tasks.len()));
+    // `slips` and `discovery` measure the other two.
     let names = Heuristic::value_variants()
         .iter()
-        .filter(|&&heuristic| heuristic != Heuristic::Schemata)
+        .filter(|&&heuristic| ![Heuristic::Schemata, Heuristic::Regimes].contains(&heuristic))
         .filter_map(ValueEnum::to_possible_value)
         .map(|name| Some(name.get_name().to_string()));
     let wanted = std::env::var("WITHOUT").ok();

@@ -3,6 +3,7 @@
 mod ablation;
 mod class;
 mod common;
+mod discovery;
 mod faults;
 mod peers;
 mod plain;
@@ -15,7 +16,7 @@ mod slips;
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 13] = [
+    let all: [(&str, common::Run); 14] = [
         ("simulator", simulator::run),
         ("rare", rare::run),
         ("mutants", rare::mutants),
@@ -27,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         ("sketches", sketches::run),
         ("slips", slips::run),
         ("ablation", ablation::run),
+        ("discovery", discovery::run),
         ("peers", peers::run),
         ("scaling", scaling::run),
     ];

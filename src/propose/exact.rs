@@ -5,7 +5,7 @@ use crate::engine::{Problem, Proposal, Proposer, method};
 use crate::mazes::small;
 use crate::model::{Class, Instruction, Maze, Partial, View};
 use crate::sim::{Runner, reference};
-use crate::smt::{Answer, Paths};
+use crate::smt::states::{Finding, Paths};
 use crate::verify::Verdict;
 use std::collections::BTreeMap;
 
@@ -57,22 +57,18 @@ impl Proposer for Exact<'_> {
     fn propose(&mut self) -> Proposal {
         for _ in (0..QUERIES).take_while(|_| !self.standing) {
             let table = match self.paths.solve(self.control.settings.conflicts[0]) {
-                Ok(table) => table,
-                Err(Answer::Conflict(_)) => return Proposal::Refuted(self.paths.mazes()),
-                Err(_) => return Proposal::Working,
+                Finding::Table(table) => table,
+                Finding::Refuted => return Proposal::Refuted(self.paths.mazes.clone()),
+                Finding::Open => continue,
             };
             self.runner.forget();
-            let mut fails = |maze: &Maze| !self.runner.run(maze, |view| table.get(view)).passed();
-            // A proof is only as short as its mazes are few, so a new one is taken when the others all pass.
-            let mut failing: Vec<Maze> = self.paths.mazes().into_iter().filter(&mut fails).collect();
-            if failing.is_empty() {
-                failing.extend(self.mazes.iter().copied().find(fails));
+            match self.mazes.iter().find(|maze| !self.runner.run(maze, |view| table.get(view)).passed()) {
+                Some(&maze) => self.paths.add(maze),
+                None => {
+                    self.standing = true;
+                    return Proposal::Table(table);
+                }
             }
-            if failing.is_empty() {
-                self.standing = true;
-                return Proposal::Table(table);
-            }
-            failing.iter().for_each(|maze| self.paths.rule_out(&table, maze));
         }
         if self.standing { Proposal::Exhausted } else { Proposal::Working }
     }

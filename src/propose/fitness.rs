@@ -51,6 +51,22 @@ impl Course {
         Course { limit: STEP_LIMIT, ..self }
     }
 
+    /// The cells up to the goal that are not met in order. The run is cut short as soon as that is known.
+    pub fn late(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> u16 {
+        let (mut visited, mut in_order, mut arrived) = ([false; 256], 0, false);
+        let (goal, wanted) = (self.maze.goal(), self.nearer[self.maze.distance()]);
+        runner.walk_while(&self.maze, self.limit, answer, |cell| {
+            if std::mem::replace(&mut visited[cell as usize], true) {
+                return true;
+            }
+            let orderly = in_order >= self.nearer[self.depths[cell as usize] as usize].min(wanted);
+            in_order += u8::from(orderly);
+            arrived = orderly && cell as usize == goal;
+            orderly && !arrived
+        });
+        u16::from(wanted.saturating_sub(in_order)) + u16::from(!arrived)
+    }
+
     pub fn errors(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> Errors {
         let (mut nearest, mut revisited) = (u8::MAX, [0u64; 4]);
         let (mut visited, mut in_order, mut orderly) = ([false; 256], 0, true);

@@ -6,6 +6,7 @@ mod cycles;
 mod file;
 mod holes;
 mod learn;
+mod mutate;
 mod palette;
 mod parse;
 mod piece;

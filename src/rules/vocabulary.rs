@@ -10,6 +10,11 @@ pub fn compass_orders() -> impl Iterator<Item = Order> {
     digits.filter(|sides| sides.iter().fold(0, |seen, side| seen | 1 << side) == 15).map(|sides| sides.map(Way::Fixed))
 }
 
+/// The orders that go round from `it`, either way, and end beside it or on it.
+pub fn turning_orders() -> [Order; 4] {
+    [[1, 2, 3, 3], [3, 2, 1, 1], [1, 2, 3, 0], [3, 2, 1, 0]].map(|turns| turns.map(Way::It))
+}
+
 /// The building blocks for one palette and one highest colour.
 #[derive(Clone)]
 pub struct Vocabulary {
@@ -22,6 +27,10 @@ pub struct Vocabulary {
     pub orders: Vec<Order>,
     pub paints: Vec<Paint>,
     pub acts: Vec<Act>,
+    /// Whether rules may tell the directions of the compass apart, other than to break a tie.
+    pub compass: bool,
+    /// Whether a new rule may look round from the side that its `first` found.
+    pub turning: bool,
 }
 
 impl Vocabulary {
@@ -57,7 +66,33 @@ impl Vocabulary {
             acts: [Act::Stay, Act::Stop].into_iter().chain(ways.iter().map(|&way| Act::Go(way))).collect(),
             ways,
             orders,
+            compass: true,
+            turning: false,
         }
+    }
+
+    /// Only the words that mean the same whichever way the robot faces. They make far fewer rules.
+    pub fn isotropic(palette: &Palette, top: u8) -> Vocabulary {
+        let is_arrow = |values| palette.arrows().flatten().any(|colour| only(colour as i8) == values);
+        let is_straight = |way: &Way| matches!(way, Way::It(0 | 2) | Way::Own(0));
+        // Without a colour to spare, the order of a cell's neighbours is all that a robot can go by.
+        let mut words = Vocabulary { compass: false, turning: top <= 2, ..Vocabulary::new(palette, top) };
+        words.tests.retain(|test| !is_arrow(test.values) && test.values & !FREE == 0);
+        words.owns.retain(|&values| !is_arrow(values));
+        words.ways.retain(is_straight);
+        words.orders.retain(|order| *order == WSEN || matches!(order[0], Way::Own(_)));
+        words.paints.retain(|&paint| match paint {
+            Paint::Colour(colour) => !is_arrow(only(colour as i8)),
+            Paint::Arrow(_, way) => matches!(way, Way::It(0 | 2)),
+            _ => true,
+        });
+        words.acts.retain(|act| !matches!(act, Act::Go(way) if !is_straight(way)));
+        words
+    }
+
+    /// The sets of sides that may be counted: all, S and E, and W and N.
+    pub fn counted_sides(&self) -> &'static [u8] {
+        &[0b1111, 0b0110, 0b1001][..if self.compass { 3 } else { 1 }]
     }
 
     /// What a `first` might look for: a test that only free cells pass, or an arrow or a blank.

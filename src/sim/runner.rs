@@ -75,8 +75,22 @@ impl Runner {
         &mut self,
         maze: &Maze,
         limit: u32,
-        mut answer: impl FnMut(View) -> Option<Instruction>,
+        answer: impl FnMut(View) -> Option<Instruction>,
         mut visit: impl FnMut(u8),
+    ) -> Ending {
+        self.walk_while(maze, limit, answer, |cell| {
+            visit(cell);
+            true
+        })
+    }
+
+    /// The same, but the run ends as if out of steps once `visit` returns false.
+    pub fn walk_while(
+        &mut self,
+        maze: &Maze,
+        limit: u32,
+        mut answer: impl FnMut(View) -> Option<Instruction>,
+        mut visit: impl FnMut(u8) -> bool,
     ) -> Ending {
         let ending = by_radix!(self.space, self.steps(maze, limit, &mut answer, &mut visit));
         self.work += u64::from(ending.steps) + 30;
@@ -93,7 +107,7 @@ impl Runner {
         maze: &Maze,
         limit: u32,
         answer: &mut impl FnMut(View) -> Option<Instruction>,
-        visit: &mut impl FnMut(u8),
+        visit: &mut impl FnMut(u8) -> bool,
     ) -> Ending {
         self.board = Board::new(maze);
         self.finder.reset();
@@ -104,7 +118,9 @@ impl Runner {
         loop {
             for _ in 0..(limit - (state >> 8)).min(12) {
                 let cell = state as u8;
-                visit(cell);
+                if !visit(cell) {
+                    return Ending { outcome: Outcome::TooManySteps, steps: state >> 8 };
+                }
                 let slot = &mut memo[board.index::<R>(cell)];
                 let mut known = *slot ^ stamp;
                 if known >= STAMP_UNIT {

@@ -6,7 +6,7 @@ mod export;
 mod holes;
 mod set_cover;
 mod solver;
-mod states;
+pub(crate) mod states;
 mod unroll;
 
 pub(crate) use conjunction::Conjunction;
@@ -15,5 +15,4 @@ pub use export::{Query, export};
 pub(crate) use holes::Choices;
 pub(crate) use set_cover::least_cover;
 pub(crate) use solver::{Answer, Literal, Model, Solver};
-pub(crate) use states::Paths;
 pub(crate) use unroll::{Slot, unroll};

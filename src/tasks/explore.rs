@@ -141,7 +141,9 @@ pub fn explore(
     let known = request.max_colour.or(request.strategy.as_ref().map(Document::mentioned));
     let mut ending = None;
     for top in tops(known, &clock.proposing) {
-        let rounds = if known.is_some() { usize::MAX } else { control.settings.rounds_a_colour / 2 * top as usize };
+        // Where a breadth-first search is needed, none has ever been evolved in fewer colours than arrows take.
+        let haste = if request.needs_patience() && top < 5 { 20 } else { 2 };
+        let rounds = if known.is_some() { usize::MAX } else { control.settings.rounds_a_colour / haste * top as usize };
         ending = explorer.at(top, rounds)?.filter(|_| known.is_some());
         if explorer.found.len() >= count {
             break;

@@ -2,15 +2,22 @@
 
 use super::genome::Genome;
 use super::island::Island;
+use super::regime::{Outlook, Regime};
 use crate::control::{Control, Random};
 use crate::document::Document;
 use crate::engine::{Problem, Proposal, Proposer, method};
-use crate::model::{Maze, Table, View};
+use crate::model::{Class, Maze, Table, View};
 use crate::propose::{fitness::Course, sketch::Filler};
 use crate::rules::{Palette, Rule, RuleFile, RuleList, Vocabulary};
+use crate::settings::Heuristic;
 use crate::verify::Verdict;
 use rand::Rng;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// An island in a checkpoint: its stage, generation, seed, best list and place in the rota.
+#[derive(Serialize, Deserialize)]
+struct Saved(usize, u32, u64, String, #[serde(default)] usize);
 
 pub struct Evolution<'a> {
     genome: Genome<'a>,
@@ -43,17 +50,31 @@ impl<'a> Evolution<'a> {
             5.. => palette.add_arrows("arrow".into(), [2, 3, 4, 5]),
             _ => {}
         }
-        let vocabulary = Vocabulary::new(&palette, problem.top);
+        let unconstrained = problem.given.is_empty() && problem.holes.is_empty();
+        let rota = if control.settings.uses(Heuristic::Regimes) {
+            Regime::rota(Outlook {
+                from_nothing: unconstrained && ancestor.is_empty(),
+                patient,
+                arrows: problem.top >= 5,
+                monotone: mazes.iter().all(|maze| Class::Monotone.contains(maze)),
+            })
+        } else {
+            vec![Regime::default()]
+        };
+        // A colour above the arrows only adds to the dead ends of an isotropic start.
+        let vocabularies =
+            [Vocabulary::new(&palette, problem.top), Vocabulary::isotropic(&palette, problem.top.min(5))];
         let most_rules = 14.max(ancestor.len() + 4);
         Evolution {
             genome: Genome {
                 problem,
-                unconstrained: problem.given.is_empty() && problem.holes.is_empty(),
+                unconstrained,
                 palette,
-                vocabulary,
+                vocabularies,
+                rota,
                 ancestor,
                 most_rules,
-                patience: control.settings.stage_generations.map(|most| most << u32::from(patient)),
+                patience: control.settings.stage_generations,
                 patient,
                 last_stage: 2,
             },
@@ -61,12 +82,7 @@ impl<'a> Evolution<'a> {
             courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
             islands: (0..control.threads() as u64)
                 .map(|job| {
-                    Island::new(
-                        problem.top,
-                        patient && job % 2 == 1,
-                        control.random(0xe0 << 56 | stream << 16 | job),
-                        control,
-                    )
+                    Island::new(problem.top, job as usize, control.random(0xe0 << 56 | stream << 16 | job), control)
                 })
                 .collect(),
             standing: None,
@@ -189,23 +205,16 @@ impl Proposer for Evolution<'_> {
     }
 
     fn save(&self) -> Value {
-        let seed = |island: &Island| island.random.clone().random::<u64>();
-        self.islands
-            .iter()
-            .map(|island| {
-                json!([
-                    island.stage,
-                    island.generation,
-                    seed(island),
-                    self.genome.list(island.best().map_or(&[], |best| best.0)).to_string()
-                ])
-            })
-            .collect()
+        let saved = |island: &Island| {
+            let best = self.genome.list(island.best().map_or(&[], |best| best.0));
+            Saved(island.stage, island.generation, island.random.clone().random(), best.to_string(), island.turn)
+        };
+        serde_json::json!(self.islands.iter().map(saved).collect::<Vec<_>>())
     }
 
     fn restore(&mut self, saved: Value) {
-        let saved: Vec<(usize, u32, u64, String)> = serde_json::from_value(saved).unwrap_or_default();
-        for (island, (stage, generation, seed, text)) in self.islands.iter_mut().zip(saved) {
+        let saved: Vec<Saved> = serde_json::from_value(saved).unwrap_or_default();
+        for (island, Saved(stage, generation, seed, text, turn)) in self.islands.iter_mut().zip(saved) {
             let Some(mut list) = RuleFile::parse("checkpoint", &text)
                 .ok()
                 .map(|file| file.list())
@@ -214,7 +223,7 @@ impl Proposer for Evolution<'_> {
                 continue;
             };
             list.rules.pop();
-            island.random = self.control.random(seed);
+            (island.random, island.turn) = (self.control.random(seed), turn);
             island.begin(stage.min(2), list.rules, &self.genome, &self.courses);
             island.generation = generation;
         }

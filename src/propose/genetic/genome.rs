@@ -1,5 +1,6 @@
 //! How a rule list becomes a table.
 
+use super::regime::Regime;
 use crate::engine::Problem;
 use crate::model::{Action, Instruction, View};
 use crate::rules::{Act, Paint, Palette, Rule, RuleList, Vocabulary, first_match};
@@ -10,11 +11,13 @@ pub struct Genome<'a> {
     /// Whether the problem gives no entries and no holes.
     pub unconstrained: bool,
     pub palette: Palette,
-    pub vocabulary: Vocabulary,
+    /// All the words, and the isotropic ones.
+    pub vocabularies: [Vocabulary; 2],
+    pub rota: Vec<Regime>,
     /// Where each fresh start begins.
     pub ancestor: Vec<Rule>,
     pub most_rules: usize,
-    /// The generations after which each stage is given up.
+    /// The generations without progress after which each stage is given up.
     pub patience: [u32; 3],
     /// Whether runs may be as long as a breadth-first search's.
     pub patient: bool,

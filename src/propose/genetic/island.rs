@@ -1,13 +1,14 @@
 //! One population of rule lists.
 //!
 //! It works in three stages, each begun from the winner of the last: reach the goal, earn
-//! `partial`, pass. Where a breadth-first search may be needed, every other start also asks the first
-//! stage to meet the cells in order of distance. Parents are chosen by lexicase selection on a few mazes, and every few
-//! generations a maze that the best list fails replaces the one that most lists pass.
+//! `partial`, pass. Parents are chosen by lexicase selection on a few mazes, and every few
+//! generations a maze that the best list fails replaces the one that most lists pass. When a stage
+//! makes no more progress, the island starts again under the next regime.
 
 use super::genome::Genome;
+use super::regime::Regime;
 use crate::control::{Control, Random};
-use crate::model::{Instruction, View};
+use crate::model::View;
 use crate::propose::fitness::{Course, Errors};
 use crate::rules::Rule;
 use crate::sim::Runner;
@@ -18,6 +19,10 @@ use std::sync::Arc;
 
 const POPULATION: usize = 100;
 const COURSES: usize = 24;
+/// The most rules for meeting the cells in order. With more, lists learn a few layers by heart.
+const ORDERLY_RULES: usize = 5;
+/// The generations between two measures of progress.
+const REVIEW: u32 = 20;
 /// How many of a run's errors count in each stage, and how many must be 0 to end it.
 const COUNTED: [usize; 3] = [1, 2, 4];
 
@@ -36,24 +41,15 @@ pub struct Island {
     members: Vec<Arc<Member>>,
     pub stage: usize,
     pub generation: u32,
-    /// Whether the first stage asks for the cells in order of distance.
-    orderly: bool,
-}
-
-/// The errors of a run, with the one that the first stage counts first.
-fn staged(
-    course: &Course,
-    orderly: bool,
-    runner: &mut Runner,
-    answer: impl FnMut(View) -> Option<Instruction>,
-) -> Errors {
-    let mut errors = course.errors(runner, answer);
-    errors[0] = errors[if orderly { 4 } else { 0 }];
-    errors
+    /// The place of this start in the rota.
+    pub turn: usize,
+    regime: Regime,
+    /// The fewest of all the mazes that the best list has failed in this stage, and the generations since.
+    fewest: (usize, u32),
 }
 
 impl Island {
-    pub fn new(top: u8, orderly: bool, random: Random, control: &Control) -> Island {
+    pub fn new(top: u8, turn: usize, random: Random, control: &Control) -> Island {
         Island {
             random,
             runner: Runner::new(top, control),
@@ -61,13 +57,17 @@ impl Island {
             members: Vec::new(),
             stage: 0,
             generation: 0,
-            orderly,
+            turn,
+            regime: Regime::default(),
+            fewest: (usize::MAX, 0),
         }
     }
 
     /// Begins `stage` with copies of `rules`, on a fresh draw from the smaller mazes of `all`.
     pub fn begin(&mut self, stage: usize, rules: Vec<Rule>, genome: &Genome, all: &[Course]) {
         if stage == 0 || self.courses.is_empty() {
+            let regime = genome.rota[self.turn % genome.rota.len()];
+            self.regime = Regime { lasting: regime.lasting && genome.last_stage == 2, ..regime };
             self.courses = all[..(all.len() / 2).max(COURSES.min(all.len()))]
                 .choose_multiple(&mut self.random, COURSES)
                 .cloned()
@@ -78,7 +78,7 @@ impl Island {
             self.courses.iter_mut().zip(chosen).for_each(|(place, &course)| *place = course.clone());
             self.courses.sort_by_key(|course| course.maze.bulk());
         }
-        (self.stage, self.generation) = (stage, 0);
+        (self.stage, self.generation, self.fewest) = (stage, 0, (usize::MAX, 0));
         self.members = self.grade(rules, genome, None).map(Arc::new).into_iter().collect();
     }
 
@@ -109,7 +109,7 @@ impl Island {
             parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
         self.runner.forget();
         for course in &self.courses {
-            let graded = staged(course, self.orderly, &mut self.runner, |view| {
+            let graded = self.regime.errors(self.stage, course, &mut self.runner, |view| {
                 let (rule, answer) = genome.answer(&rules, view);
                 fired |= rule.map_or(0, |rule| 1 << rule.min(127));
                 views.push(view);
@@ -155,6 +155,9 @@ impl Island {
     }
 
     fn breed(&mut self, genome: &Genome) {
+        let vocabulary = &genome.vocabularies[usize::from(self.regime.isotropic)];
+        let orders = self.regime.orderly && self.stage == 0 && genome.unconstrained;
+        let most_rules = if orders { genome.ancestor.len() + ORDERLY_RULES } else { genome.most_rules };
         let mut cases = self.rankings();
         let mut children: Vec<Arc<Member>> =
             self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
@@ -173,12 +176,12 @@ impl Island {
                     }
                 }
                 for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
-                    genome.vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
+                    vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
                 }
                 if rules == parent.rules {
                     continue;
                 }
-                child = self.grade(rules, genome, Some(&parent)).filter(|child| child.rules.len() <= genome.most_rules);
+                child = self.grade(rules, genome, Some(&parent)).filter(|child| child.rules.len() <= most_rules);
                 if child.is_some() {
                     break;
                 }
@@ -188,16 +191,17 @@ impl Island {
         self.members = children;
     }
 
-    /// The first of `all` on which `rules` fall short of this stage.
-    fn counterexample<'a>(
+    /// Those of `all` on which `rules` fall short of this stage.
+    fn counterexamples<'a>(
         &mut self,
         rules: &[Rule],
         genome: &Genome,
         all: impl IntoIterator<Item = &'a Course>,
-    ) -> Option<&'a Course> {
+    ) -> impl Iterator<Item = &'a Course> {
         self.runner.forget();
-        all.into_iter().find(|course| {
-            staged(course, self.orderly, &mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0
+        all.into_iter().filter(move |course| {
+            self.regime.errors(self.stage, course, &mut self.runner, |view| genome.answer(rules, view).1)[self.stage]
+                > 0
         })
     }
 
@@ -211,17 +215,23 @@ impl Island {
         for member in self.members.iter_mut().map(Arc::make_mut) {
             self.runner.forget();
             member.errors[easiest] =
-                staged(course, self.orderly, &mut self.runner, |view| genome.answer(&member.rules, view).1);
+                self.regime.errors(self.stage, course, &mut self.runner, |view| genome.answer(&member.rules, view).1);
         }
     }
 
     /// One generation. Returns a list that passes all of `all`, if the best one does.
     pub fn advance(&mut self, genome: &Genome, all: &[Course]) -> Option<Vec<Rule>> {
-        if self.members.is_empty() || self.generation >= genome.patience[self.stage] {
-            self.orderly ^= genome.patient;
+        if self.members.is_empty() || self.fewest.1 >= genome.patience[self.stage] {
+            self.turn += usize::from(!self.members.is_empty());
             self.begin(0, genome.ancestor.clone(), genome, all);
         }
         let (rules, failing) = self.best().map(|(rules, failing)| (rules.to_vec(), failing))?;
+        if self.generation % REVIEW == REVIEW - 1 {
+            let failures = self.counterexamples(&rules, genome, all).count();
+            if failures + failures / 16 < self.fewest.0 {
+                self.fewest = (failures, 0);
+            }
+        }
         if failing == 0 || self.generation % 5 == 4 {
             let from = if failing == 0 { 0 } else { self.random.random_range(0..all.len().div_ceil(2)) };
             let known: Vec<_> = self.courses.iter().map(|course| course.maze).collect();
@@ -230,18 +240,20 @@ impl Island {
             } else {
                 40
             });
-            match self.counterexample(&rules, genome, fresh) {
+            let counterexample = self.counterexamples(&rules, genome, fresh).next();
+            match counterexample {
                 Some(course) => self.swap_in(course, genome),
                 None if failing > 0 => {}
                 None if self.stage >= genome.last_stage => return Some(rules),
                 None => {
-                    self.begin(self.stage + 1, rules, genome, all);
+                    self.begin(if self.regime.lasting { 2 } else { self.stage + 1 }, rules, genome, all);
                     return None;
                 }
             }
         }
         self.breed(genome);
         self.generation += 1;
+        self.fewest.1 += 1;
         None
     }
 }

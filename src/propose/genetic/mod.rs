@@ -3,5 +3,6 @@
 mod evolution;
 mod genome;
 mod island;
+mod regime;
 
 pub use evolution::Evolution;
