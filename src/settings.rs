@@ -33,6 +33,8 @@ pub enum Heuristic {
     Demanding,
     /// Variants of each counterexample join the search's mazes
     Variants,
+    /// When many mazes fail, the rules that state the table are also bred, within a few changes
+    Breeding,
     /// Edits of C++ share one build; without it, each is compiled by itself
     Schemata,
     /// Starts of evolution set themselves limits: no compass, cells in order, a 1 that stays

@@ -56,7 +56,7 @@ impl<'a> Exact<'a> {
 impl Proposer for Exact<'_> {
     fn propose(&mut self) -> Proposal {
         for _ in (0..QUERIES).take_while(|_| !self.standing) {
-            let table = match self.paths.solve(self.control.settings.conflicts[0]) {
+            let table = match self.paths.solve(self.control.settings.conflicts[1]) {
                 Finding::Table(table) => table,
                 Finding::Refuted => return Proposal::Refuted(self.paths.mazes.clone()),
                 Finding::Open => continue,

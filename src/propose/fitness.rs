@@ -114,11 +114,12 @@ mod tests {
         let course = Course::new(Maze::new(3, 3, |_, _| true).unwrap(), true);
         let errors = |rules: &str| {
             let table = RuleFile::parse("t", rules).unwrap().list().table();
-            course.errors(&mut Runner::new(table.z_star(), &Control::default()), |view| table.get(view))
+            let mut runner = Runner::new(table.z_star(), &Control::default());
+            (course.errors(&mut runner, |view| table.get(view)), course.late(&mut runner, |view| table.get(view)))
         };
         let stopping = |rules: &str| rules.replace("blank, goal, some is arrow.in ", "goal -> 0, stop\n#");
-        assert!(matches!(errors(&stopping(include_str!("../../specs/rotor.rules"))), [0, 1..=9, _, _, 0]));
+        assert!(matches!(errors(&stopping(include_str!("../../specs/rotor.rules"))), ([0, 1..=9, _, _, 0], 0)));
         // It has seen the start and one neighbour when it goes deeper, and eight cells are nearer than the goal.
-        assert!(matches!(errors("first SE is 0 -> 2, go it"), [0, _, _, _, 6]));
+        assert!(matches!(errors("first SE is 0 -> 2, go it"), ([0, _, _, _, 6], 7)));
     }
 }

@@ -12,6 +12,9 @@ use crate::sim::Board;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
+/// The most states that are listed without a conflict that names them.
+const WALKED: usize = 200;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
     /// The maze's place in [`Paths::mazes`].
@@ -74,10 +77,29 @@ impl<'a> Paths<'a> {
         self.mazes.push(maze);
         self.states.insert(start, (Literal::TRUE, vec![Literal::TRUE]));
         self.expand(start);
+        // The plainest runs are listed at once: those that paint their way along a shortest path.
+        let (mut walks, mut listed) = (vec![start], 0);
+        let layers = maze.path_layers();
+        while let Some(state) = walks.pop().filter(|_| listed < WALKED) {
+            for (it, _) in self.options(state.view(&Board::new(&maze))) {
+                let next = state.after(it);
+                let onward = layers.get(next.ones.count()).is_some_and(|layer| layer.has(next.at));
+                if it.colour == 1 && onward && self.list(!self.states[&next].0) {
+                    walks.push(next);
+                    listed += 1;
+                }
+            }
+        }
+    }
+
+    /// Lists the steps from the state that `outside` keeps the run out of. False if they are listed already.
+    fn list(&mut self, outside: Literal) -> bool {
+        self.frontier.remove(&outside).map(|state| self.expand(state)).is_some()
     }
 
     pub fn solve(&mut self, conflicts: u32) -> Finding {
-        match self.solver.solve(&self.frontier.keys().copied().collect::<Vec<_>>(), conflicts) {
+        let outside: Vec<Literal> = self.frontier.keys().copied().collect();
+        match self.solver.solve(&outside, conflicts) {
             Answer::Model(model) => {
                 let chosen = |(&view, options): (&View, &Vec<(Instruction, Literal)>)| {
                     Some((view, options.iter().find(|option| self.solver.holds(&model, option.1))?.0))
@@ -86,13 +108,14 @@ impl<'a> Paths<'a> {
             }
             Answer::Conflict(core) if core.is_empty() => Finding::Refuted,
             Answer::Conflict(core) => {
-                for literal in core {
-                    let state = self.frontier.remove(&literal).expect("only the frontier is assumed");
-                    self.expand(state);
-                }
+                core.into_iter().for_each(|outside| _ = self.list(outside));
                 Finding::Open
             }
-            Answer::Unknown => Finding::Open,
+            // To show that the listed states will not do can be far harder than to list more.
+            Answer::Unknown => {
+                outside.into_iter().take(WALKED).for_each(|outside| _ = self.list(outside));
+                Finding::Open
+            }
         }
     }
 

@@ -7,7 +7,6 @@ use crate::engine::{
     Answer, Clock, Effort, Found, Problem, Proposer, Request, Search, Status, StopReason, method, tops,
 };
 use crate::error::{Error, Result};
-use crate::model::Maze;
 use crate::proof::Certificate;
 use crate::propose::bounded::{Depth, Unroller, blank_sketch};
 use crate::propose::exact::{Exact, part};
@@ -307,8 +306,7 @@ impl Explorer<'_> {
         let mut unroller = Unroller::new(problem, depths, mazes.clone(), control);
         let from_nothing = ancestor.is_empty() && problem.given.is_empty();
         let (patient, phase) = (self.request.needs_patience(), format!("searching with Z* = {top}"));
-        let mut courses = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
-        courses.sort_by_key(Maze::bulk);
+        let courses = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
         let mut evolution = Evolution::new(problem, ancestor, courses, patient, self.shard.index as u64, control);
         let lacks_partial = self.partial.is_none() && !self.search.journal.resumes(&phase);
         if patient && from_nothing && top > 1 && lacks_partial && !self.earn_partial(&mut evolution, rounds)? {

@@ -11,9 +11,13 @@ use crate::error::{Error, Result};
 use crate::model::{Maze, Table, View};
 use crate::propose::{bounded::Unroller, genetic::Evolution, repair::Repairer, strategy::advice};
 use crate::rules::{Change, Tweak, first_match};
+use crate::settings::Heuristic;
 use crate::sim::{Outcome, run};
 use crate::source::Submission;
 use crate::verify::Finding;
+
+/// Rules are bred only if they fail above this share of mazes. With fewer, too little tells lists apart.
+const WIDELY_FAILING: f64 = 0.1;
 
 /// Changes `input` until it passes the request's mazes. A table that passes comes back unchanged.
 ///
@@ -130,7 +134,8 @@ pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) 
 fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {
     let control = search.control;
     let mut repairer = Repairer::new(problem, false, &request.scope, control);
-    let mut guesser = None;
+    let (mut guesser, mut breeder) = (None, None);
+    let widely_failing = repairer.attempt().is_some_and(|attempt| attempt.1 > WIDELY_FAILING);
     search.claim = Some(problem.claim());
     let mut end = search.solve("repairing", &mut [&mut repairer], control.settings.head_start)?;
     if end.is_undecided() && repairer.attempt().is_some_and(|attempt| attempt.1 < 0.03) {
@@ -138,17 +143,26 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
     }
     if end.is_undecided() && !control.stopped() {
         // Other ways join in where they suit: guessing where entries are missing wholesale, Z3 on
-        // unrolled runs for tiny tables, and evolution where a whole phase may be lacking.
+        // unrolled runs for tiny tables, and evolution where whole rules or a phase may be lacking.
         let mazes = request.scope.training(300, control);
         let patchy = 3 * problem.given.len() < View::all(problem.top).count();
         guesser = (patchy && repairer.share_failing(Outcome::Undefined) > 0.9)
             .then(|| Repairer::new(problem, true, &request.scope, control));
         let mut unroller =
             (problem.top <= 1).then(|| Unroller::new(problem, Unroller::paces(None), mazes.clone(), control));
-        let small_change = repairer.sees_scattered_faults() || problem.rules.is_some() && problem.top > 2;
+        let breeds = widely_failing && problem.frozen.is_empty() && !repairer.sees_scattered_faults();
+        let fits = input.table.z_star() <= problem.top && control.settings.uses(Heuristic::Breeding);
+        breeder = repairer.rules().filter(|_| breeds && fits).map(|rules| {
+            let courses = [mazes.clone(), request.scope.demanding(200, control)].concat();
+            Evolution::mending(problem, rules.to_vec(), courses, request.needs_patience(), control)
+        });
+        let small_change = repairer.sees_scattered_faults()
+            || problem.rules.is_some() && problem.top > 2
+            || breeder.is_some() && problem.top > 3;
         let mut evolution = (problem.top <= 4 && !small_change || repairer.share_failing(Outcome::Partial) > 0.9)
             .then(|| Evolution::new(problem, Vec::new(), mazes, request.needs_patience(), 0, control));
-        let proposers: &mut [&mut dyn Proposer] = &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution];
+        let proposers: &mut [&mut dyn Proposer] =
+            &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution, &mut breeder];
         end = search.solve("repairing more widely", proposers, request.rounds.unwrap_or(usize::MAX))?;
     }
     let Answer::Solved(mut found) = end else {
@@ -158,13 +172,20 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
 
     let guesser = guesser.filter(|guesser| guesser.method() == found.method);
     let by_repairer = repairer.attempt().is_some_and(|attempt| attempt.0 == found.table());
-    let tweaks = if by_repairer && problem.rules.is_some() { repairer.tweaks() } else { Vec::new() };
-    let may_shorten = tweaks.is_empty() && (guesser.is_none() || problem.given.len() < control.settings.sparse_entries);
+    let rewritten = problem.rules.as_ref().and_then(|(rules, _)| match breeder {
+        Some(breeder) if breeder.method() == found.method => Some(breeder.lineage()),
+        _ => Some(repairer.tweaks())
+            .filter(|tweaks| by_repairer && !tweaks.is_empty())
+            .map(|tweaks| Tweak::apply(rules, &tweaks)),
+    });
+    let may_shorten =
+        rewritten.is_none() && (guesser.is_none() || problem.given.len() < control.settings.sparse_entries);
     let change = tidy(&mut found, &input.table, problem, may_shorten, search)?;
     let table = found.table().clone();
     let provenance = Some(problem.provenance(&table, |view| guesser.as_ref().is_none_or(|it| it.edited(view))));
     let changed = Some(changed(&input.table, &found));
-    let answer = restated(input, &tweaks, table, &search.clock.whole);
+    let rewritten = input.rule_file().zip(rewritten).map(|(file, rules)| Document::of_file(file.revised(&rules)));
+    let answer = rewritten.as_ref().unwrap_or(input).revised(table, &search.clock.whole);
     Ok(Synthesis { provenance, change, changed, ..found.stated_as(answer).into() })
 }
 
@@ -201,14 +222,4 @@ fn tidy(
         return Ok(Some(change));
     }
     Ok(exact.map(|_| describe(found.table(), 40)))
-}
-
-/// The input with `tweaks` made to its rules, if it has any, and whatever else `table` takes.
-fn restated(input: &Document, tweaks: &[Tweak], table: Table, control: &Control) -> Document {
-    match input.rule_file().filter(|_| !tweaks.is_empty()) {
-        Some(file) => {
-            Document::of_file(file.revised(&Tweak::apply(&file.list().rules, tweaks))).revised(table, control)
-        }
-        None => input.revised(table, control),
-    }
 }

@@ -1,7 +1,8 @@
 //! The islands as one proposer.
 
-use super::genome::Genome;
+use super::genome::{Genome, Role};
 use super::island::Island;
+use super::lineage::placed;
 use super::regime::{Outlook, Regime};
 use crate::control::{Control, Random};
 use crate::document::Document;
@@ -15,6 +16,9 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// The greatest distance of a mend from the author's rules: about five changed rules.
+const FARTHEST_MEND: usize = 16;
+
 /// An island in a checkpoint: its stage, generation, seed, best list and place in the rota.
 #[derive(Serialize, Deserialize)]
 struct Saved(usize, u32, u64, String, #[serde(default)] usize);
@@ -27,9 +31,9 @@ pub struct Evolution<'a> {
     /// The island whose list was proposed last, until a counterexample comes.
     standing: Option<usize>,
     attempt: Option<(Table, f64)>,
-    /// The last proposal; as a list it is the whole table only if the problem gives no entries.
-    proposed: RuleList,
-    method: &'static str,
+    /// The rules of the last proposal, and whether Z3 finished them.
+    proposed: Vec<Rule>,
+    by_z3: bool,
 }
 
 impl<'a> Evolution<'a> {
@@ -50,10 +54,10 @@ impl<'a> Evolution<'a> {
             5.. => palette.add_arrows("arrow".into(), [2, 3, 4, 5]),
             _ => {}
         }
-        let unconstrained = problem.given.is_empty() && problem.holes.is_empty();
+        let role = if problem.given.is_empty() && problem.holes.is_empty() { Role::Whole } else { Role::Patch };
         let rota = if control.settings.uses(Heuristic::Regimes) {
             Regime::rota(Outlook {
-                from_nothing: unconstrained && ancestor.is_empty(),
+                from_nothing: role == Role::Whole && ancestor.is_empty(),
                 patient,
                 arrows: problem.top >= 5,
                 monotone: mazes.iter().all(|maze| Class::Monotone.contains(maze)),
@@ -61,35 +65,66 @@ impl<'a> Evolution<'a> {
         } else {
             vec![Regime::default()]
         };
-        // A colour above the arrows only adds to the dead ends of an isotropic start.
-        let vocabularies =
-            [Vocabulary::new(&palette, problem.top), Vocabulary::isotropic(&palette, problem.top.min(5))];
-        let most_rules = 14.max(ancestor.len() + 4);
+        let genome = Genome {
+            problem,
+            role,
+            // A colour above the arrows only adds to the dead ends of an isotropic start.
+            vocabularies: [Vocabulary::new(&palette, problem.top), Vocabulary::isotropic(&palette, problem.top.min(5))],
+            palette,
+            rota,
+            most_size: 14.max(ancestor.len() + 4),
+            ancestor,
+            patience: control.settings.stage_generations,
+            patient,
+            last_stage: 2,
+        };
+        Evolution::of(genome, mazes, stream, control)
+    }
+
+    /// Breeds from `rules`, which state the given table, and stays near them. No entry may be frozen.
+    pub fn mending(
+        problem: &'a Problem,
+        rules: Vec<Rule>,
+        mazes: Vec<Maze>,
+        patient: bool,
+        control: &'a Control,
+    ) -> Evolution<'a> {
+        let (palette, top) = (problem.palette.clone(), problem.top);
+        let genome = Genome {
+            problem,
+            role: Role::Mend,
+            vocabularies: [Vocabulary::new(&palette, top), Vocabulary::isotropic(&palette, top)],
+            palette,
+            rota: Regime::for_mending(patient),
+            most_size: FARTHEST_MEND,
+            ancestor: rules,
+            patience: control.settings.stage_generations.map(|generations| generations / 2),
+            patient,
+            last_stage: 2,
+        };
+        Evolution::of(genome, mazes, 0, control)
+    }
+
+    fn of(genome: Genome<'a>, mut mazes: Vec<Maze>, stream: u64, control: &'a Control) -> Evolution<'a> {
+        let island = |job: usize| {
+            Island::new(genome.problem.top, job, control.random(0xe0 << 56 | stream << 16 | job as u64), control)
+        };
+        mazes.sort_by_key(Maze::bulk);
         Evolution {
-            genome: Genome {
-                problem,
-                unconstrained,
-                palette,
-                vocabularies,
-                rota,
-                ancestor,
-                most_rules,
-                patience: control.settings.stage_generations,
-                patient,
-                last_stage: 2,
-            },
             control,
-            courses: mazes.into_iter().map(|maze| Course::new(maze, patient)).collect(),
-            islands: (0..control.threads() as u64)
-                .map(|job| {
-                    Island::new(problem.top, job as usize, control.random(0xe0 << 56 | stream << 16 | job), control)
-                })
-                .collect(),
+            courses: mazes.into_iter().map(|maze| Course::new(maze, genome.patient)).collect(),
+            islands: (0..control.threads()).map(island).collect(),
             standing: None,
             attempt: None,
-            proposed: RuleList::default(),
-            method: method::EVOLUTION,
+            proposed: Vec::new(),
+            by_z3: false,
+            genome,
         }
+    }
+
+    /// The rules of the last proposal, each with the place of the ancestor's rule that it continues.
+    pub fn lineage(&self) -> Vec<(Option<usize>, Rule)> {
+        placed(&self.genome.ancestor, &self.proposed)
     }
 
     /// Whether a list that earns `partial` is proposed, from now on. If not, its island goes on from it.
@@ -150,12 +185,13 @@ impl Proposer for Evolution<'_> {
         let courses = &self.courses;
         let control = self.control;
         if let Some(island) = self.standing.take() {
+            self.islands[island].turn += 1;
             self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
         }
         // Over a table it takes turns with the slower repairer.
         let generations = control.settings.generations;
         let slice = |island: &mut Island| {
-            (0..if genome.unconstrained { generations } else { 6 * generations })
+            (0..if genome.role == Role::Whole { generations } else { 6 * generations })
                 .take_while(|_| !control.stopped())
                 .find_map(|_| island.advance(genome, courses))
         };
@@ -165,22 +201,22 @@ impl Proposer for Evolution<'_> {
             winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?)))
         {
             self.standing = Some(island);
-            self.proposed = self.genome.list(&rules);
-            self.method = method::EVOLUTION;
-            return Proposal::Table(self.table(&rules));
+            (self.proposed, self.by_z3) = (rules, false);
+            return Proposal::Table(self.table(&self.proposed));
         }
         let near = |island: &Island| {
             island.stage == 2
                 && island.generation / generations % 8 == 7
                 && island.best().is_some_and(|best| best.1 <= 4)
         };
-        if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.unconstrained) {
+        if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.role == Role::Whole) {
             let mut random = self.control.random(self.islands[island].random.random());
             if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
                 self.standing = Some(island);
-                self.proposed = list;
-                self.method = method::EVOLUTION_AND_Z3;
-                return Proposal::Table(self.proposed.table());
+                (self.proposed, self.by_z3) = (list.rules, true);
+                // Its last rule is the one that stops, which every list is given.
+                self.proposed.pop();
+                return Proposal::Table(self.table(&self.proposed));
             }
         }
         Proposal::Working
@@ -193,11 +229,15 @@ impl Proposer for Evolution<'_> {
     }
 
     fn method(&self) -> &'static str {
-        self.method
+        match self.genome.role {
+            Role::Mend => method::EVOLUTION_FROM_RULES,
+            _ if self.by_z3 => method::EVOLUTION_AND_Z3,
+            _ => method::EVOLUTION,
+        }
     }
 
     fn document(&self) -> Option<Document> {
-        self.genome.unconstrained.then(|| Document::of_rules(&self.proposed.tidied()))
+        (self.genome.role == Role::Whole).then(|| Document::of_rules(&self.genome.list(&self.proposed).tidied()))
     }
 
     fn attempt(&self) -> Option<(&Table, f64)> {

@@ -1,22 +1,34 @@
 //! How a rule list becomes a table.
 
+use super::lineage::distance;
 use super::regime::Regime;
 use crate::engine::Problem;
 use crate::model::{Action, Instruction, View};
 use crate::rules::{Act, Paint, Palette, Rule, RuleList, Vocabulary, first_match};
 
+/// What a list stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// A whole table, which stops where no rule matches.
+    Whole,
+    /// A patch over the given entries, within their holes.
+    Patch,
+    /// The rules of a faulty table, changed as little as can be. What no rule matches is undefined.
+    Mend,
+}
+
 /// What the islands share: how a rule list becomes a table.
 pub struct Genome<'a> {
     pub problem: &'a Problem,
-    /// Whether the problem gives no entries and no holes.
-    pub unconstrained: bool,
+    pub role: Role,
     pub palette: Palette,
     /// All the words, and the isotropic ones.
     pub vocabularies: [Vocabulary; 2],
     pub rota: Vec<Regime>,
     /// Where each fresh start begins.
     pub ancestor: Vec<Rule>,
-    pub most_rules: usize,
+    /// The largest [`Genome::size`].
+    pub most_size: usize,
     /// The generations without progress after which each stage is given up.
     pub patience: [u32; 3],
     /// Whether runs may be as long as a breadth-first search's.
@@ -30,8 +42,9 @@ impl Genome<'_> {
     #[inline]
     pub fn answer(&self, rules: &[Rule], view: View) -> (Option<usize>, Option<Instruction>) {
         let stop = Some(Instruction { colour: view.own() as u8, action: Action::Stop });
-        if self.unconstrained {
-            return first_match(rules, view, &self.palette).map_or((None, stop), |(rule, it)| (Some(rule), it));
+        if self.role != Role::Patch {
+            let otherwise = stop.filter(|_| self.role == Role::Whole);
+            return first_match(rules, view, &self.palette).map_or((None, otherwise), |(rule, it)| (Some(rule), it));
         }
         let fixed = self.problem.constraint(view);
         let found = if self.problem.is_frozen(view) { None } else { first_match(rules, view, &self.palette) };
@@ -43,6 +56,11 @@ impl Genome<'_> {
                 action: fixed.action.unwrap_or(it.action),
             }),
         )
+    }
+
+    /// Of two lists that run alike, the smaller is preferred.
+    pub fn size(&self, rules: &[Rule]) -> usize {
+        if self.role == Role::Mend { distance(&self.ancestor, rules) } else { rules.len() }
     }
 
     pub fn list(&self, rules: &[Rule]) -> RuleList {

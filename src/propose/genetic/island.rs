@@ -5,7 +5,8 @@
 //! generations a maze that the best list fails replaces the one that most lists pass. When a stage
 //! makes no more progress, the island starts again under the next regime.
 
-use super::genome::Genome;
+use super::genome::{Genome, Role};
+use super::lineage::{nudge, tightened};
 use super::regime::Regime;
 use crate::control::{Control, Random};
 use crate::model::View;
@@ -32,6 +33,7 @@ struct Member {
     errors: Vec<Errors>,
     /// The views that its runs read.
     views: Vec<View>,
+    size: usize,
 }
 
 pub struct Island {
@@ -89,7 +91,7 @@ impl Island {
                 .iter()
                 .map(|errors| errors[..COUNTED[self.stage]].iter().map(|&error| u32::from(error)).sum::<u32>())
         };
-        (errors().filter(|&error| error > 0).count(), errors().sum(), member.rules.len())
+        (errors().filter(|&error| error > 0).count(), errors().sum(), member.size)
     }
 
     /// The best list, and how many of the island's mazes it fails in this stage.
@@ -100,7 +102,7 @@ impl Island {
             .map(|member| (&member.rules[..], self.total(member).0))
     }
 
-    /// `None` if the list gets less near the goal than `parent`. Rules that never fire are dropped.
+    /// `None` if the list gets less near the goal than `parent`. New rules that never fire are dropped.
     fn grade(&mut self, mut rules: Vec<Rule>, genome: &Genome, parent: Option<&Member>) -> Option<Member> {
         let mut errors = Vec::with_capacity(COURSES);
         let mut views = Vec::with_capacity(128);
@@ -119,8 +121,11 @@ impl Island {
             errors.push(Some(graded).filter(|_| slack >= 0)?);
         }
         let mut places = 0..;
-        rules.retain(|_| places.next().is_some_and(|place: usize| fired >> place.min(127) & 1 == 1));
-        Some(Member { rules, errors, views })
+        let is_authors = |rule: &Rule| genome.role == Role::Mend && genome.ancestor.contains(rule);
+        rules.retain(|rule| {
+            places.next().is_some_and(|place: usize| fired >> place.min(127) & 1 == 1) || is_authors(rule)
+        });
+        Some(Member { size: genome.size(&rules), rules, errors, views })
     }
 
     /// For each error that tells members apart, the sets of members with each value, the best first.
@@ -151,44 +156,59 @@ impl Island {
             (0..self.random.random_range(0..left.count_ones())).fold(left, |left, _| left & (left - 1)).trailing_zeros()
                 as usize
         };
-        std::cmp::min_by_key(draw(), draw(), |&member| self.members[member].rules.len())
+        std::cmp::min_by_key(draw(), draw(), |&member| self.members[member].size)
     }
 
     fn breed(&mut self, genome: &Genome) {
-        let vocabulary = &genome.vocabularies[usize::from(self.regime.isotropic)];
-        let orders = self.regime.orderly && self.stage == 0 && genome.unconstrained;
-        let most_rules = if orders { genome.ancestor.len() + ORDERLY_RULES } else { genome.most_rules };
         let mut cases = self.rankings();
         let mut children: Vec<Arc<Member>> =
             self.members.iter().min_by_key(|member| self.total(member)).cloned().into_iter().collect();
         while children.len() < POPULATION {
             let parent = self.select(&mut cases);
             let parent = self.members[parent].clone();
-            let mut child = None;
-            for _ in 0..4 {
-                let mut rules = parent.rules.clone();
-                if self.random.random_ratio(1, 10) {
-                    let donor = self.select(&mut cases);
-                    let borrowed: Vec<Rule> =
-                        self.members[donor].rules.choose_multiple(&mut self.random, 2).cloned().collect();
-                    for rule in borrowed {
-                        rules.insert(self.random.random_range(0..=rules.len()), rule);
-                    }
-                }
-                for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
-                    vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
-                }
-                if rules == parent.rules {
-                    continue;
-                }
-                child = self.grade(rules, genome, Some(&parent)).filter(|child| child.rules.len() <= most_rules);
-                if child.is_some() {
-                    break;
-                }
-            }
+            let child = (0..4).find_map(|_| {
+                let rules = self.varied(&parent, &mut cases, genome);
+                self.viable(rules, &parent, genome)
+            });
             children.push(child.map_or(parent, Arc::new));
         }
         self.members = children;
+    }
+
+    fn varied(&mut self, parent: &Member, cases: &mut [Vec<u128>], genome: &Genome) -> Vec<Rule> {
+        let mut rules = parent.rules.clone();
+        if self.random.random_ratio(1, 10) {
+            let donor = self.select(cases);
+            let borrowed: Vec<Rule> = self.members[donor].rules.choose_multiple(&mut self.random, 2).cloned().collect();
+            for rule in borrowed {
+                rules.insert(self.random.random_range(0..=rules.len()), rule);
+            }
+        }
+        let vocabulary = &genome.vocabularies[usize::from(self.regime.isotropic)];
+        for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
+            if genome.role == Role::Mend && self.random.random_ratio(1, 6) {
+                nudge(&genome.ancestor, &mut rules, &mut self.random);
+            } else {
+                vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
+            }
+        }
+        rules
+    }
+
+    /// The member for `rules`, if it is worth a place beside `parent`.
+    fn viable(&mut self, rules: Vec<Rule>, parent: &Member, genome: &Genome) -> Option<Member> {
+        let orders = self.regime.orderly && self.stage == 0 && genome.role == Role::Whole;
+        let most = if orders { genome.ancestor.len() + ORDERLY_RULES } else { genome.most_size };
+        if rules == parent.rules || genome.role == Role::Mend && genome.size(&rules) > most {
+            return None;
+        }
+        let child = self.grade(rules, genome, Some(parent)).filter(|child| child.size <= most)?;
+        // Changes that gain nothing would soon use up all that a mend may make, so few are let through.
+        let gains = |(new, old): (&Errors, &Errors)| (0..COUNTED[self.stage]).any(|kind| new[kind] < old[kind]);
+        let drifts = genome.role == Role::Mend
+            && child.size > parent.size
+            && !child.errors.iter().zip(&parent.errors).any(gains);
+        (!drifts || self.random.random_ratio(1, 8)).then_some(child)
     }
 
     /// Those of `all` on which `rules` fall short of this stage.
@@ -244,9 +264,18 @@ impl Island {
             match counterexample {
                 Some(course) => self.swap_in(course, genome),
                 None if failing > 0 => {}
+                None if self.stage == 2 && genome.role == Role::Mend => {
+                    let works = |rules: &[Rule]| self.counterexamples(rules, genome, all).next().is_none();
+                    return Some(tightened(&genome.ancestor, rules, works));
+                }
                 None if self.stage >= genome.last_stage => return Some(rules),
                 None => {
-                    self.begin(if self.regime.lasting { 2 } else { self.stage + 1 }, rules, genome, all);
+                    self.begin(
+                        if self.regime.lasting || genome.role == Role::Mend { 2 } else { self.stage + 1 },
+                        rules,
+                        genome,
+                        all,
+                    );
                     return None;
                 }
             }

@@ -3,6 +3,7 @@
 mod evolution;
 mod genome;
 mod island;
+mod lineage;
 mod regime;
 
 pub use evolution::Evolution;

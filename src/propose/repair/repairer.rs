@@ -12,7 +12,7 @@ use crate::control::Control;
 use crate::engine::{Problem, Proposal, Proposer, Suspect, method};
 use crate::model::{Instruction, Maze, Table, View};
 use crate::propose::refute::refute;
-use crate::rules::{RuleFile, Tweak};
+use crate::rules::{Rule, RuleFile, Tweak};
 use crate::settings::Heuristic;
 use crate::sim::Outcome;
 use crate::verify::{Scope, Verdict};
@@ -103,6 +103,11 @@ impl<'a> Repairer<'a> {
     pub fn share_failing(&self, outcome: Outcome) -> f64 {
         let suite = &self.pool.suite;
         suite.tests.iter().filter(|test| test.outcome == outcome).count() as f64 / suite.failures().max(1) as f64
+    }
+
+    /// The rules that state the given table, if they are known by now and few.
+    pub fn rules(&self) -> Option<&[Rule]> {
+        self.knowledge.rules()
     }
 
     /// The edits in force that are changes to the rules which state the table.

@@ -15,7 +15,7 @@ use crate::propose::repair::guess::Guesser;
 use crate::propose::repair::localise::Suspects;
 use crate::propose::repair::pool::Pool;
 use crate::propose::strategy::symmetries;
-use crate::rules::recover_on;
+use crate::rules::{Rule, recover_on};
 use crate::settings::Heuristic;
 use crate::sim::Runner;
 
@@ -65,6 +65,11 @@ impl<'a> Knowledge<'a> {
             self.stated =
                 Stated::new(recover_on(given, View::occurring(*top), palette.clone(), self.control).rules, given);
         }
+    }
+
+    /// The rules that state the given table, if they are known by now and few.
+    pub fn rules(&self) -> Option<&[Rule]> {
+        self.stated.as_ref().map(|stated| &stated.rules[..])
     }
 
     /// Brings the stated rules up to date with the tweaks in force.
