@@ -19,7 +19,7 @@ fn a_size_narrows_the_class() {
     assert_eq!(Vec::from_iter(sizes), ["2 2", "2 3", "2 4", "2 5", "3 2", "3 3", "3 4", "3 5"]);
     assert_eq!(desk.json(0, "score t.rules --max-size 2x2")["points"], 100);
     assert_has(&desk.run(0, "verify t.rules --max-size 2x2 --exhaustive 5x5").out, "up to 2x2.");
-    desk.run(0, "tests t.rules -o tests --max-size 2x4 --class general");
+    desk.run(0, "tests t.rules -o tests --max-size 2x5 --class general");
     assert!(desk.read("tests/general-001.in").starts_with("2 "));
     desk.write("tests/more.maze", "2 2\n00\n00\n");
     assert_has(&desk.run(1, "verify t.rules --maze tests --only").err, "skipped, as no .in or .txt file: more.maze\n");
