@@ -12,6 +12,7 @@ pub const UNROLLING: &str = "Z3 on unrolled runs";
 pub const STATES: &str = "Z3 on the states of runs";
 pub const EVOLUTION: &str = "evolution";
 pub const EVOLUTION_AND_Z3: &str = "evolution, finished by Z3";
+pub const EVOLUTION_AND_RECOLOURING: &str = "evolution in more colours, and Z3 on a recolouring";
 pub const EVOLUTION_OVER_TABLE: &str = "evolution over the given table";
 pub const EVOLUTION_FROM_RULES: &str = "evolution from the table's own rules";
 pub const VARIATION: &str = "varying the rules";

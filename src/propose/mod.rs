@@ -2,6 +2,7 @@
 
 pub(crate) mod bounded;
 pub(crate) mod cleanup;
+pub(crate) mod detour;
 pub(crate) mod distil;
 pub(crate) mod exact;
 mod fitness;

@@ -112,9 +112,13 @@ pub fn build(code: &[u8], home: &Path, more_flags: &[&str], folder: &Path, contr
     let cached = |input, output, language| compiler.cached(input, output, language, control);
     let grader =
         cached(("grader.cpp", GRADER), "grader.o", "c++").map_or("grader.cpp".into(), |cache| cache.join("grader.o"));
-    let library =
-        wants_everything(code).then(|| cached(("all.h", "#include <bits/stdc++.h>\n"), "all.h.gch", "c++-header"));
-    let header = library.flatten().map(|cache| cache.join("all.h"));
+    // robot.h needs <vector>, so that much is precompiled for every source.
+    let (header, precompiled) = if wants_everything(code) {
+        (("all.h", "#include <bits/stdc++.h>\n"), "all.h.gch")
+    } else {
+        (("least.h", "#include <vector>\n"), "least.h.gch")
+    };
+    let header = cached(header, precompiled, "c++-header").map(|cache| cache.join(header.0));
     let mut arguments: Vec<&OsStr> =
         header.iter().flat_map(|header| ["-include".as_ref(), header.as_os_str()]).collect();
     arguments.extend(["-include", "robot.h", "-I.", "-iquote"].map(OsStr::new));

@@ -78,7 +78,7 @@ impl<'a> Question<'a> {
 }
 
 pub struct Recolouring<'a> {
-    runs: SplitRuns<'a>,
+    runs: SplitRuns,
     control: &'a Control,
     /// By highest colour. One that was answered is kept, since rarer views may refute its answer.
     questions: BTreeMap<u8, Question<'a>>,
@@ -102,7 +102,7 @@ pub struct Recolouring<'a> {
 impl<'a> Recolouring<'a> {
     /// Looks for maps whose colours stay below `top`.
     pub fn new(
-        table: &'a Table,
+        table: &Table,
         top: u8,
         split: Split,
         (mazes, tolerated): (&[Maze], Outcome),

@@ -93,8 +93,8 @@ fn packed(view: [u8; 5]) -> u64 {
 }
 
 /// The runs so far, in parts. Parts 0, 1 and 2 are the edge, an obstacle and an unpainted cell.
-pub struct SplitRuns<'a> {
-    table: &'a Table,
+pub struct SplitRuns {
+    table: Table,
     split: Split,
     pub parts: Vec<Part>,
     /// By [`packed`] view: the part that is written, and the action.
@@ -105,13 +105,13 @@ pub struct SplitRuns<'a> {
     pub tolerated: Outcome,
 }
 
-impl<'a> SplitRuns<'a> {
-    pub fn new(table: &'a Table, split: Split) -> SplitRuns<'a> {
+impl SplitRuns {
+    pub fn new(table: &Table, split: Split) -> SplitRuns {
         let parts = (-2..=0)
             .map(|colour| Part { colour, action: None, onto_blank: false, replaced: None, around: None })
             .collect();
         SplitRuns {
-            table,
+            table: table.clone(),
             split,
             parts,
             entries: FxHashMap::default(),

@@ -123,6 +123,15 @@ impl Judge {
         })
     }
 
+    /// How far the failing runs get, from 0 to 1, before they first read an entry which `delta` changes.
+    pub fn lateness(&self, delta: &Delta) -> f64 {
+        let share = |test: &Sampled| {
+            let first = test.reads.iter().position(|&view| delta.get(view).is_some())?;
+            Some((first + 1) as f64 / test.reads.len() as f64)
+        };
+        self.failing.iter().filter_map(share).sum::<f64>() / self.failing.len().max(1) as f64
+    }
+
     /// The failing runs and the passing ones that read an entry which `delta` changes.
     pub fn readers(&self, delta: &Delta) -> [TestSet; 2] {
         [&self.failing, &self.passing]

@@ -130,9 +130,10 @@ impl<'a> SourceEdits<'a> {
             .iter()
             .filter(|edit| edit.role != Role::Plain && self.schemata.needs_build(edit) == Some(false))
             .collect();
-        let readers = self
-            .control
-            .each(&probes, |probe| Some(self.judge.readers(&self.schemata.run(probe, u32::MAX / 2, self.control)?)));
+        let readers = self.control.each(&probes, |probe| {
+            let delta = self.schemata.run(probe, u32::MAX / 2, self.control)?;
+            Some((self.judge.readers(&delta), self.judge.lateness(&delta)))
+        });
         let mut by_range: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (probe, readers) in probes.iter().zip(readers) {
             if let Role::Probe(range) | Role::Answer(range) = &probe.role {
@@ -142,12 +143,15 @@ impl<'a> SourceEdits<'a> {
         for ((start, end), readers) in by_range {
             let Some(readers) = readers.into_iter().collect::<Option<Vec<_>>>() else { continue };
             let [failing, passing] = [0, 1].map(|kind| {
-                let mut all = readers[0][kind].clone();
-                readers.iter().for_each(|more| all.include(&more[kind]));
+                let mut all = readers[0].0[kind].clone();
+                readers.iter().for_each(|more| all.include(&more.0[kind]));
                 all.len()
             });
             let failures = self.judge.failing.len();
-            self.spectrum.push((start..end, suspicion(failing, failures, passing), failing == failures));
+            // Code that has served for long is less suspect than code that is first needed just before the end.
+            let lateness = readers.iter().map(|probe| probe.1).fold(0.0, f64::max);
+            let score = suspicion(failing, failures, passing) * (1.0 + lateness) / 2.0;
+            self.spectrum.push((start..end, score, failing == failures));
         }
     }
 
