@@ -21,10 +21,11 @@ struct Peer {
     lazy: bool,
 }
 
-const PEERS: [Peer; 4] = [
+const PEERS: [Peer; 5] = [
     Peer { name: "cvc5, SyGuS", command: &["cvc5"], extension: "sl", lazy: false },
     Peer { name: "cvc5", command: &["cvc5"], extension: "smt2", lazy: false },
     Peer { name: "Z3", command: &["z3"], extension: "smt2", lazy: false },
+    Peer { name: "Z3, SMT core", command: &["z3", "tactic.default_tactic=smt"], extension: "smt2", lazy: false },
     Peer { name: "Z3 in a loop", command: &["z3"], extension: "smt2", lazy: true },
 ];
 
@@ -71,8 +72,9 @@ impl Peer {
 pub fn run(bench: &mut Bench) -> Result<()> {
     let (limit, mut ratios) = (setting("LIMIT", 120), Vec::new());
     println!(
-        "| Task | pulisynth | {} | Best peer / pulisynth |\n|---|---|---|---|---|---|---|",
-        PEERS.map(|peer| peer.name).join(" | ")
+        "| Task | pulisynth | {} | Best peer / pulisynth |\n|{}",
+        PEERS.map(|peer| peer.name).join(" | "),
+        "---|".repeat(PEERS.len() + 3)
     );
     for kind in KINDS {
         // A peer that has run out of time gets no larger task of the kind.
