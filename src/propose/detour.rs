@@ -93,3 +93,25 @@ fn failing(table: &Table, mazes: &[Maze], control: &Control) -> Vec<Maze> {
     let mut runner = Runner::new(table.z_star(), control);
     mazes.iter().copied().filter(|maze| !runner.run(maze, |view| table.get(view)).passed()).take(8).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::Document;
+    use crate::model::Class;
+
+    #[test]
+    fn a_recolouring_needs_fewer_colours_on_the_family_and_ends_with_a_maze_that_its_walk_fails() {
+        let control = Control { jobs: 1, ..Control::default() };
+        let (wider, scope) = (Problem { top: 5, ..Problem::default() }, Scope::from(Class::Open));
+        let mut detour = Detour::new(&wider, 2, &scope, 0, &control);
+        let text = "goal, 0 -> 5, stay\ngoal -> 1, stop\n0 -> 4, stay\nfirst ES is 0 -> 1, go it";
+        detour.begin(Document::of_file(crate::rules::RuleFile::parse("t", text).unwrap()).table().clone(), 0);
+        let Proposal::Table(table) = detour.propose() else { panic!("4 and 5 can be one colour") };
+        assert!(table.z_star() <= 2 && failing(&table, &detour.mazes, &control).is_empty());
+
+        let winding = failing(&table, &Scope::default().training(100, &control), &control);
+        detour.learn(&Verdict::failing(winding));
+        assert!(detour.recolouring.is_none());
+    }
+}

@@ -93,12 +93,17 @@ fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, sea
     let sparse = given.len() < control.settings.sparse_entries && problem.advice.is_none();
     let mut unroller =
         (sparse && top <= 2).then(|| Unroller::new(&problem, Unroller::paces(None), mazes.clone(), control));
+    let mut evolution =
+        sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
     let mut guesser = None;
-    // Z3 alone settles the easy classes, so with one colour it goes first.
-    let mut end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 && sparse { 80 } else { 0 })?;
+    // From nothing, evolution finds a short list at once if there is one.
+    let blank = given.is_empty() && input.holes.is_empty();
+    let mut end = search.solve("evolving", &mut [&mut evolution], if top == 1 && blank { 12 } else { 0 })?;
+    // Z3 alone settles the easy classes, so with one colour it goes next.
     if end.is_undecided() {
-        let mut evolution =
-            sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
+        end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 && sparse { 80 } else { 0 })?;
+    }
+    if end.is_undecided() {
         guesser = (!sparse || !given.is_empty()).then(|| Repairer::new(&problem, true, &request.scope, control));
         end = search.solve("filling", &mut [&mut guesser, &mut evolution], if sparse { 12 } else { 0 })?;
         if end.is_undecided() {
