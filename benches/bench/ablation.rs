@@ -20,7 +20,7 @@ fn tasks(bench: &mut Bench) -> Result<Vec<Tasks>> {
     let (mut planted, mut scattered, mut holes, mut submissions) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for case in 0..setting("COUNT", 10) as usize {
         let (name, table) = &tables[case % tables.len()];
-        let in_rules = BUILT_IN.contains(&name.as_str()) && case < tables.len();
+        let in_rules = BUILT_IN.contains(&name.as_str()) && case / tables.len() % 2 == 0;
         let file = faults::plant(bench, name, table, 2 + usize::from(!in_rules), in_rules, &probes)?.0;
         planted.push(task(bench, "repair", &file, "general")?);
     }
@@ -68,11 +68,11 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         .iter()
         .filter(|&&heuristic| ![Heuristic::Schemata, Heuristic::Regimes].contains(&heuristic))
         .filter_map(ValueEnum::to_possible_value)
-        .map(|name| Some(name.get_name().to_string()));
-    let wanted = std::env::var("WITHOUT").ok();
-    for off in [None].into_iter().chain(
-        names.filter(|name| wanted.as_ref().is_none_or(|list| list.split(',').any(|one| Some(one) == name.as_deref()))),
-    ) {
+        .map(|name| name.get_name().to_string());
+    // Heuristics can stand in for each other, so `WITHOUT` may join several with `+`.
+    let rows: Vec<String> =
+        std::env::var("WITHOUT").map_or(names.collect(), |list| list.split(',').map(String::from).collect());
+    for off in [None].into_iter().chain(rows.into_iter().map(Some)) {
         let mut cells = Vec::new();
         for (kind, list) in &tasks {
             let mut times = Vec::new();
@@ -83,7 +83,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                 _ => true,
             });
             for task in list.iter().filter(|_| matters) {
-                let without = off.iter().flat_map(|off| ["--without", off]);
+                let without = off.iter().flat_map(|off| off.split('+')).flat_map(|off| ["--without", off]);
                 let arguments: Vec<&str> =
                     task.iter().map(String::as_str).chain(["--strategy", "none"]).chain(without).collect();
                 let (timed, answer) = bench.search(&arguments, limit, &[])?;
