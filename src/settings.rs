@@ -13,12 +13,6 @@ pub enum Heuristic {
     Solver,
     /// Entries that are unlike the table's answers in the other directions are corrected together
     Outliers,
-    /// Entries with one own colour and one value on one side are predicted from the others
-    Regions,
-    /// Rule edits respect the renamings of colours under which the table is itself
-    Renamings,
-    /// Entries with one own colour and one instruction are changed together
-    Groups,
     /// Changes to entries are widened into rules
     Widening,
     /// The rules that state the table are changed in one word
@@ -78,8 +72,6 @@ pub struct Settings {
     pub partial_fixes: usize,
     /// The cost of a rule that overrides the table, and of each of its conditions. 20 and 2.5.
     pub rule_cost: [f32; 2],
-    /// The cost of predicting a region afresh. 28, a rule of three conditions.
-    pub region_cost: f32,
     /// The cost of a changed word in the author's rules, and in recovered ones. 1 and 18.
     pub tweak_cost: [f32; 2],
     /// The edits that Z3 chooses among besides those in force, the newest. 80 keeps a query in milliseconds.
@@ -128,7 +120,6 @@ impl Default for Settings {
             wrecked_share: 0.8,
             partial_fixes: 8,
             rule_cost: [20.0, 2.5],
-            region_cost: 28.0,
             tweak_cost: [1.0, 18.0],
             edits_on_offer: 80,
             selections: 6,

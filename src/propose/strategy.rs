@@ -1,5 +1,4 @@
 //! A known strategy as evidence: renamed to agree with the given entries, trusted as far as it does.
-//! Also the renamings under which a table agrees with itself.
 
 use crate::control::Control;
 use crate::engine::Advice;
@@ -7,28 +6,8 @@ use crate::model::{Instruction, Table, View};
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::sync::Arc;
 
-pub fn renamed(view: View, names: &[u8]) -> View {
+fn renamed(view: View, names: &[u8]) -> View {
     View(view.0.map(|value| names.get(value as usize).map_or(value, |&name| name as i8)))
-}
-
-/// The other namings of colours 2 to `top` under which `table` nearly is itself, as when it counts modulo 3.
-pub fn symmetries(table: &Table, top: u8, control: &Control) -> Vec<Vec<u8>> {
-    let entries: Vec<_> =
-        table.entries().filter(|(view, it)| view.can_occur() && view.is_within(top) && it.colour <= top).collect();
-    let sample: Vec<_> = entries.choose_multiple(&mut control.random(0x5133), 200).copied().collect();
-    let keeps = |names: &Vec<u8>| {
-        let differs = |&&(view, it): &&(View, Instruction)| {
-            table.get(renamed(view, names)) != Some(Instruction { colour: names[it.colour as usize], ..it })
-        };
-        sample.len() == 200 && sample.iter().filter(differs).nth(20).is_none()
-    };
-    let extend = |all: Vec<Vec<u8>>, colour: u8| {
-        all.iter()
-            .flat_map(|names| (2..=names.len()).map(move |at| [&names[..at], &[colour], &names[at..]].concat()))
-            .collect()
-    };
-    let namings: Vec<Vec<u8>> = (2..=top).filter(|_| top <= 9).fold(vec![vec![0, 1]], extend);
-    namings.into_iter().filter(|names| !names.is_sorted() && keeps(names)).take(5).collect()
 }
 
 /// `None` if the strategy needs more than `top` colours or agrees with too little of `given`.

@@ -128,7 +128,8 @@ impl<'a> Repairer<'a> {
         let mut changed = !self.guessing && self.correct_outliers();
         // The faults are many and small, so no one edit need explain most failures.
         let by_entries = self.guessing || self.schedule.scattered;
-        if !by_entries && self.schedule.age > self.knowledge.studied {
+        // Recovering rules takes a while, and the first rounds often do without.
+        if !by_entries && self.schedule.age >= 2 && !self.knowledge.studied {
             self.knowledge.study();
         }
         let Schedule { age, stalled, starts, .. } = self.schedule;
@@ -139,7 +140,6 @@ impl<'a> Repairer<'a> {
             guesser: &self.guesser,
             doublings: (if by_entries { 0 } else { stalled.min(2) + starts.min(2) }, 4),
             by_entries,
-            regions: if by_entries { 0 } else { 4 * age.min(6) as usize },
             least_share,
         };
         let offers = edits.offers(&self.pool, &suspects);
@@ -148,7 +148,7 @@ impl<'a> Repairer<'a> {
             changed |= self.try_pairs(BTreeSet::new());
         }
         let stuck = self.pool.suite.failing_share() > if stalled > 0 { NEARLY_MENDED } else { settings.wrecked_share };
-        if !by_entries && self.knowledge.studied >= 2 && stuck {
+        if !by_entries && self.knowledge.studied && stuck {
             changed |= self.build_on_partial_fixes();
         }
         if changed && !self.guessing {
@@ -232,8 +232,7 @@ impl<'a> Repairer<'a> {
             self.pool.switch(trusted.clone());
             targets = self.stubborn().into_iter().step_by(8).chain(targets).take(2).collect();
             let (knowledge, guesser) = (&mut self.knowledge, &self.guesser);
-            let mut edits =
-                TableEdits { knowledge, guesser, doublings: (0, 0), by_entries: false, regions: 8, least_share: 0.3 };
+            let mut edits = TableEdits { knowledge, guesser, doublings: (0, 0), by_entries: false, least_share: 0.3 };
             let offers = edits.offers(&self.pool, &Suspects { targets: targets.clone() });
             self.selector.try_each(&mut self.pool, offers);
             if branch.trusted.is_empty() && deeper.is_some() && self.pool.suite.failing_share() > NEARLY_MENDED {
@@ -278,7 +277,6 @@ impl<'a> Repairer<'a> {
     fn start_afresh(&mut self) {
         self.schedule.start_afresh();
         self.targets.forget_visits();
-        self.knowledge.renaming = self.schedule.starts % 3 != 2;
         self.selector.solver_helped = false;
         for test in &mut self.pool.suite.tests {
             test.weight = test.weight.min(3 * self.control.settings.maze_weight);

@@ -4,12 +4,11 @@ use super::stated::Stated;
 use crate::control::Control;
 use crate::engine::Problem;
 use crate::model::{Instruction, Table, View};
+use crate::propose::prior::Prior;
 use crate::propose::repair::pool::{Edit, Origin};
 use crate::propose::repair::suite::{Suite, TestRun, TestSet};
-use crate::propose::{prior::Prior, strategy::renamed};
 use crate::rules::{Condition, Patch, Rule, Tweak, first_match, only};
 use crate::sim::Runner;
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A change to one entry or to a group of them.
@@ -17,9 +16,6 @@ use std::sync::Arc;
 pub enum Draft {
     Entry(View, Instruction),
     Rule(Patch),
-    /// All entries with one own colour and one value on one side, as a prior guesses them that
-    /// never saw them.
-    Region(i8, Arc<FxHashMap<View, Instruction>>),
     /// The entries that a tweak to the table's rules changes, and those rules after it.
     Tweak(Tweak, Arc<[Rule]>),
 }
@@ -43,8 +39,6 @@ pub struct Context<'a> {
     pub suite: &'a Suite,
     pub prior: &'a Prior,
     pub control: &'a Control,
-    /// Renamings of the colours under which every rule edit applies too.
-    pub symmetries: &'a [Vec<u8>],
     /// The rules that tweaks start from.
     pub stated: Option<&'a Stated>,
 }
@@ -55,10 +49,7 @@ impl Context<'_> {
     pub fn effect(&self, edit: &Draft, view: View, was: Option<Instruction>) -> Option<Instruction> {
         let new = match edit {
             Draft::Entry(at, new) => (*at == view).then_some(*new),
-            Draft::Rule(patch) => {
-                patch.apply(view, was, self.prior.palette()).or_else(|| self.mirrored(patch, view, was))?
-            }
-            Draft::Region(own, entries) => (*own == view.own()).then(|| entries.get(&view).copied())?,
+            Draft::Rule(patch) => patch.apply(view, was, self.prior.palette())?,
             Draft::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?
                 .1
                 .filter(|&new| self.stated.is_some_and(|stated| stated.table.get(view) != Some(new))),
@@ -66,14 +57,6 @@ impl Context<'_> {
         // The author gets a tweak back as a line, so it must be judged by all that the line does.
         let verbatim = matches!(edit, Draft::Tweak(..)) && self.problem.rules.is_some();
         new.filter(|&new| (verbatim || new.is_sensible(view)) && self.problem.allows(view, new))
-    }
-
-    fn mirrored(&self, patch: &Patch, view: View, was: Option<Instruction>) -> Option<Option<Instruction>> {
-        self.symmetries.iter().find_map(|names| {
-            let was = was.map(|it| Instruction { colour: names[it.colour as usize], ..it });
-            let it = patch.apply(renamed(view, names), was, self.prior.palette())??;
-            Some(Some(Instruction { colour: names.iter().position(|&name| name == it.colour)? as u8, ..it }))
-        })
     }
 
     #[inline]
@@ -98,13 +81,11 @@ impl Context<'_> {
     pub fn touched(&self, edit: &Draft) -> (TestSet, usize) {
         let owns = match edit {
             Draft::Entry(view, _) => return (self.suite.readers(*view).cloned().unwrap_or_default(), 1),
-            Draft::Rule(_) if !self.symmetries.is_empty() => u32::MAX,
             Draft::Rule(patch) => patch
                 .rule
                 .conditions
                 .iter()
                 .fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
-            Draft::Region(own, _) => only(*own),
             Draft::Tweak(..) => u32::MAX,
         };
         let (mut tests, mut entries) = (TestSet::default(), 0);
@@ -134,7 +115,6 @@ impl Context<'_> {
                 let each = |c: &Condition| if matches!(c, Condition::Own(_)) { -1.5 } else { settings.rule_cost[1] };
                 settings.rule_cost[0] + extent + patch.rule.conditions.iter().map(each).sum::<f32>()
             }
-            Draft::Region(..) => settings.region_cost + extent,
             Draft::Tweak(Tweak::Insert(_, rule) | Tweak::Precede(.., rule), _) if self.problem.rules.is_some() => {
                 6.0 + rule.conditions.len() as f32 + extent
             }

@@ -7,7 +7,6 @@ mod offer;
 mod pairs;
 mod partial;
 mod probe;
-mod regions;
 mod rules;
 mod stated;
 mod table;

@@ -46,8 +46,7 @@ impl Candidates for PartialFixes<'_, '_> {
             .take(COURSES * 3 / 4)
             .collect();
         failing.extend(targets().step_by(1 + suspects.targets.len() / (2 * COURSES)).take(COURSES - failing.len()));
-        let mut edits = self.knowledge.regions(pool, self.guesser, &failing, 16);
-        let regions = edits.len();
+        let mut edits = Vec::new();
         let context = self.knowledge.context(pool, self.guesser);
         let tests = &context.suite.tests;
         let mut runners = Runner::each(context.problem.top, context.control);
@@ -76,7 +75,7 @@ impl Candidates for PartialFixes<'_, '_> {
                 };
                 Some(rules.into_iter().filter_map(with).collect::<Vec<_>>())
             };
-            let more = ranked(context, &edits, &grades, 0)
+            let more = ranked(context, &edits, &grades)
                 .into_iter()
                 .filter_map(near)
                 .take(NARROWED)
@@ -87,13 +86,13 @@ impl Candidates for PartialFixes<'_, '_> {
             }));
             edits.extend(more);
         }
-        let order = ranked(context, &edits, &grades, regions);
+        let order = ranked(context, &edits, &grades);
         context.control.each(&order, |&index| Offer { edits: vec![context.spelt(&edits[index])] })
     }
 }
 
-/// The most promising of `edits`, of which the first are `regions`.
-fn ranked(context: Context, edits: &[Draft], grades: &[Option<Grade>], regions: usize) -> Vec<usize> {
+/// The most promising of `edits`.
+fn ranked(context: Context, edits: &[Draft], grades: &[Option<Grade>]) -> Vec<usize> {
     // An edit that changes less hides less of what the table does later.
     let views: Vec<View> =
         View::occurring(context.problem.top).choose_multiple(&mut context.control.random(0xa11c), 1000);
@@ -128,8 +127,7 @@ fn ranked(context: Context, edits: &[Draft], grades: &[Option<Grade>], regions: 
         ranked.sort_by_key(|entry| measure(entry.0));
         rankings.push(ranked.into_iter().map(|entry| entry.1).collect());
     }
-    rankings.insert(0, rankings[4].iter().copied().filter(|&index| index < regions).collect());
-    rankings.insert(1, narrowest.into_iter().flatten().map(|entry| entry.2).collect());
+    rankings.insert(0, narrowest.into_iter().flatten().map(|entry| entry.2).collect());
     let turns = (0..graded.len()).flat_map(|rank| rankings.iter().filter_map(move |ranked| ranked.get(rank)));
     let mut seen = FxHashSet::default();
     turns.copied().filter(|&index| seen.insert(index)).take(MOST_OFFERS).collect()

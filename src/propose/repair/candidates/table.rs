@@ -1,10 +1,9 @@
 //! Every kind of edit to a table or its rules that the simulator can find for a failing maze.
 
-use super::draft::{Context, Draft, Fix};
+use super::draft::{Context, Fix};
 use super::entries::find_sets;
 use super::offer::{Candidates, Offer};
 use super::probe::Probe;
-use super::regions::Regions;
 use super::rules::find_rules;
 use super::stated::Stated;
 use super::tweaks::find_tweaks;
@@ -14,7 +13,6 @@ use crate::model::View;
 use crate::propose::repair::guess::Guesser;
 use crate::propose::repair::localise::Suspects;
 use crate::propose::repair::pool::Pool;
-use crate::propose::strategy::symmetries;
 use crate::rules::{Rule, recover_on};
 use crate::settings::Heuristic;
 use crate::sim::Runner;
@@ -26,13 +24,9 @@ const MOST_RECOVERED: u8 = 6;
 pub struct Knowledge<'a> {
     problem: &'a Problem,
     control: &'a Control,
-    regions: Regions,
-    renamings: Vec<Vec<u8>>,
-    /// Whether rule edits respect the renamings for now.
-    pub renaming: bool,
     stated: Option<Stated>,
-    /// How many steps of [`Knowledge::study`] are done.
-    pub studied: u32,
+    /// Whether [`Knowledge::study`] has run.
+    pub studied: bool,
 }
 
 impl<'a> Knowledge<'a> {
@@ -40,28 +34,14 @@ impl<'a> Knowledge<'a> {
     pub fn new(problem: &'a Problem, tweaking: bool, control: &'a Control) -> Knowledge<'a> {
         let rules = problem.rules.as_ref().filter(|_| tweaking && control.settings.uses(Heuristic::Tweaks));
         let stated = rules.and_then(|rules| Stated::new(rules.0.clone(), &problem.given));
-        Knowledge {
-            problem,
-            control,
-            regions: Regions::default(),
-            renamings: Vec::new(),
-            renaming: true,
-            stated,
-            studied: 0,
-        }
+        Knowledge { problem, control, stated, studied: false }
     }
 
-    /// Learns one thing more: first the renamings under which the table is itself, then its rules.
+    /// Recovers the rules that state the table, unless the author gave them.
     pub fn study(&mut self) {
         let (Problem { given, top, palette, .. }, settings) = (self.problem, &self.control.settings);
-        self.studied += 1;
-        if self.studied == 1 && settings.uses(Heuristic::Renamings) {
-            self.renamings = symmetries(given, *top, self.control);
-        } else if self.studied == 2
-            && self.stated.is_none()
-            && *top <= MOST_RECOVERED
-            && settings.uses(Heuristic::Tweaks)
-        {
+        self.studied = true;
+        if self.stated.is_none() && *top <= MOST_RECOVERED && settings.uses(Heuristic::Tweaks) {
             self.stated =
                 Stated::new(recover_on(given, View::occurring(*top), palette.clone(), self.control).rules, given);
         }
@@ -86,21 +66,8 @@ impl<'a> Knowledge<'a> {
             suite: &pool.suite,
             prior: &guesser.prior,
             control: self.control,
-            symmetries: if self.renaming { &self.renamings } else { &[] },
             stated: self.stated.as_ref(),
         }
-    }
-
-    /// The `count` regions that `targets` cast most suspicion on, each predicted from the rest.
-    pub(super) fn regions(&mut self, pool: &Pool, guesser: &Guesser, targets: &[usize], count: usize) -> Vec<Draft> {
-        if count == 0 || !self.control.settings.uses(Heuristic::Regions) {
-            return Vec::new();
-        }
-        let mut regions = std::mem::take(&mut self.regions);
-        let tests: Vec<_> = targets.iter().map(|&test| &pool.suite.tests[test]).collect();
-        let drafts = regions.suspects(self.context(pool, guesser), &tests, &guesser.examples, count);
-        self.regions = regions;
-        drafts
     }
 }
 
@@ -112,7 +79,6 @@ pub struct TableEdits<'a, 'b> {
     pub doublings: (u32, u32),
     /// Whether a target's first visit looks at single entries only.
     pub by_entries: bool,
-    pub regions: usize,
     /// The share of the failures that an edit must mend, unless the prior believes it.
     pub least_share: f32,
 }
@@ -120,8 +86,6 @@ pub struct TableEdits<'a, 'b> {
 impl Candidates for TableEdits<'_, '_> {
     fn offers(&mut self, pool: &Pool, suspects: &Suspects) -> Vec<Offer> {
         self.knowledge.follow(pool);
-        let targets: Vec<usize> = suspects.targets.iter().map(|target| target.0).collect();
-        let regions = self.knowledge.regions(pool, self.guesser, &targets, self.regions);
         let context = self.knowledge.context(pool, self.guesser);
         let settings = &context.control.settings;
         let mut runners = Runner::each(context.problem.top, context.control);
@@ -129,11 +93,7 @@ impl Candidates for TableEdits<'_, '_> {
             let budget = settings.candidate_work << (visits - 1).clamp(self.doublings.0, self.doublings.1);
             let wide = !self.by_entries || visits > 1;
             let mut probe = Probe::new(context, &pool.suite.tests[test], runner);
-            let mut seeds = find_sets(&mut probe, false, budget, if wide { usize::MAX } else { 12 });
-            if wide && settings.uses(Heuristic::Groups) {
-                find_sets(&mut probe, true, budget, usize::MAX);
-            }
-            regions.iter().for_each(|region| probe.offer(std::slice::from_ref(region)));
+            let mut seeds = find_sets(&mut probe, budget, if wide { usize::MAX } else { 12 });
             if wide {
                 find_tweaks(&mut probe, budget);
             }
