@@ -134,7 +134,7 @@ impl Report {
         self.evidence(result.evidence, scope, answer.table().z_star());
         if let Some(from) = result.provenance {
             self.say(format!(
-                "Entries: {} from the input, {} from the strategy, {} from the prior, {} from the solver.",
+                "Entries: {} from the input, {} from the strategy, {} from the prior, {} from the search.",
                 from.input, from.strategy, from.prior, from.solver
             ));
         }

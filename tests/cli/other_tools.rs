@@ -65,7 +65,9 @@ fn other_solvers_read_our_queries_and_agree_on_the_step_bound() {
         &desk.run(0, "convert holes.tbl -o q.sl --maze m.txt --steps 4 && cvc5 --lang=sygus2 q.sl").out,
         "(define-fun free",
     );
-    desk.run(0, "fill empty.tbl -o o.tbl --class open --strategy none --emit-smt2 asked.smt2");
+    // A blank table would be filled by evolution, with no query.
+    desk.write("begun.tbl", "0 -2 0 0 -2 1 ?\n");
+    desk.run(0, "fill begun.tbl -o o.tbl --class open --strategy none --emit-smt2 asked.smt2");
     let replayed = desk.shell("z3 asked.smt2").out;
     assert!(replayed.ends_with("sat\n") && !replayed.contains("error"), "{replayed}");
     assert_eq!(desk.shell("cvc5 asked.smt2").out, replayed);
