@@ -129,10 +129,33 @@ impl Improver<'_> {
     }
 
     fn run(&mut self, format: Option<Format>, control: &Control) -> Result<()> {
-        let request = Request::default();
         let editing = if format == Some(Format::Cpp) { Editing::SourceFirst } else { Editing::Table };
+        self.aim_at_general(format, editing, 0.5, control)?;
+        for class in [Class::Open, Class::TwoRow, Class::Monotone, Class::Tree] {
+            if !self.score.won().contains(&class) {
+                self.mend(class, Editing::Table, &control.for_share(0.4))?;
+            }
+        }
+        // A repair can stray, so the time that the smaller classes left goes to one with another seed.
+        if self.general() > Outcome::Partial && !control.stopped() {
+            let mut again = control.clone();
+            again.seed = control.seed.wrapping_add(1);
+            self.aim_at_general(format, Editing::Table, 1.0, &again)?;
+        }
+        Ok(())
+    }
+
+    /// Mends, completes and shrinks for `general`. A repair gets `share` of the time that is left.
+    fn aim_at_general(
+        &mut self,
+        format: Option<Format>,
+        editing: Editing,
+        share: f64,
+        control: &Control,
+    ) -> Result<()> {
+        let request = Request::default();
         if self.general() > Outcome::Partial {
-            self.mend(Class::General, editing, &control.for_share(0.5))?;
+            self.mend(Class::General, editing, &control.for_share(share))?;
         }
         if self.general() == Outcome::Partial {
             let start = self.best.clone();
@@ -144,7 +167,7 @@ impl Improver<'_> {
                 return Ok(());
             }
             // It may have a clean-up of its own with a slip in it.
-            self.mend(Class::General, editing, &control.for_share(0.5))?;
+            self.mend(Class::General, editing, &control.for_share(share))?;
         }
         if self.general() == Outcome::Pass && self.best.table().z_star() > FULL_MARKS {
             let (start, reduction) =
@@ -152,11 +175,6 @@ impl Improver<'_> {
             let keep = &mut |answer: &Document| self.gain(answer, Score::passing(answer.table()), "took fewer colours");
             let result = minimize(&start, reduction, &request, control, keep)?;
             self.account(result)?;
-        }
-        for class in [Class::Open, Class::TwoRow, Class::Monotone, Class::Tree] {
-            if !self.score.won().contains(&class) {
-                self.mend(class, Editing::Table, &control.for_share(0.4))?;
-            }
         }
         Ok(())
     }
