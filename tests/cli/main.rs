@@ -5,6 +5,7 @@ mod commands;
 mod cpp;
 mod families;
 mod files;
+mod improve;
 mod layers;
 mod long_runs;
 mod manual;
