@@ -72,18 +72,24 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     // Heuristics can stand in for each other, so `WITHOUT` may join several with `+`.
     let rows: Vec<String> =
         std::env::var("WITHOUT").map_or(names.collect(), |list| list.split(',').map(String::from).collect());
+    // The command would refuse an unknown name, and that would count as a miss on every task.
+    for name in rows.iter().flat_map(|row| row.split('+')) {
+        Heuristic::from_str(name, false).map_err(anyhow::Error::msg)?;
+    }
     for off in [None].into_iter().chain(rows.into_iter().map(Some)) {
+        let names: Vec<&str> = off.iter().flat_map(|off| off.split('+')).collect();
         let mut cells = Vec::new();
         for (kind, list) in &tasks {
             let mut times = Vec::new();
             // Only the solver has a part in filling a sketch, and few heuristics have one in mending single entries.
-            let matters = off.as_deref().is_none_or(|off| match *kind {
-                "Sketches" => off == "solver",
-                "Scattered entries" => ["solver", "outliers"].contains(&off),
-                _ => true,
-            });
+            let matters = names.is_empty()
+                || names.iter().any(|&off| match *kind {
+                    "Sketches" => off == "solver",
+                    "Scattered entries" => ["solver", "outliers"].contains(&off),
+                    _ => true,
+                });
             for task in list.iter().filter(|_| matters) {
-                let without = off.iter().flat_map(|off| off.split('+')).flat_map(|off| ["--without", off]);
+                let without = names.iter().flat_map(|&off| ["--without", off]);
                 let arguments: Vec<&str> =
                     task.iter().map(String::as_str).chain(["--strategy", "none"]).chain(without).collect();
                 let (timed, answer) = bench.search(&arguments, limit, &[])?;
