@@ -43,6 +43,11 @@ pub struct Provenance {
 }
 
 impl Problem {
+    /// Whether nothing is given, not even half an entry.
+    pub fn is_blank(&self) -> bool {
+        self.given.is_empty() && self.holes.is_empty()
+    }
+
     /// What the answer for `view` must agree with.
     pub fn constraint(&self, view: View) -> Partial {
         match self.frozen.get(view) {

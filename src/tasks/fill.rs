@@ -97,8 +97,8 @@ fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, sea
         sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
     let mut guesser = None;
     // From nothing, evolution finds a short list at once if there is one.
-    let blank = given.is_empty() && input.holes.is_empty();
-    let mut end = search.solve("evolving", &mut [&mut evolution], if top == 1 && blank { 12 } else { 0 })?;
+    let mut end =
+        search.solve("evolving", &mut [&mut evolution], if top == 1 && problem.is_blank() { 12 } else { 0 })?;
     // Z3 alone settles the easy classes, so with one colour it goes next.
     if end.is_undecided() {
         end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 && sparse { 80 } else { 0 })?;

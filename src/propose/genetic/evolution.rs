@@ -54,7 +54,7 @@ impl<'a> Evolution<'a> {
             5.. => palette.add_arrows("arrow".into(), [2, 3, 4, 5]),
             _ => {}
         }
-        let role = if problem.given.is_empty() && problem.holes.is_empty() { Role::Whole } else { Role::Patch };
+        let role = if problem.is_blank() { Role::Whole } else { Role::Patch };
         let rota = if control.settings.uses(Heuristic::Regimes) {
             Regime::rota(Outlook {
                 from_nothing: role == Role::Whole && ancestor.is_empty(),

@@ -46,13 +46,13 @@ impl Candidates for PartialFixes<'_, '_> {
             .take(COURSES * 3 / 4)
             .collect();
         failing.extend(targets().step_by(1 + suspects.targets.len() / (2 * COURSES)).take(COURSES - failing.len()));
-        let mut edits = Vec::new();
         let context = self.knowledge.context(pool, self.guesser);
         let tests = &context.suite.tests;
         let mut runners = Runner::each(context.problem.top, context.control);
-        if let Some(&target) = failing.get(failing.len() / 2) {
-            edits.extend(wide_edits(&mut Probe::new(context, &tests[target], &mut runners[0])));
-        }
+        let mut edits = match failing.get(failing.len() / 2) {
+            Some(&target) => wide_edits(&mut Probe::new(context, &tests[target], &mut runners[0])),
+            None => Vec::new(),
+        };
         let mut courses: Vec<Course> = failing.iter().map(|&test| Course::new(tests[test].maze, true)).collect();
         // The first look should span the sizes.
         courses.sort_by_key(|course| course.maze.bulk().0 % 4);
