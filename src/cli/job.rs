@@ -97,14 +97,16 @@ impl<'a> Job<'a> {
     /// Saves a verified gain to `output` at once, so that nothing is lost if the command is ended outright.
     pub fn keep(&self, gain: &Document, points: Option<u32>, output: &Path) -> Result<(), pulisynth::Error> {
         let z_star = gain.table().z_star();
-        let text =
-            format!("ok, tested: time ran out, and {} holds a verified table with Z* = {z_star}.\n", output.display());
+        let text = format!(
+            "ok, tested: the search was cut short, and {} holds a verified table with Z* = {z_star}.\n",
+            output.display()
+        );
         let mut report = Report::new(Status::Ok, text);
         report.set("evidence", "tested");
         report.set("z_star", z_star);
         report.set("points", points);
         let mut control = self.session.grace();
-        control.deadline = Some(Instant::now() + WORDING);
+        (control.deadline, control.listener) = (Some(Instant::now() + WORDING), None);
         if is_stream(output) { Ok(()) } else { self.session.secure(report, || gain.save(output, &control).map(drop)) }
     }
 

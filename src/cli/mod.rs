@@ -11,6 +11,7 @@ mod fill;
 mod grid;
 mod improve;
 mod job;
+mod last_words;
 mod maze;
 mod merge;
 mod minimize;

@@ -106,6 +106,9 @@ impl Resuming {
         }
         let mut checkpoint = Checkpoint::new(path, self.resume);
         checkpoint.in_place = session.files.in_place();
+        if let Some(words) = session.last_words().as_mut() {
+            words.checkpoint = Some(checkpoint.clone());
+        }
         Ok(Some(checkpoint))
     }
 }

@@ -1,17 +1,19 @@
 //! One invocation's dealings with the world: the clock, the terminal and the exit code.
 
 use super::common::{Common, Tuning};
+use super::last_words::LastWords;
 use super::{Files, signals};
 use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use pulisynth::{
-    Control, Document, Format, Progress, Report, Scope, Status, excerpt, is_standard_output, is_stream, write_file,
+    Control, Document, Format, Progress, Report, Scope, Status, StopReason, excerpt, is_standard_output, is_stream,
+    write_file,
 };
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 const SEARCH_TIME: Duration = Duration::from_secs(300);
@@ -33,7 +35,7 @@ pub struct Session {
     /// Whether standard output holds a table, so that the report must go elsewhere.
     output_taken: Arc<AtomicBool>,
     /// What to report if the command must be ended outright; `None` once it is concluding.
-    fallback: Arc<Mutex<Option<Report>>>,
+    last_words: Arc<Mutex<Option<LastWords>>>,
 }
 
 impl Session {
@@ -56,11 +58,16 @@ impl Session {
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(120));
         }
-        let shown = bar.clone();
-        control.listener = Some(Arc::new(move |Progress { phase, round, counterexamples, failing, .. }| {
-            let failing = failing.map_or(String::new(), |share| format!(", {:.1}% failing", 100.0 * share));
-            shown.set_message(format!("{phase}: round {round}, {counterexamples} counterexamples{failing}"));
-        }));
+        let last_words = Arc::new(Mutex::new(Some(LastWords::default())));
+        let (shown, words) = (bar.clone(), last_words.clone());
+        control.listener =
+            Some(Arc::new(move |progress @ Progress { phase, round, counterexamples, failing, .. }| {
+                if let Some(words) = words.lock().unwrap_or_else(PoisonError::into_inner).as_mut() {
+                    words.progress = Some(progress.clone());
+                }
+                let failing = failing.map_or(String::new(), |share| format!(", {:.1}% failing", 100.0 * share));
+                shown.set_message(format!("{phase}: round {round}, {counterexamples} counterexamples{failing}"));
+            }));
         let warnings = Arc::<Mutex<Vec<String>>>::default();
         let (kept, shown, quiet) = (warnings.clone(), bar.clone(), common.quiet);
         control.warner = Some(Arc::new(move |warning| {
@@ -76,7 +83,6 @@ impl Session {
             }
         }));
         signals::cancel_on_signals(&control.cancel);
-        let fallback = Some(Report::new(Status::Undecided, "undecided: stopped before there was a result.\n"));
         let mut scope = Scope::from(common.class.unwrap_or_default());
         scope.max_size = common.max_size;
         let scope = common.generator.clone().into_iter().fold(scope, Scope::of_family);
@@ -89,7 +95,7 @@ impl Session {
             warnings,
             json_begun: Arc::default(),
             output_taken: Arc::default(),
-            fallback: Arc::new(Mutex::new(fallback)),
+            last_words,
         };
         let watchdog = session.clone();
         std::thread::spawn(move || watchdog.watch());
@@ -102,10 +108,15 @@ impl Session {
             std::thread::sleep(Duration::from_millis(25));
         }
         std::thread::sleep(LAST_MOMENT);
-        let mut fallback = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(report) = fallback.take() {
-            std::process::exit(self.announce(Ok(report)).into());
+        let mut last_words = self.last_words();
+        if let Some(words) = last_words.take() {
+            std::process::exit(self.announce(Ok(words.report(&self.stop_reason()))).into());
         }
+    }
+
+    /// While this is held, the command is not ended outright.
+    pub fn last_words(&self) -> MutexGuard<'_, Option<LastWords>> {
+        self.last_words.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn transcript(&self) -> String {
@@ -141,13 +152,13 @@ impl Session {
         report: Report,
         write: impl FnOnce() -> Result<(), pulisynth::Error>,
     ) -> Result<(), pulisynth::Error> {
-        let mut fallback = self.fallback.lock().unwrap_or_else(PoisonError::into_inner);
-        write().map(|()| *fallback = Some(report))
+        let mut last_words = self.last_words();
+        write().map(|()| last_words.get_or_insert_default().gain = Some(report))
     }
 
     /// Says that the long work is over, and only writing is left.
     pub fn conclude(&self) {
-        self.fallback.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.last_words().take();
     }
 
     /// The limits for putting a result into words, which may run a little past the deadline.
@@ -157,6 +168,10 @@ impl Session {
             if self.interrupted() { Some(Instant::now()) } else { control.deadline }.map(|deadline| deadline + GRACE);
         control.cancel = if self.interrupted() { Arc::default() } else { control.cancel };
         control
+    }
+
+    fn stop_reason(&self) -> StopReason {
+        if self.interrupted() { StopReason::Interrupted } else { StopReason::OutOfTime }
     }
 
     fn interrupted(&self) -> bool {
@@ -213,7 +228,11 @@ impl Session {
         self.bar.finish_and_clear();
         let mut shown = None;
         let mut report = result.unwrap_or_else(|error| match error.downcast_ref() {
-            Some(pulisynth::Error::Stopped) => Report::new(Status::Undecided, format!("undecided: {error}.\n")),
+            Some(pulisynth::Error::Stopped) => {
+                let mut report = Report::new(Status::Undecided, format!("undecided: {error}.\n"));
+                report.set("reason", self.stop_reason().name());
+                report
+            }
             ours => {
                 shown = ours.and_then(excerpt);
                 let mut report = Report::default();

@@ -1,6 +1,7 @@
 //! Clauses in, models out. The only file that names z3.
 
 use crate::control::Control;
+use rustc_hash::FxHashSet;
 use std::fmt::{self, Write};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -224,7 +225,7 @@ impl<'a> Solver<'a> {
             }
             (SatResult::Unsat, Engine::Optimising(_)) => Answer::Conflict(assumptions.to_vec()),
             (SatResult::Unsat, Engine::Incremental(solver)) => {
-                let core = solver.get_unsat_core();
+                let core: FxHashSet<Bool> = solver.get_unsat_core().into_iter().collect();
                 Answer::Conflict(
                     assumptions.iter().copied().filter(|&literal| core.contains(self.term(literal))).collect(),
                 )

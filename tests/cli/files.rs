@@ -92,6 +92,13 @@ fn term_and_hang_up_act_as_ctrl_c_unless_under_nohup() {
 }
 
 #[test]
+fn a_command_that_waits_for_its_input_ends_at_the_time_limit_and_says_so() {
+    let desk = Desk::new();
+    assert_eq!(desk.shell("mkfifo never.tbl").code, 0);
+    assert_eq!(desk.json(3, "repair never.tbl -o o.tbl --timeout 0.1")["reason"], "out-of-time");
+}
+
+#[test]
 fn a_signal_ends_the_submission_that_is_running() {
     let desk = Desk::new();
     let pid = desk.path("pid");
