@@ -8,4 +8,4 @@ mod mutate;
 pub(crate) use bounds::Bounds;
 pub(crate) use enumerate::{small, whole_class};
 pub use generate::random_mazes;
-pub(crate) use mutate::{mutate, shrink};
+pub(crate) use mutate::{mutate, mutate_around, shrink};

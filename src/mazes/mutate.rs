@@ -4,6 +4,9 @@ use crate::control::Random;
 use crate::model::{Cells, Class, MAX_SIDE, Maze};
 use rand::Rng;
 
+/// The rows and columns to each side of a cell that count as around it.
+const RADIUS: usize = 2;
+
 /// A maze of `class` a few changes away from `maze`, or `maze` itself if none turned up.
 pub fn mutate(maze: &Maze, class: Class, random: &mut Random) -> Maze {
     let mut mutant = *maze;
@@ -31,6 +34,20 @@ pub fn mutate(maze: &Maze, class: Class, random: &mut Random) -> Maze {
         }
     }
     mutant
+}
+
+/// A maze of `class` that differs from `maze` in a few cells around `cell`, if one turned up.
+pub fn mutate_around(maze: &Maze, cell: usize, class: Class, random: &mut Random) -> Option<Maze> {
+    let near = |at: usize, side: usize| at.saturating_sub(RADIUS)..side.min(at + RADIUS + 1);
+    (0..20).find_map(|_| {
+        let mut free = maze.free();
+        for _ in 0..=random.random::<u32>().trailing_zeros().min(4) {
+            let row = random.random_range(near(cell / 16, maze.height()));
+            let flipped = row * 16 + random.random_range(near(cell % 16, maze.width()));
+            free = free.with(flipped, flipped == cell || !free.has(flipped));
+        }
+        into_class(maze.with_free(free)?, class).filter(|mutant| mutant != maze)
+    })
 }
 
 /// Removes rows, columns and free cells for as long as the maze stays in `class` and `fails`.
@@ -95,6 +112,7 @@ fn with_column_twice(maze: &Maze, column: usize) -> Option<Maze> {
 mod tests {
     use super::*;
     use crate::{control::Control, mazes::Bounds};
+    use rand::seq::IteratorRandom;
 
     #[test]
     fn generated_mutated_and_shrunk_mazes_stay_in_their_class() {
@@ -109,6 +127,25 @@ mod tests {
                 assert!(wide(&shrunk) && shrunk.bulk() <= maze.bulk());
             }
         }
+    }
+
+    #[test]
+    fn a_mutation_around_a_cell_changes_only_what_is_near_it() {
+        let (mut random, mut changed) = (Control::default().random(2), 0);
+        for class in Class::ALL {
+            for _ in 0..200 {
+                let maze = Bounds::from(class).draw(15, &mut random);
+                let cell = maze.free().iter().choose(&mut random).unwrap();
+                let Some(mutant) = mutate_around(&maze, cell, class, &mut random) else { continue };
+                let near = |other: usize| (other / 16).abs_diff(cell / 16).max((other % 16).abs_diff(cell % 16)) <= 2;
+                let flipped = (maze.free() - mutant.free()) | (mutant.free() - maze.free());
+                assert!(class.contains(&mutant) && !flipped.is_empty(), "{class}\n{maze}");
+                // In a tree, what is cut off is filled in.
+                assert!(class == Class::Tree || flipped.iter().all(near), "{maze}\n{mutant}");
+                changed += 1;
+            }
+        }
+        assert!(changed > 700, "{changed}");
     }
 
     #[test]

@@ -14,8 +14,8 @@ pub trait Feed {
 
     fn done(&mut self, maze: &Maze, ending: Ending, board: &Board);
 
-    /// `maze` read the watched view with this index. Returns whether to go on watching it.
-    fn read(&mut self, _index: usize, _maze: &Maze) -> bool {
+    /// `maze` read the watched view with this index, on `cell`. Returns whether to go on watching it.
+    fn read(&mut self, _index: usize, _maze: &Maze, _cell: u8) -> bool {
         false
     }
 }
@@ -86,7 +86,7 @@ impl Program<'_> {
     ) -> Option<Outcome> {
         let index = board.index::<R>(*state as u8);
         let view = board.view(*state as u8);
-        if !feed.read(index, maze) {
+        if !feed.read(index, maze, *state as u8) {
             self.operations[index] = operation(view, self.table.get(view));
         }
         self.slow_step(maze, board, state)

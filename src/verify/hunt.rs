@@ -1,14 +1,17 @@
 //! One thread's search for failing mazes: from a list, or at random and guided by coverage.
 
 use crate::control::{Control, Random};
-use crate::mazes::Bounds;
+use crate::mazes::{Bounds, mutate_around};
 use crate::model::{Maze, Space, View};
 use crate::sim::{Board, Ending, Feed, Outcome};
 use rand::Rng;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// A view is watched until its score reaches this: 16 for each new maze, 1 for each further read.
 const WELL_READ: u32 = 1500;
+/// The next view to breed a maze for is the least read and tried of this many.
+const RIVALS: usize = 12;
 
 /// What a search has seen so far.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +55,8 @@ struct Sighting {
     /// The work done when the view was first read.
     found_at: u64,
     latest: Maze,
+    /// Where in `latest` it was read.
+    cell: u8,
     score: u32,
     /// How often `latest` was mutated.
     tries: u32,
@@ -92,11 +97,6 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    /// Each view, the first maze that read it, and the work done by then.
-    pub fn reached(&self) -> impl Iterator<Item = (View, Maze, u64)> + '_ {
-        self.sightings.iter().map(|seen| (seen.view, seen.first, seen.found_at))
-    }
-
     fn is_rare(&self, seen: &Sighting) -> bool {
         seen.score < WELL_READ || seen.score < 8 * WELL_READ && (self.suspect)(seen.view)
     }
@@ -109,7 +109,7 @@ impl<'a> Coverage<'a> {
         while kind >= 7 && tally.mazes > 200 && !self.rare.is_empty() {
             let need =
                 |place: &usize| self.sightings[self.rare[*place]].score + self.sightings[self.rare[*place]].tries;
-            let place = [(); 2]
+            let place = [(); RIVALS]
                 .map(|()| self.random.random_range(0..self.rare.len()))
                 .into_iter()
                 .min_by_key(need)
@@ -117,7 +117,11 @@ impl<'a> Coverage<'a> {
             if self.is_rare(&self.sightings[self.rare[place]]) {
                 let seen = &mut self.sightings[self.rare[place]];
                 seen.tries += 1;
-                return self.bounds.mutate(&seen.latest, &mut self.random);
+                // Changes beside a rare view lead to its relatives; those elsewhere change what follows it.
+                let around = self.random.random::<bool>();
+                let mutant =
+                    around.then(|| mutate_around(&seen.latest, seen.cell.into(), self.bounds.class, &mut self.random));
+                return mutant.flatten().unwrap_or_else(|| self.bounds.mutate(&seen.latest, &mut self.random));
             }
             self.rare.swap_remove(place);
         }
@@ -129,7 +133,7 @@ impl<'a> Coverage<'a> {
         }
     }
 
-    fn read(&mut self, index: usize, maze: &Maze, work: u64) -> bool {
+    fn read(&mut self, index: usize, maze: &Maze, cell: u8, work: u64) -> bool {
         let place = *self.places.entry(index).or_insert_with(|| {
             self.rare.push(self.sightings.len());
             self.sightings.push(Sighting {
@@ -137,15 +141,29 @@ impl<'a> Coverage<'a> {
                 first: *maze,
                 found_at: work,
                 latest: *maze,
+                cell,
                 score: 0,
                 tries: 0,
             });
             self.sightings.len() - 1
         });
         let seen = &mut self.sightings[place];
+        seen.cell = cell;
         seen.score += if std::mem::replace(&mut seen.latest, *maze) == *maze { 1 } else { 16 };
         self.is_rare(&self.sightings[place])
     }
+}
+
+/// For each view, the work that a thread had done when it first read it, and the maze.
+pub type FirstReads = BTreeMap<View, (u64, Maze)>;
+
+pub fn first_reads<'a>(threads: impl Iterator<Item = &'a Coverage<'a>>) -> FirstReads {
+    let mut reads = FirstReads::new();
+    for seen in threads.flat_map(|coverage| &coverage.sightings) {
+        let read = (seen.found_at, seen.first);
+        reads.entry(seen.view).and_modify(|old| *old = read.min(*old)).or_insert(read);
+    }
+    reads
 }
 
 /// Feeds the fast simulator from `list`, or from `coverage` if there is no list.
@@ -187,8 +205,8 @@ impl Feed for Hunt<'_, '_> {
         }
     }
 
-    fn read(&mut self, index: usize, maze: &Maze) -> bool {
+    fn read(&mut self, index: usize, maze: &Maze, cell: u8) -> bool {
         self.tally.work += 50;
-        self.coverage.as_mut().is_some_and(|coverage| coverage.read(index, maze, self.clock + self.tally.work))
+        self.coverage.as_mut().is_some_and(|coverage| coverage.read(index, maze, cell, self.clock + self.tally.work))
     }
 }

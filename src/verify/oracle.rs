@@ -1,6 +1,6 @@
 //! A table and a scope in; evidence or counterexamples out.
 
-use super::hunt::{Coverage, Hunt, Quota, Tally};
+use super::hunt::{Coverage, FirstReads, Hunt, Quota, Tally, first_reads};
 use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::{Control, Random};
@@ -9,7 +9,6 @@ use crate::model::{Maze, Table, View};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -99,7 +98,7 @@ impl<'a> Oracle<'a> {
     /// The whole check. The reference simulator repeats some of `known` and has the last word.
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
         let work = self.control.settings.check_work;
-        let mut verdict = self.hunt(table, if self.wary { work } else { work / 2 }..work, true, suspect);
+        let mut verdict = self.hunt(table, if self.wary { work } else { work / 3 }..work, true, suspect);
         for &class in &self.scope.also {
             if verdict.evidence.is_some() {
                 let scope = Scope::from(class);
@@ -139,8 +138,11 @@ impl<'a> Oracle<'a> {
         let coverage = |job| Coverage::new(bounds, self.slow_share, program.space(), self.random(job), suspect);
         let mut hunters: Vec<_> = (0..jobs).map(|job| (job, program.clone(), coverage(job))).collect();
         let mut total = Tally::default();
-        let mut hunt = |list: Option<&[Maze]>, work: u64, total: &mut Tally| {
-            let quota = Quota { work: work / jobs as u64, failures: self.quota.failures.div_ceil(jobs), ..self.quota };
+        let late = |reached: &FirstReads, total: &Tally| {
+            reached.values().filter(|seen| seen.0 > total.work / jobs as u64 / 2).count()
+        };
+        let mut hunt = |list: Option<&[Maze]>, slice: u64, total: &mut Tally| {
+            let quota = Quota { work: slice / jobs as u64, failures: self.quota.failures.div_ceil(jobs), ..self.quota };
             let tallies = Control::parallel(hunters.iter_mut(), |(job, program, coverage)| {
                 let mut share = list.map(|list| list.chunks(16).skip(*job).step_by(jobs).flatten().copied());
                 let list = share.as_mut().map(|share| share as &mut dyn Iterator<Item = Maze>);
@@ -159,9 +161,11 @@ impl<'a> Oracle<'a> {
             for tally in tallies {
                 total.add(tally);
             }
-            // The views that the first thread has read, and how many of them only in the last half of its work.
-            let found = hunters[0].2.reached().map(|(.., found_at)| found_at > total.work / jobs as u64 / 2);
-            found.fold((0, 0), |(views, late), is_late| (views + 1, late + usize::from(is_late)))
+            // Whether the check has settled.
+            may_settle && total.work >= work.start && {
+                let reached = first_reads(hunters.iter().map(|hunter| &hunter.2));
+                late(&reached, total) * SETTLED < reached.len()
+            }
         };
         let class = scope.classes().next();
         let fitting = |mazes: &'static [Maze]| match scope.max_size {
@@ -184,11 +188,10 @@ impl<'a> Oracle<'a> {
             && total.work < work.start.max(work.end)
             && !self.control.stopped()
         {
-            let (views, late) = hunt(None, slice, &mut total);
-            slice = (slice * 3 / 2).min(100_000_000);
-            if may_settle && total.work >= work.start && late * SETTLED < views {
+            if hunt(None, slice, &mut total) {
                 break;
             }
+            slice = (slice * 3 / 2).min(100_000_000);
         }
         self.wary |= !total.failures.is_empty() && total.work > self.control.settings.check_work / 20;
         let mut enough = total.work >= work.start;
@@ -216,19 +219,13 @@ impl<'a> Oracle<'a> {
             enough &= total.mazes > given && supply.failure().is_ok();
         }
 
-        let mut reached = BTreeMap::new();
-        for (view, maze, found_at) in hunters.iter().flat_map(|hunter| hunter.2.reached()) {
-            reached
-                .entry(view)
-                .and_modify(|old: &mut (u64, Maze)| *old = (*old).min((found_at, maze)))
-                .or_insert((found_at, maze));
-        }
+        let reached = first_reads(hunters.iter().map(|hunter| &hunter.2));
         self.control.meter.ran(total.mazes, total.steps);
         let finished = listed && (!unlisted || enough) && total.failures.is_empty();
         Verdict {
             evidence: finished.then_some(if whole.is_some() { Evidence::Proved } else { Evidence::Tested }),
             counterexamples: self.shrunk(table, &total.failures),
-            late_views: reached.values().filter(|seen| unlisted && seen.0 > total.work / jobs as u64 / 2).count(),
+            late_views: if unlisted { late(&reached, &total) } else { 0 },
             reached: reached.into_iter().map(|(view, seen)| (view, seen.1)).collect(),
             mazes: total.mazes,
             steps: total.steps,
