@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 /// A check asks a family no more once it has had this many calls or mazes, or taken this long over them.
 const ENOUGH: (usize, u64, Duration) = (4000, 300_000, Duration::from_secs(10));
 
+/// The user is told if a whole check gets fewer mazes than this from a family.
+const FEW: u64 = 10_000;
+
 /// A check has settled if under one view in this many was first read in its last half.
 const SETTLED: usize = 30;
 
@@ -197,6 +200,9 @@ impl<'a> Oracle<'a> {
         let mut enough = total.work >= work.start;
         if let Some(supply) = scope.supply.as_ref().filter(|_| unlisted) {
             let (mut random, given, began, mut calls) = (self.random(0xfffe), total.mazes, Instant::now(), 0);
+            // These mazes are not bred for rare views, so the check never settles. A small sample asks for fewer.
+            let least = if may_settle { work.end } else { work.start };
+            let share = (least as f64 / self.control.settings.check_work as f64).min(1.0);
             enough = false;
             while total.failures.is_empty() && (!enough || total.work < work.end && !may_settle) {
                 let batch = 2 + (calls / 4).min(30);
@@ -206,17 +212,20 @@ impl<'a> Oracle<'a> {
                     break;
                 }
                 calls += batch;
-                // A small sample asks for fewer in proportion.
-                let share = (work.start as f64 / self.control.settings.check_work as f64).min(1.0);
                 let spent = [
                     calls as f64 / ENOUGH.0 as f64,
                     (total.mazes - given) as f64 / ENOUGH.1 as f64,
                     began.elapsed().div_duration_f64(ENOUGH.2),
                 ];
-                enough = total.work >= work.start || spent.iter().any(|&spent| spent >= share);
+                enough = total.work >= least || spent.iter().any(|&spent| spent >= share);
             }
             supply.note(&total.failures);
             enough &= total.mazes > given && supply.failure().is_ok();
+            if enough && share == 1.0 && total.work < least && total.mazes - given < FEW && total.failures.is_empty() {
+                self.control.warn(&format!(
+                    "the family gave under {FEW} mazes for a check, which is weak evidence; have it give many in each call"
+                ));
+            }
         }
 
         let reached = first_reads(hunters.iter().map(|hunter| &hunter.2));

@@ -43,6 +43,17 @@ fn only_what_a_generator_prints_counts() {
 }
 
 #[test]
+fn a_check_on_few_mazes_says_that_it_is_weak() {
+    let desk = Desk::new();
+    desk.write("one.txt", "2 2\n0 0\n0 0\n");
+    desk.write("many.txt", &desk.read("one.txt").repeat(20_000));
+    let warnings =
+        |file| desk.json(0, &format!(r#"repair rotor -o o.tbl --generator "sh -c 'cat {file}'""#))["warnings"].clone();
+    assert_has(warnings("one.txt")[0].as_str().unwrap(), "under 10000 mazes");
+    assert!(warnings("many.txt").is_null());
+}
+
+#[test]
 fn a_generator_that_goes_wrong_is_an_error_and_never_a_pass() {
     let desk = Desk::new();
     desk.write("once", "mkdir done 2>/dev/null && printf '2 2\\n0 0\\n0 0\\n'");
