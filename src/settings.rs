@@ -41,8 +41,8 @@ pub enum Heuristic {
 pub struct Settings {
     /// The heuristics that are switched off. None.
     pub without: BTreeSet<Heuristic>,
-    /// The work that an answer must survive, or a third of it once few new views turn up. 3 billion is
-    /// about a million mazes. It is not a setting to lower: it is what `tested` means.
+    /// The work that an answer must survive, or at least a third of it once few new views turn up.
+    /// 3 billion is about a million mazes. It is not a setting to lower: it is what `tested` means.
     pub(crate) check_work: u64,
     /// The rounds that each number of colours gets when none is given. 400 lets evolution restart a few times.
     pub rounds_a_colour: usize,

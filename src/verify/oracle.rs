@@ -78,14 +78,15 @@ pub struct Oracle<'a> {
     /// How many random mazes in 64 are bred from the slowest so far, towards the step limit.
     pub slow_share: u32,
     checks: u64,
-    /// Whether some check has taken long to find a failure, so that the next may too.
-    wary: bool,
+    /// A check that settles may end at this fraction of its work: a third, half once a second table has
+    /// failed, and all once a failure has taken long to find, since the next may too.
+    haste: u64,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
         let quota = Quota { work: 0, failures: 16, tolerated: scope.tolerated(), steps: STEP_LIMIT };
-        Oracle { scope, control, quota, slow_share: 1, checks: 0, wary: false }
+        Oracle { scope, control, quota, slow_share: 1, checks: 0, haste: 3 }
     }
 
     fn random(&self, job: usize) -> Random {
@@ -101,7 +102,7 @@ impl<'a> Oracle<'a> {
     /// The whole check. The reference simulator repeats some of `known` and has the last word.
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
         let work = self.control.settings.check_work;
-        let mut verdict = self.hunt(table, if self.wary { work } else { work / 3 }..work, true, suspect);
+        let mut verdict = self.hunt(table, work / self.haste..work, true, suspect);
         for &class in &self.scope.also {
             if verdict.evidence.is_some() {
                 let scope = Scope::from(class);
@@ -196,7 +197,10 @@ impl<'a> Oracle<'a> {
             }
             slice = (slice * 3 / 2).min(100_000_000);
         }
-        self.wary |= !total.failures.is_empty() && total.work > self.control.settings.check_work / 20;
+        if !total.failures.is_empty() {
+            let rare = total.work > self.control.settings.check_work / 20;
+            self.haste = self.haste.min(if rare { 1 } else { 2 + u64::from(self.checks == 1) });
+        }
         let mut enough = total.work >= work.start;
         if let Some(supply) = scope.supply.as_ref().filter(|_| unlisted) {
             let (mut random, given, began, mut calls) = (self.random(0xfffe), total.mazes, Instant::now(), 0);

@@ -71,6 +71,23 @@ fn a_fault_in_a_rarely_read_entry_is_found() {
 }
 
 #[test]
+fn a_check_is_longer_once_a_searchs_own_table_has_failed() {
+    let mut control = Control { jobs: 1, ..Control::default() };
+    control.settings.check_work = 300_000_000;
+    let table = RuleFile::parse("t", include_str!("../../results/monotone.rules")).unwrap().list().table();
+    let scope = Scope::from(Class::Monotone);
+    let [first, second] = [1, 2].map(|failures| {
+        let mut oracle = Oracle::new(&scope, &control);
+        for _ in 0..failures {
+            assert!(matches!(oracle.certify(&Table::default(), &[], &|_| false), Finding::Failed(_)));
+        }
+        let Finding::Passed(verified) = oracle.certify(&table, &[], &|_| false) else { panic!("the record passes") };
+        verified.verdict().mazes
+    });
+    assert!(4 * second > 5 * first, "{first} and {second} mazes");
+}
+
+#[test]
 fn only_a_listed_class_is_proved() {
     let evidence = |class: Class| Oracle::new(&class.into(), &Control::default()).sample(&rotor(), 1).evidence;
     assert_eq!(
