@@ -12,6 +12,8 @@ use std::rc::Rc;
 
 /// How many tests of each kind judge a fix at first.
 pub const GLANCE: usize = 20;
+/// And how many judge the best.
+const STUDY: usize = 400;
 
 pub struct Probe<'a> {
     pub context: Context<'a>,
@@ -41,12 +43,19 @@ impl<'a> Probe<'a> {
         self.until = self.runner.work + budget;
     }
 
+    /// Whether the best fix is a tweak that mends every failure, for less than any new rule costs.
+    pub fn is_settled(&mut self) -> bool {
+        let whole = |fix: &Fix| fix.share > 0.9999 && fix.cost < self.context.control.settings.rule_cost[0];
+        let best = self.fixes.first().filter(|fix| matches!(fix.edits[..], [Draft::Tweak(..)]) && whole(fix));
+        best.and_then(|fix| self.context.assess(self.runner, &fix.edits, STUDY, 0.0)).is_some_and(|fix| whole(&fix))
+    }
+
     /// The two best fixes, judged on many more tests.
     pub fn finalists(self) -> Vec<Fix> {
         let mut exact: Vec<Fix> = Vec::new();
         for fix in &self.fixes {
             let bar = exact.iter().map(|fix| fix.gain * 0.8).fold(0.0, f32::max);
-            exact.extend(self.context.assess(self.runner, &fix.edits, 400, bar));
+            exact.extend(self.context.assess(self.runner, &fix.edits, STUDY, bar));
         }
         exact.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         exact.truncate(2);

@@ -16,6 +16,7 @@ use crate::propose::repair::pool::Pool;
 use crate::rules::{Rule, recover_on};
 use crate::settings::Heuristic;
 use crate::sim::Runner;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Above this Z\*, recovering rules takes longer than tweaking them could save.
 const MOST_RECOVERED: u8 = 6;
@@ -89,15 +90,20 @@ impl Candidates for TableEdits<'_, '_> {
         let context = self.knowledge.context(pool, self.guesser);
         let settings = &context.control.settings;
         let mut runners = Runner::each(context.problem.top, context.control);
+        let settled = AtomicBool::new(false);
         let found = Control::map(&mut runners, &suspects.targets, |runner, &(test, visits)| {
+            if settled.load(Relaxed) {
+                return Vec::new();
+            }
             let budget = settings.candidate_work << (visits - 1).clamp(self.doublings.0, self.doublings.1);
             let wide = !self.by_entries || visits > 1;
             let mut probe = Probe::new(context, &pool.suite.tests[test], runner);
             let mut seeds = find_sets(&mut probe, budget, if wide { usize::MAX } else { 12 });
             if wide {
                 find_tweaks(&mut probe, budget);
+                settled.fetch_or(probe.is_settled(), Relaxed);
             }
-            if wide && settings.uses(Heuristic::Widening) {
+            if wide && !settled.load(Relaxed) && settings.uses(Heuristic::Widening) {
                 seeds.truncate(12);
                 find_rules(&mut probe, seeds, budget);
             }
