@@ -1,8 +1,9 @@
 //! What the four searches share: their options, and the files that they leave.
 
 use super::Session;
+use super::checkpoint::settle;
 use super::common::Tuning;
-use super::options::{Mazes, Resuming, colour, settle};
+use super::options::{Mazes, Resuming, colour};
 use anyhow::Result;
 use clap::Args;
 use pulisynth::{

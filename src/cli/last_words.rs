@@ -1,6 +1,6 @@
 //! What a command reports if it is stopped and some step does not return in time, as when Z3 holds gigabytes.
 
-use super::options::settle;
+use super::checkpoint::settle;
 use pulisynth::{Checkpoint, Progress, Report, Status, StopReason};
 
 #[derive(Default)]

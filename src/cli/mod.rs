@@ -1,6 +1,7 @@
 //! The command line: one file a command, each of which parses, calls the library and reports.
 
 mod check;
+mod checkpoint;
 mod common;
 mod convert;
 mod diff;

@@ -3,7 +3,7 @@
 use super::Session;
 use anyhow::{Result, bail};
 use clap::Args;
-use pulisynth::{Checkpoint, Report, Scope, Status, beside, check_writable, is_stream, read_mazes};
+use pulisynth::{Checkpoint, Scope, beside, check_writable, is_stream, read_mazes};
 use std::path::{Path, PathBuf};
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -110,17 +110,5 @@ impl Resuming {
             words.checkpoint = Some(checkpoint.clone());
         }
         Ok(Some(checkpoint))
-    }
-}
-
-/// Removes a checkpoint that has served its purpose, or says how to go on from it.
-pub fn settle(checkpoint: Option<&Checkpoint>, cut_short: bool, report: &mut Report) {
-    let Some(path) = checkpoint.map(|checkpoint| &checkpoint.path).filter(|path| path.is_file()) else { return };
-    if report.status != Status::Undecided && !cut_short {
-        // A leftover checkpoint does no harm.
-        _ = std::fs::remove_file(path);
-    } else {
-        report.say(format!("The same command with --resume goes on from {}.", path.display()));
-        report.set("checkpoint", path.display().to_string());
     }
 }

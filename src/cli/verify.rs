@@ -1,5 +1,6 @@
 use super::Session;
-use super::options::{Mazes, Resuming, prepare_folder, settle, size};
+use super::checkpoint::settle;
+use super::options::{Mazes, Resuming, prepare_folder, size};
 use anyhow::Result;
 use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, check_writable, sweep_with, verify};
 use std::path::PathBuf;
