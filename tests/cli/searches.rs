@@ -130,6 +130,14 @@ fn repair_restores_many_entries_though_some_resemble_each_other() {
 }
 
 #[test]
+fn repair_prefers_one_rule_to_corrections_that_work_around_the_fault() {
+    let desk = Desk::new();
+    desk.write("bad.rules", &desk.read("specs/rotor.rules").replace("\nfirst WSEN is", "\nfirst SEN is"));
+    desk.run(0, "convert bad.rules -o bad.tbl");
+    assert_eq!(desk.json(0, "repair bad.tbl -o fixed.tbl --strategy none --seed 1 --jobs 1")["rules"], 1);
+}
+
+#[test]
 fn repair_changes_one_line_of_a_rule_file_and_spares_a_locked_one() {
     let desk = Desk::new();
     desk.run(0, "repair specs/broken.rules -o fixed.rules --strategy none");

@@ -128,6 +128,10 @@ impl<'a> Repairer<'a> {
         let mut changed = !self.guessing && self.correct_outliers();
         // The faults are many and small, so no one edit need explain most failures.
         let by_entries = self.guessing || self.schedule.scattered;
+        let mended_by_one = self.pool.on.len() == 1 && self.pool.suite.failures() == 0;
+        if changed && !by_entries && !mended_by_one && self.schedule.age == 0 {
+            self.try_uncorrected();
+        }
         // Recovering rules takes a while, and the first rounds often do without.
         if !by_entries && self.schedule.age >= 2 && !self.knowledge.studied {
             self.knowledge.study();
@@ -199,6 +203,22 @@ impl<'a> Repairer<'a> {
             self.branches = roots.into_iter().map(|trusted| Branch { trusted, fixes: None, detours: 0 }).collect();
         }
         pool.on != before
+    }
+
+    /// Searches without the corrections, which can work around a fault and so hide the one edit that mends it.
+    fn try_uncorrected(&mut self) {
+        let corrected = self.pool.on.clone();
+        self.pool.switch(BTreeSet::new());
+        let suspects = self.targets.suspects(&mut self.pool, self.control.settings.targets[0]);
+        let (knowledge, guesser) = (&mut self.knowledge, &self.guesser);
+        let mut edits = TableEdits { knowledge, guesser, doublings: (0, 0), by_entries: false, least_share: 1.0 };
+        let offers = edits.offers(&self.pool, &suspects);
+        self.pool.switch(corrected.clone());
+        self.selector.try_on(&mut self.pool, &BTreeSet::new(), offers);
+        // With failures left there are several faults, and the corrections are the likelier start.
+        if self.pool.suite.failures() > 0 {
+            self.pool.switch(corrected);
+        }
     }
 
     /// Failing tests that no edit has ever passed, the least bulky first. Others may pass by luck:
