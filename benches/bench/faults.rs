@@ -108,6 +108,15 @@ pub fn plant(
     Ok((file, faulty, kinds.join("+")))
 }
 
+/// Keeps the input of a repair that missed. Exit code 0 means that the fresh mazes failed its answer.
+fn keep_miss(bench: &Bench, title: &str, case: usize, file: &str, code: Option<i32>) -> Result<()> {
+    let extension = file.rsplit('.').next().unwrap_or_default();
+    let kept = format!("{}/{}-{case}.{extension}", env!("CARGO_TARGET_TMPDIR"), bench.seed);
+    std::fs::copy(file, &kept)?;
+    println!("{title}: NOT repaired (exit {code:?}); kept as {kept}");
+    Ok(())
+}
+
 pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<()> {
     let tables = bench.correct_tables()?;
     let probes = bench.mazes(Class::General, None, 2000)?;
@@ -143,19 +152,7 @@ pub fn run(bench: &mut Bench, faults: usize, count: u64, limit: u64) -> Result<(
                 ratios.push(changed as f64 / planted as f64);
                 rules.push(stated);
             }
-            None => {
-                let kept = format!(
-                    "{}/{}-{case}.{}",
-                    env!("CARGO_TARGET_TMPDIR"),
-                    bench.seed,
-                    file.rsplit('.').next().unwrap_or_default()
-                );
-                std::fs::copy(&file, &kept)?;
-                println!(
-                    "{name} {kinds}: NOT repaired (exit {:?}), {planted} reached entries; kept as {kept}",
-                    timed.code
-                );
-            }
+            None => keep_miss(bench, &format!("{name} {kinds}, {planted} reached entries"), case, &file, timed.code)?,
         }
     }
     println!(
@@ -185,17 +182,18 @@ pub fn scatter(table: &Table, count: usize, mazes: &[Maze], random: &mut StdRng)
 
 pub fn scattered(bench: &mut Bench) -> Result<()> {
     let fresh = bench.mazes(Class::General, None, 100_000)?;
-    let count = setting("COUNT", 5);
+    let count = setting("COUNT", 5) as usize;
     println!("| 64 wrong entries in | Draws | Repaired | Median s |\n|---|---|---|---|");
-    for name in BUILT_IN {
+    for (row, name) in BUILT_IN.into_iter().enumerate() {
         let mut times = Vec::new();
-        for _ in 0..count {
+        for draw in 0..count {
             let faulty = scatter(&load(name)?, 64, &fresh[..30], &mut bench.random);
-            let (timed, answer) = bench.search(
-                &["repair", &bench.write_table(&faulty)?, "--strategy", "none"],
-                setting("LIMIT", 120),
-                &fresh,
-            )?;
+            let file = bench.write_table(&faulty)?;
+            let (timed, answer) =
+                bench.search(&["repair", &file, "--strategy", "none"], setting("LIMIT", 120), &fresh)?;
+            if answer.is_none() {
+                keep_miss(bench, name, row * count + draw, &file, timed.code)?;
+            }
             times.extend(answer.map(|_| timed.seconds));
         }
         println!("| `{name}` | {count} | {} | {:.1} |", times.len(), median(times.clone()));
