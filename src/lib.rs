@@ -28,6 +28,7 @@ mod engine;
 mod error;
 mod format;
 mod grid;
+mod jobs;
 mod mazes;
 mod model;
 mod proof;
@@ -38,7 +39,6 @@ mod settings;
 mod sim;
 mod smt;
 mod source;
-mod tasks;
 mod verify;
 
 pub use control::{Control, Listener, Progress, Shard, Warner};
@@ -50,6 +50,10 @@ pub use format::{
     beside, check_writable, is_same_file, is_standard_output, is_stream, read_mazes, robot_bin, write_file,
 };
 pub use grid::{Solution, clean, route};
+pub use jobs::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
+pub use jobs::{Discovery, Exploration, Merged, Objective, Part, Reduction};
+pub use jobs::{Explanation, Improvement, Stage, explain, improve};
+pub use jobs::{explore, fill, merge, minimize, narrow, narrow_to, repair, sweep_with, synthesize};
 pub use mazes::random_mazes;
 pub use model::{Action, Class, Instruction, Maze, Table, View};
 pub use proof::{Certificate, Checked};
@@ -57,10 +61,6 @@ pub use report::{MarkSheet, Report, class_page, excerpt, matrix, replay};
 pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
-pub use tasks::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
-pub use tasks::{Discovery, Exploration, Merged, Objective, Part, Reduction};
-pub use tasks::{Explanation, Improvement, Stage, explain, improve};
-pub use tasks::{explore, fill, merge, minimize, narrow, narrow_to, repair, sweep_with, synthesize};
 pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
 pub use verify::{Family, Generator, Grading, score_on};
 

@@ -7,8 +7,8 @@ use crate::document::Document;
 use crate::engine::Status;
 use crate::model::{Instruction, Table, View};
 use crate::rules::{Change, constant};
+use imara_diff::{Algorithm, Diff, InternedInput};
 use serde_json::json;
-use similar::{ChangeTag, TextDiff};
 use std::collections::BTreeSet;
 
 /// More rules than this are left out of the text.
@@ -67,18 +67,16 @@ impl Report {
     pub(super) fn lines(&mut self, old: &Document, new: &Document) -> bool {
         let Some((old, new)) = old.rule_file().zip(new.rule_file()) else { return false };
         let [old, new] = [old, new].map(|file| file.lines.iter().map(|line| squeezed(line) + "\n").collect::<String>());
-        let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(&old, &new);
-        let changed = diff.iter_all_changes().filter(|line| line.tag() != ChangeTag::Equal);
-        let lines: Vec<String> = changed
-            .map(|line| {
-                format!(
-                    "{} line {}: {}",
-                    line.tag(),
-                    line.old_index().or(line.new_index()).unwrap_or(0) + 1,
-                    line.value().trim_end()
-                )
-            })
-            .collect();
+        let texts = InternedInput::new(old.as_str(), new.as_str());
+        let mut lines = Vec::new();
+        for hunk in Diff::compute(Algorithm::Myers, &texts).hunks() {
+            for (sign, side, range) in [('-', &texts.before, hunk.before), ('+', &texts.after, hunk.after)] {
+                for index in range {
+                    let text = texts.interner[side[index as usize]];
+                    lines.push(format!("{sign} line {}: {}", index + 1, text.trim_end()));
+                }
+            }
+        }
         for line in lines.iter().take(2 * MOST_SHOWN) {
             self.say(format!("  {line}"));
         }

@@ -5,9 +5,9 @@ use crate::control::Shard;
 use crate::document::Document;
 use crate::engine::Status;
 use crate::error::Error;
+use crate::jobs::Explanation;
 use crate::model::Maze;
 use crate::proof::{Certificate, Checked};
-use crate::tasks::Explanation;
 use crate::verify::{Evidence, Lint, Scope, Sweep, Verdict};
 use serde_json::json;
 

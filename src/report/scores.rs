@@ -3,9 +3,9 @@
 use super::runs::squeezed;
 use super::text::{Report, count};
 use crate::engine::Status;
+use crate::jobs::{ClassTests, Marks};
 use crate::model::{Class, Maze, Table};
 use crate::sim::run;
-use crate::tasks::{ClassTests, Marks};
 use crate::verify::{Evidence, Score, Subtask};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};

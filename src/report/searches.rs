@@ -5,9 +5,9 @@ use super::runs::{Locator, describe, draw, squeezed};
 use super::text::{Report, count};
 use crate::document::Document;
 use crate::engine::{Effort, Status, StopReason, Synthesis};
+use crate::jobs::{Discovery, Exploration, Improvement};
 use crate::model::{Instruction, Maze};
 use crate::sim::{reference, run};
-use crate::tasks::{Discovery, Exploration, Improvement};
 use crate::verify::{Evidence, Scope};
 use serde_json::json;
 
