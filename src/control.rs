@@ -154,6 +154,9 @@ impl Control {
         items: &[T],
         work: impl Fn(&mut W, &T) -> R + Sync,
     ) -> Vec<R> {
+        if let [tool] = tools {
+            return items.iter().map(|item| work(tool, item)).collect();
+        }
         let next = std::sync::atomic::AtomicUsize::new(0);
         let done = Control::parallel(tools.iter_mut().take(items.len()), |tool| {
             let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

@@ -22,7 +22,7 @@ impl Answer {
 }
 
 /// A verified table, in the form in which it will be handed over.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Found {
     verified: Verified,
     document: Document,
@@ -49,6 +49,10 @@ impl Found {
 
     pub fn table(&self) -> &Table {
         self.document.table()
+    }
+
+    pub fn verified(&self) -> &Verified {
+        &self.verified
     }
 
     pub fn verdict(&self) -> &Verdict {

@@ -64,6 +64,8 @@ pub struct Synthesis {
     pub edits: Vec<LineEdit>,
     /// For a repair that found no edit of the source or the rules: the likeliest faulty lines first.
     pub suspects: Vec<Suspect>,
+    /// With `Ok`: the answer, with what its check showed.
+    pub(crate) found: Option<Found>,
     /// With `Impossible`: whether the counterexample reads nothing but entries that may not change.
     pub(crate) doomed: bool,
     /// How many of the last notes only sum up the search, and so do not outlast a later one.
@@ -76,7 +78,14 @@ pub struct Synthesis {
 impl From<Found> for Synthesis {
     fn from(found: Found) -> Synthesis {
         let (answer, evidence) = (Some(found.document().clone()), found.verdict().evidence);
-        Synthesis { status: Status::Ok, answer, evidence, method: found.method, ..Synthesis::default() }
+        Synthesis {
+            status: Status::Ok,
+            answer,
+            evidence,
+            method: found.method,
+            found: Some(found),
+            ..Synthesis::default()
+        }
     }
 }
 

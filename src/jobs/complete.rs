@@ -1,15 +1,15 @@
 //! Completion: a clean-up phase for a table that earns `partial`, in as few colours as will do.
 
-use super::minimize::{Reduction, minimize};
+use super::minimize::{Reduction, minimize, minimize_keeping};
 use crate::control::Control;
 use crate::document::{Document, Format, Source};
-use crate::engine::{Answer, Clock, Request, Synthesis};
+use crate::engine::{Answer, Clock, Found, Request, Synthesis};
 use crate::error::Result;
 use crate::propose::cleanup::Cleanup;
 use crate::verify::Scope;
 
 /// Receives each verified table, and what was done to get it.
-pub type Gain<'a> = &'a mut dyn FnMut(&Document, &str) -> Result<()>;
+pub type Gain<'a> = &'a mut dyn FnMut(&Found, &str) -> Result<()>;
 
 /// `input` with a clean-up phase in colours of its own.
 fn with_cleanup(input: &Document, request: &Request, control: &Control) -> Result<Synthesis> {
@@ -39,7 +39,7 @@ pub fn complete(
     let request = &Request { scope: request.scope.clone(), ..Request::default() };
     let top = |result: &Synthesis| result.answer.as_ref().map_or(u8::MAX, |answer| answer.table().z_star());
     let mut best = with_cleanup(input, request, control)?;
-    let Some(direct) = best.answer.clone() else { return Ok(best) };
+    let Some(direct) = best.found.clone() else { return Ok(best) };
     gain(&direct, "added a clean-up")?;
     let mut starts = vec![best.clone()];
 
@@ -54,7 +54,7 @@ pub fn complete(
             let mut completed = with_cleanup(smaller, request, control)?;
             best.effort += completed.effort;
             completed.notes = [search.history(), &completed.notes].concat();
-            if let Some(answer) = &completed.answer {
+            if let Some(answer) = &completed.found {
                 gain(answer, "recoloured the search, and added a clean-up")?;
                 best = Synthesis { effort: best.effort, ..completed.clone() };
                 starts.push(completed);
@@ -63,7 +63,7 @@ pub fn complete(
     }
     let last = starts.len();
     for (left, start) in starts.into_iter().enumerate().rev() {
-        let table = start.answer.as_ref().unwrap_or(&direct);
+        let table = start.answer.as_ref().unwrap_or(direct.document());
         let unworded = left + 1 == last
             && matches!(table.source, Source::Entries)
             && format.is_some_and(|format| format != Format::Tbl);
@@ -74,8 +74,8 @@ pub fn complete(
             control.for_share(if left == 0 { 1.0 } else { 0.7 }),
             Reduction { enough, format, unworded, ..Reduction::default() },
         );
-        let keep = &mut |answer: &Document| gain(answer, "shared the clean-up's colours");
-        let shared = minimize(table, reduction, request, &limits, keep)?;
+        let keep = &mut |answer: &Found| gain(answer, "shared the clean-up's colours");
+        let shared = minimize_keeping(table, reduction, request, &limits, keep)?;
         best.effort += shared.effort;
         if top(&shared) < top(&best) + u8::from(unworded) {
             best = Synthesis { effort: best.effort, notes: [&start.notes[..], &shared.notes].concat(), ..shared };

@@ -1,11 +1,11 @@
 //! `improve`: mends, completes and shrinks, as the table needs, for the most contest points.
 
 use super::complete::complete;
-use super::minimize::{Reduction, minimize};
+use super::minimize::{Reduction, minimize_keeping};
 use super::repair::repair_for;
 use crate::control::Control;
 use crate::document::{Document, Format};
-use crate::engine::{Clock, Editing, Effort, LineEdit, Request, Search, Status, StopReason, Synthesis};
+use crate::engine::{Clock, Editing, Effort, Found, LineEdit, Request, Search, Status, StopReason, Synthesis};
 use crate::error::{Error, Result};
 use crate::format::tbl;
 use crate::model::Class;
@@ -68,8 +68,13 @@ struct Improver<'a> {
 }
 
 impl Improver<'_> {
-    /// Takes `document` if it scores more and loses no subtask, or is the same score better put.
-    fn gain(&mut self, document: &Document, score: Score, stage: &str) -> Result<()> {
+    /// Takes `found` if it scores more and loses no subtask, or is the same score better put.
+    fn gain(&mut self, found: &Found, stage: &str) -> Result<()> {
+        let document = found.document();
+        let shown = Score::of_verified(found.verified()).filter(|score| score.z_star == document.table().z_star());
+        let Some(score) = shown.or_else(|| score(document.table(), false, &self.search.clock.whole)) else {
+            return Ok(());
+        };
         let z_star = document.table().z_star();
         let in_words = |document: &Document| document.rule_file().is_some();
         let is_plainer = score.points == self.score.points && in_words(&self.best) && !in_words(document);
@@ -117,13 +122,8 @@ impl Improver<'_> {
         let rounds = (class != Class::General).then_some(control.settings.keeping_rounds);
         let request = Request { scope: Scope { also, ..class.into() }, editing, rounds, ..Request::default() };
         let result = repair_for(&self.best, &request, control)?;
-        if let Some(answer) = &result.answer {
-            let scored = if class == Class::General {
-                Some(Score::passing(answer.table()))
-            } else {
-                score(answer.table(), false, &self.search.clock.whole)
-            };
-            scored.map_or(Ok(()), |score| self.gain(answer, score, &format!("repaired it for {class}")))?;
+        if let Some(found) = &result.found {
+            self.gain(found, &format!("repaired it for {class}"))?;
         }
         self.account(result)
     }
@@ -159,7 +159,7 @@ impl Improver<'_> {
         }
         if self.general() == Outcome::Partial {
             let start = self.best.clone();
-            let gain = &mut |answer: &Document, stage: &str| self.gain(answer, Score::passing(answer.table()), stage);
+            let gain = &mut |found: &Found, stage: &str| self.gain(found, stage);
             let result = complete(&start, FULL_MARKS, format, &request, control, gain)?;
             let completed = result.answer.is_some();
             self.account(result)?;
@@ -172,8 +172,8 @@ impl Improver<'_> {
         if self.general() == Outcome::Pass && self.best.table().z_star() > FULL_MARKS {
             let (start, reduction) =
                 (self.best.clone(), Reduction { enough: FULL_MARKS, format, ..Reduction::default() });
-            let keep = &mut |answer: &Document| self.gain(answer, Score::passing(answer.table()), "took fewer colours");
-            let result = minimize(&start, reduction, &request, control, keep)?;
+            let keep = &mut |found: &Found| self.gain(found, "took fewer colours");
+            let result = minimize_keeping(&start, reduction, &request, control, keep)?;
             self.account(result)?;
         }
         Ok(())

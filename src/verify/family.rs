@@ -8,6 +8,7 @@ use crate::source::{Limits, run_limited};
 use rand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -95,6 +96,9 @@ pub struct Supply {
     known: Arc<Mutex<BTreeSet<Maze>>>,
     /// What it gave for the seeds of the training mazes, which every search asks for again.
     kept: Arc<Mutex<BTreeMap<u64, Vec<Maze>>>>,
+    /// The mazes that tables are scored on, drawn once so that a class is graded alike.
+    pub(super) sample: Arc<OnceLock<Option<Vec<Maze>>>>,
+    warned: Arc<AtomicBool>,
     failure: Arc<OnceLock<String>>,
 }
 
@@ -112,7 +116,14 @@ impl PartialEq for Supply {
 
 impl Supply {
     pub fn new(family: Arc<dyn Family>) -> Supply {
-        Supply { family, known: Arc::default(), kept: Arc::default(), failure: Arc::default() }
+        Supply {
+            family,
+            known: Arc::default(),
+            kept: Arc::default(),
+            sample: Arc::default(),
+            warned: Arc::default(),
+            failure: Arc::default(),
+        }
     }
 
     /// What the family gives for `calls` fresh seeds. `None` if it failed or was stopped.
@@ -137,6 +148,11 @@ impl Supply {
             None
         });
         Some(drawn.into_iter().collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    /// True the first time that it is asked.
+    pub fn is_first_warning(&self) -> bool {
+        !self.warned.swap(true, Ordering::Relaxed)
     }
 
     pub fn failure(&self) -> Result<()> {

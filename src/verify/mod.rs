@@ -1,5 +1,6 @@
 //! The search for failing mazes, the exhaustive check, and the score.
 
+mod drawing;
 mod exhaustive;
 mod family;
 mod hunt;
@@ -11,6 +12,7 @@ mod score;
 mod tests;
 mod verdict;
 
+pub(crate) use drawing::family_sample;
 pub use exhaustive::Sweep;
 pub use family::{Family, Generator};
 pub use lint::Lint;

@@ -1,38 +1,41 @@
 //! A table and a scope in; evidence or counterexamples out.
 
+use super::drawing::Drawing;
 use super::hunt::{Coverage, FirstReads, Hunt, Quota, Tally, first_reads};
 use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::{Control, Random};
 use crate::mazes::{small, whole_class};
-use crate::model::{Maze, Table, View};
+use crate::model::{Class, Maze, Table, View};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
 use std::borrow::Cow;
 use std::ops::Range;
-use std::time::{Duration, Instant};
-
-/// A check asks a family no more once it has had this many calls or mazes, or taken this long over them.
-const ENOUGH: (usize, u64, Duration) = (4000, 300_000, Duration::from_secs(10));
-
-/// The user is told if a whole check gets fewer mazes than this from a family.
-const FEW: u64 = 10_000;
 
 /// A check has settled if under one view in this many was first read in its last half.
 const SETTLED: usize = 30;
 
-/// A table that survived a whole check, and that the reference simulator confirmed.
+/// A table that survived a whole check, and that the reference simulator confirmed: on which mazes,
+/// and with which outcome at worst.
 ///
 /// Only [`Oracle::certify`] makes one, and every `ok` of a search is made from one.
 #[derive(Clone, Debug)]
 pub struct Verified {
     table: Table,
+    scope: Scope,
+    outcome: Outcome,
     verdict: Verdict,
 }
 
 impl Verified {
     pub fn table(&self) -> &Table {
         &self.table
+    }
+
+    /// The worst outcome on a maze of `class`, if the check took in the whole of that class.
+    pub fn outcome_on(&self, class: Class) -> Option<Outcome> {
+        let is_checked = self.scope.classes().any(|checked| checked == class || checked == Class::General);
+        (is_checked && !self.scope.is_custom()).then_some(self.outcome)
     }
 
     pub fn verdict(&self) -> &Verdict {
@@ -118,7 +121,10 @@ impl<'a> Oracle<'a> {
         }
         match verdict.evidence {
             _ if !verdict.counterexamples.is_empty() => Finding::Failed(Verdict { evidence: None, ..verdict }),
-            Some(_) => Finding::Passed(Box::new(Verified { table: table.clone(), verdict })),
+            Some(_) => {
+                let (table, scope, outcome) = (table.clone(), self.scope.clone(), self.quota.tolerated);
+                Finding::Passed(Box::new(Verified { table, scope, outcome, verdict }))
+            }
             None => Finding::Stopped,
         }
     }
@@ -203,32 +209,24 @@ impl<'a> Oracle<'a> {
         }
         let mut enough = total.work >= work.start;
         if let Some(supply) = scope.supply.as_ref().filter(|_| unlisted) {
-            let (mut random, given, began, mut calls) = (self.random(0xfffe), total.mazes, Instant::now(), 0);
+            let mut drawing = Drawing::new(scope, self.random(0xfffe), self.control);
             // These mazes are not bred for rare views, so the check never settles. A small sample asks for fewer.
             let least = if may_settle { work.end } else { work.start };
             let share = (least as f64 / self.control.settings.check_work as f64).min(1.0);
             enough = false;
             while total.failures.is_empty() && (!enough || total.work < work.end && !may_settle) {
-                let batch = 2 + (calls / 4).min(30);
-                let Some(mazes) = scope.supplied(batch, &mut random, self.control) else { break };
+                let Some(mazes) = drawing.more() else { break };
                 hunt(Some(&mazes), u64::MAX, &mut total);
                 if self.control.stopped() {
                     break;
                 }
-                calls += batch;
-                let spent = [
-                    calls as f64 / ENOUGH.0 as f64,
-                    (total.mazes - given) as f64 / ENOUGH.1 as f64,
-                    began.elapsed().div_duration_f64(ENOUGH.2),
-                ];
-                enough = total.work >= least || spent.iter().any(|&spent| spent >= share);
+                enough = total.work >= least || drawing.is_enough(share);
             }
             supply.note(&total.failures);
-            enough &= total.mazes > given && supply.failure().is_ok();
-            if enough && share == 1.0 && total.work < least && total.mazes - given < FEW && total.failures.is_empty() {
-                self.control.warn(&format!(
-                    "the family gave under {FEW} mazes for a check, which is weak evidence; have it give many in each call"
-                ));
+            enough &= drawing.distinct() > 0 && supply.failure().is_ok();
+            let is_final = share == 1.0 || work.end == u64::MAX;
+            if enough && is_final && total.failures.is_empty() {
+                drawing.warn_if_few();
             }
         }
 

@@ -1,6 +1,7 @@
 //! The contest's points.
 
-use super::oracle::Oracle;
+use super::drawing::family_sample;
+use super::oracle::{Oracle, Verified};
 use super::scope::Scope;
 use super::verdict::Evidence;
 use crate::control::Control;
@@ -8,9 +9,6 @@ use crate::model::{Class, Maze, Table};
 use crate::sim::{Outcome, Runner};
 use serde::Serialize;
 use std::sync::atomic::Ordering::Relaxed;
-
-/// The most mazes of a family that a score is taken on.
-const FAMILY_SAMPLE: usize = 20_000;
 
 /// How a table does in one subtask.
 #[derive(Clone, Debug, Serialize)]
@@ -47,19 +45,22 @@ pub struct Score {
 }
 
 impl Score {
-    /// The score of a table that has been verified on `general`.
-    pub(crate) fn passing(table: &Table) -> Score {
-        let z_star = table.z_star();
-        let subtask = |class| Subtask {
-            class,
-            outcome: Outcome::Pass,
-            evidence: Some(Evidence::Tested),
-            points: points(class, Outcome::Pass, z_star),
-            tried: true,
-            maze: None,
+    /// The score that `verified` shows, if its check took in every class.
+    pub(crate) fn of_verified(verified: &Verified) -> Option<Score> {
+        let z_star = verified.table().z_star();
+        let subtask = |class| {
+            let outcome = verified.outcome_on(class).filter(|&outcome| outcome == Outcome::Pass)?;
+            let (evidence, points) = (verified.verdict().evidence, points(class, outcome, z_star));
+            Some(Subtask { class, outcome, evidence, points, tried: true, maze: None })
         };
-        let subtasks = Vec::from(Class::ALL.map(subtask));
-        Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes: 0, steps: 0 }
+        let subtasks: Vec<Subtask> = Class::ALL.into_iter().map(subtask).collect::<Option<_>>()?;
+        Some(Score {
+            points: subtasks.iter().map(|subtask| subtask.points).sum(),
+            z_star,
+            subtasks,
+            mazes: 0,
+            steps: 0,
+        })
     }
 
     /// The classes that pass.
@@ -115,12 +116,11 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
 /// The same, on the mazes that `grading` says.
 pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<Score> {
     let control = &control.metered();
-    let sampled = grading.within.supply.as_ref().filter(|_| !grading.only).map(|_| Grading {
-        mazes: [grading.mazes.clone(), grading.within.training(FAMILY_SAMPLE, control)].concat(),
-        only: true,
-        ..Grading::default()
-    });
-    grading.within.failure().ok()?;
+    let mut sampled = None;
+    if grading.within.supply.is_some() && !grading.only {
+        let mazes = [&grading.mazes[..], family_sample(&grading.within, control)?].concat();
+        sampled = Some(Grading { mazes, only: true, ..Grading::default() });
+    }
     let grading = sampled.as_ref().unwrap_or(grading);
     let mut runner = Runner::new(table.z_star(), control);
     let mut outcome = |maze: &Maze| runner.run(maze, |view| table.get(view)).outcome;

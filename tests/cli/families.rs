@@ -43,14 +43,30 @@ fn only_what_a_generator_prints_counts() {
 }
 
 #[test]
-fn a_check_on_few_mazes_says_that_it_is_weak() {
+fn few_different_mazes_are_called_weak_by_every_command() {
     let desk = Desk::new();
-    desk.write("one.txt", "2 2\n0 0\n0 0\n");
-    desk.write("many.txt", &desk.read("one.txt").repeat(20_000));
-    let warnings =
-        |file| desk.json(0, &format!(r#"repair rotor -o o.tbl --generator "sh -c 'cat {file}'""#))["warnings"].clone();
-    assert_has(warnings("one.txt")[0].as_str().unwrap(), "under 10000 mazes");
-    assert!(warnings("many.txt").is_null());
+    desk.write("same.txt", &"2 2\n0 0\n0 0\n".repeat(100));
+    for command in
+        ["verify rotor", "verify rotor --timeout 3", "repair rotor -o o.tbl", "score rotor", "tests rotor -o t"]
+    {
+        let report = desk.json(0, &format!(r#"{command} --generator "sh -c 'cat same.txt'""#));
+        assert_has(&report["warnings"].to_string(), "the family gave only one maze in");
+    }
+    assert_eq!(desk.json(0, r#"verify rotor --generator "sh -c 'cat same.txt'""#)["mazes"], 1);
+    let varied = "--generator 'pulisynth maze --max-size 6x6 --count 50000 --seed'";
+    assert!(desk.json(0, &format!("verify rotor {varied}"))["warnings"].is_null());
+}
+
+#[test]
+fn a_score_calls_a_generator_until_it_has_enough() {
+    let desk = Desk::new();
+    desk.write("t.rules", EAST_THEN_SOUTH);
+    // Each call prints another maze that the table passes, until the 250th.
+    let script = r#"echo >> calls; n=$(wc -l < calls)
+        if [ $n = 250 ]; then printf '3 3\n000\n011\n000\n'; exit; fi
+        printf '3 10\n0000000000\n'; for b in 0 1 2 3 4 5 6 7 8; do printf $((n >> b & 1)); done; printf '0\n0000000000\n'"#;
+    desk.write("late.sh", script);
+    assert_eq!(desk.json(0, "score t.rules --generator 'sh late.sh'")["subtasks"][4]["points"], 0);
 }
 
 #[test]

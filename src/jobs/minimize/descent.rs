@@ -38,7 +38,7 @@ pub struct Reduction {
 }
 
 /// Receives each verified gain at once.
-pub type Keep<'a> = &'a mut dyn FnMut(&Document) -> Result<()>;
+pub type Keep<'a> = &'a mut dyn FnMut(&Found) -> Result<()>;
 
 pub struct Descent<'a, 'b> {
     pub search: &'b mut Search<'a>,
@@ -58,7 +58,7 @@ impl Descent<'_, '_> {
     pub fn adopt(&mut self, found: Found, notes: impl IntoIterator<Item = String>) -> Result<()> {
         self.best = found;
         self.notes.extend(notes);
-        (self.keep)(self.best.document())?;
+        (self.keep)(&self.best)?;
         let gains = || json!({"table": tbl::print(self.best.table(), &Default::default()), "notes": self.notes});
         self.search.journal.remember(gains)
     }

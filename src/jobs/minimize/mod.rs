@@ -28,6 +28,17 @@ pub fn minimize(
     control: &Control,
     keep: &mut dyn FnMut(&Document) -> Result<()>,
 ) -> Result<Synthesis> {
+    minimize_keeping(input, reduction, request, control, &mut |found| keep(found.document()))
+}
+
+/// The same, for a job that needs to know what each gain's check showed.
+pub fn minimize_keeping(
+    input: &Document,
+    reduction: Reduction,
+    request: &Request,
+    control: &Control,
+    keep: Keep,
+) -> Result<Synthesis> {
     let result = descend(input, reduction, request, control, keep)?;
     let top = result.answer.as_ref().map_or(0, |answer| answer.table().z_star());
     keeping_subtasks(input, result, request, control, |wider, control| match reduction.objective {
@@ -72,7 +83,7 @@ fn descend(
                     return Ok(Synthesis { status: Status::Failed, counterexample: flaw, ..Synthesis::default() }
                         .after(&search));
                 };
-                keep(found.document())?;
+                keep(&found)?;
                 notes = why;
                 found
             }

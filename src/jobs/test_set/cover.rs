@@ -4,7 +4,7 @@ use crate::control::Control;
 use crate::model::{Maze, Table};
 use crate::sim::{Outcome, Runner};
 use crate::smt::least_cover;
-use crate::verify::Scope;
+use crate::verify::{Scope, family_sample};
 use std::collections::BTreeSet;
 
 /// The random mazes in the pool, and the variants of each maze that is known to fail a table.
@@ -30,7 +30,11 @@ pub fn cover(tables: &[&Table], scope: &Scope, known: &[Maze], cap: usize, contr
     let random = &mut control.random(0x7e57);
     let variants: Vec<Maze> =
         known.iter().flat_map(|maze| [*maze; VARIANTS]).map(|maze| scope.mutate(&maze, random)).collect();
-    let pool: BTreeSet<Maze> = known.iter().copied().chain(variants).chain(scope.training(RANDOM, control)).collect();
+    let drawn = match family_sample(scope, control) {
+        Some(sample) => sample.iter().copied().take(RANDOM).collect(),
+        None => scope.training(RANDOM, control),
+    };
+    let pool: BTreeSet<Maze> = known.iter().copied().chain(variants).chain(drawn).collect();
     let mut pool: Vec<Maze> = pool.into_iter().collect();
     pool.sort_by_key(Maze::bulk);
     let levels = control.each(tables, |table| {
