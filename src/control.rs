@@ -3,11 +3,12 @@
 //! Searches ration their effort by counting work, never by reading the clock. The clock only
 //! stops them, so one seed and one job always give one answer.
 
+use crate::meter::{Meter, Statistics};
 use crate::settings::Settings;
 use rand::SeedableRng;
 use rayon::prelude::*;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -33,21 +34,6 @@ pub type Listener = Arc<dyn Fn(&Progress) + Send + Sync>;
 /// A receiver of warnings.
 pub type Warner = Arc<dyn Fn(&str) + Send + Sync>;
 
-/// What a search has done so far, added up over its threads.
-#[derive(Debug, Default)]
-pub(crate) struct Meter {
-    pub mazes: AtomicU64,
-    pub steps: AtomicU64,
-    pub solver_queries: AtomicU64,
-}
-
-impl Meter {
-    pub fn ran(&self, mazes: u64, steps: u64) {
-        self.mazes.fetch_add(mazes, Ordering::Relaxed);
-        self.steps.fetch_add(steps, Ordering::Relaxed);
-    }
-}
-
 /// The limits and the seed of a computation.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -69,6 +55,8 @@ pub struct Control {
     /// How the searches spend their effort.
     pub settings: Settings,
     pub(crate) meter: Arc<Meter>,
+    /// The computation stops once this meter shows this much work.
+    pub(crate) allowance: Option<(Arc<Meter>, u64)>,
 }
 
 impl Default for Control {
@@ -84,23 +72,38 @@ impl Default for Control {
             transcript: None,
             settings: Settings::default(),
             meter: Arc::default(),
+            allowance: None,
         }
     }
 }
 
 impl Control {
-    /// Whether the deadline has passed or the computation was cancelled.
+    /// Whether the computation must stop: it is out of time or of work, or was cancelled.
     pub fn stopped(&self) -> bool {
+        self.cut_short() || self.work_left() == 0
+    }
+
+    /// Whether it was stopped from outside, by the deadline or by being cancelled.
+    pub(crate) fn cut_short(&self) -> bool {
         self.cancelled() || self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    fn work_left(&self) -> u64 {
+        self.allowance.as_ref().map_or(u64::MAX, |(meter, most)| most.saturating_sub(meter.work()))
     }
 
     pub(crate) fn cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }
 
-    /// How often Z3 has been asked under this control, outside the searches, which count for themselves.
+    /// How often Z3 has been asked under this control.
     pub fn solver_queries(&self) -> u64 {
-        self.meter.solver_queries.load(Ordering::Relaxed)
+        self.meter.solver_queries()
+    }
+
+    /// What each proposer has done under this control, in the order of their first turns.
+    pub fn statistics(&self) -> Vec<Statistics> {
+        self.meter.proposers()
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -109,16 +112,13 @@ impl Control {
 
     /// The same limits, with the counts at zero.
     pub(crate) fn metered(&self) -> Control {
-        Control { meter: Arc::default(), ..self.clone() }
+        Control { meter: self.meter.inner(), ..self.clone() }
     }
 
-    /// The same limits, with only this share of the time that is left.
-    pub(crate) fn for_share(&self, share: f64) -> Control {
-        let now = Instant::now();
-        Control {
-            deadline: self.deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share)),
-            ..self.clone()
-        }
+    /// The same limits, and at most this much work from now on.
+    pub(crate) fn within(&self, work: u64) -> Control {
+        let meter = self.meter.inner();
+        Control { allowance: Some((meter.clone(), work.min(self.work_left()))), meter, ..self.clone() }
     }
 
     /// Tells the user of something that is no error.

@@ -80,9 +80,6 @@ pub struct Settings {
     pub selections: usize,
     /// The untried sets of outliers' corrections that Z3 may try in one round. 40.
     pub explorations: usize,
-    /// The share of the time that edits of the source get before the table is patched. 0.8, since a
-    /// patch that is found at all is mostly found in seconds.
-    pub source_share: f64,
     /// The rounds of a second repair that tries to keep the other subtasks. 40, some tens of seconds.
     pub keeping_rounds: usize,
 
@@ -124,7 +121,6 @@ impl Default for Settings {
             edits_on_offer: 80,
             selections: 6,
             explorations: 40,
-            source_share: 0.8,
             keeping_rounds: 40,
             sketch_work: 30_000_000,
             conflicts: [50_000, 8_000, 25_000],

@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Search one of N sets of seeds, and leave a result for `merge`
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// With --max-colour 1, the memory at which the exact search gives up [default: 1024]
+    #[arg(long, value_name = "MEGABYTES", requires = "max_colour")]
+    max_memory: Option<usize>,
     #[command(flatten)]
     guidance: Guidance,
     #[command(flatten)]
@@ -43,7 +46,11 @@ impl Arguments {
             self.shard.unwrap_or_default(),
             self.shard.map_or("search".into(), |shard| format!("shard-{}", shard.to_string().replace('/', "-of-"))),
         );
-        let job = self.searching.job(Some(&self.guidance), Some(self.output.join(stem)), session)?;
+        if self.max_memory.is_some() && self.guidance.max_colour != Some(1) {
+            anyhow::bail!("--max-memory limits the exact search, which only runs with --max-colour 1");
+        }
+        let mut job = self.searching.job(Some(&self.guidance), Some(self.output.join(stem)), session)?;
+        job.request.max_megabytes = self.max_memory;
         let result = explore(&job.request, self.count.into(), shard, &session.control, &mut |found| {
             save(found, &self.output, &session.control)
         })?;

@@ -31,7 +31,7 @@ pub struct Searching {
 pub struct Guidance {
     /// The highest colour that may be written
     #[arg(long, alias = "max-color", value_name = "Z", value_parser = colour())]
-    max_colour: Option<u8>,
+    pub max_colour: Option<u8>,
     /// A strategy to draw on: bfs, rotor, prune, a table, or none
     #[arg(long, value_name = "S", default_value = "bfs")]
     strategy: PathBuf,
@@ -147,6 +147,7 @@ impl<'a> Job<'a> {
             report.say(format!("Wrote the proof to {}; `pulisynth check` confirms it.", path.display()));
             report.set("certificate", path.display().to_string());
         }
+        report.set("proposers", self.session.control.statistics());
         if let Some(path) = &self.transcript {
             write_file(path, self.session.transcript().as_bytes())
                 .unwrap_or_else(|error| report.fail(error.to_string()));

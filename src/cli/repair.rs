@@ -79,10 +79,9 @@ impl Arguments {
             return job.conclude(input, result, &self.output);
         };
         let mut report = Report::of_synthesis(input, &job.request.scope, result);
-        // The checkpoint is the repair's, so that --resume finds the search that it names.
-        let checkpoint = job.request.checkpoint.take();
+        // The checkpoint is the repair's, and holds the minimising as a part of that.
+        job.request.checkpoint = job.request.checkpoint.map(|checkpoint| checkpoint.for_part("minimize"));
         let mut smaller = super::minimize::descend(repaired, true, Reduction::default(), &job, &self.output)?;
-        job.request.checkpoint = checkpoint;
         if smaller.answer.is_none() && smaller.counterexample.is_none() {
             session.warn("no time was left to minimise");
             return job.conclude(input, result, &self.output);

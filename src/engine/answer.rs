@@ -27,11 +27,13 @@ pub struct Found {
     verified: Verified,
     document: Document,
     pub method: &'static str,
+    /// The role of the proposer that found it, if one did.
+    pub role: Option<&'static str>,
 }
 
 impl Found {
     pub fn new(verified: Verified, method: &'static str) -> Found {
-        Found { document: verified.table().clone().into(), verified, method }
+        Found { document: verified.table().clone().into(), verified, method, role: None }
     }
 
     /// The same answer as `document`. One that does not state the verified entries is not taken.
@@ -41,6 +43,10 @@ impl Found {
 
     pub fn with_method(self, method: &'static str) -> Found {
         Found { method, ..self }
+    }
+
+    pub fn with_role(self, role: &'static str) -> Found {
+        Found { role: Some(role), ..self }
     }
 
     pub fn document(&self) -> &Document {
@@ -70,6 +76,8 @@ pub enum StopReason {
     Interrupted,
     /// Every method that suits the problem has used up its rounds or its ideas.
     Exhausted,
+    /// The exact search reached its limit on memory.
+    OutOfMemory,
     /// No filling passes among those tried, but the open holes could say more. The text names what was covered.
     PartlyCovered(String),
     /// A proposer held that there is no answer, and the checker did not confirm that.
@@ -85,6 +93,7 @@ impl StopReason {
             StopReason::OutOfTime => "out-of-time",
             StopReason::Interrupted => "interrupted",
             StopReason::Exhausted => "exhausted",
+            StopReason::OutOfMemory => "out-of-memory",
             StopReason::PartlyCovered(_) => "partly-covered",
             StopReason::Unconfirmed => "unconfirmed",
             StopReason::Repeated(..) => "repeated-counterexample",
@@ -98,6 +107,7 @@ impl fmt::Display for StopReason {
             StopReason::OutOfTime => f.write_str("time ran out"),
             StopReason::Interrupted => f.write_str("the search was interrupted"),
             StopReason::Exhausted => f.write_str("the search has nothing more to try"),
+            StopReason::OutOfMemory => f.write_str("the exact search reached its limit on memory"),
             StopReason::PartlyCovered(covered) => {
                 write!(f, "an open `?` can say more than can be searched, and no filling passes with {covered}")
             }

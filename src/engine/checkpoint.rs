@@ -1,13 +1,14 @@
-//! What a search has learned, and the file that lets another process go on from it.
+//! The file that lets another process go on with a search.
 
-use super::proposer::Proposer;
+use super::role;
 use crate::error::{Error, Result};
 use crate::format::{fetch, store};
 use crate::model::Maze;
-use crate::verify::{Scope, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Where a long search keeps its state.
@@ -22,11 +23,14 @@ pub struct Checkpoint {
     pub interval: Duration,
     /// Whether gains overwrite the input, so that a resumed search may be given another table.
     pub in_place: bool,
+    /// Set for a search that is a part of another, and shares its file.
+    part: Option<String>,
+    open: Arc<Mutex<Option<OpenFile>>>,
 }
 
 /// What a checkpoint is of.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Task {
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Subject {
     #[serde(rename = "task")]
     pub name: String,
     /// A fingerprint of the user's mazes. Without one, only their number is known.
@@ -34,7 +38,7 @@ pub struct Task {
     pub inputs: Option<String>,
 }
 
-impl Task {
+impl Subject {
     fn but_for_table(&self) -> Vec<&str> {
         self.name.split(", ").filter(|part| !part.starts_with("table ")).collect()
     }
@@ -43,119 +47,164 @@ impl Task {
 #[derive(Serialize, Deserialize)]
 struct Saved<T> {
     #[serde(flatten)]
-    task: Task,
+    subject: Subject,
     state: T,
+}
+
+/// A phase that was under way.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Paused {
+    /// What it had used of its budget.
+    pub rounds: usize,
+    pub work: u64,
+    /// The state of each proposer, by its role.
+    pub proposers: BTreeMap<String, Value>,
+}
+
+/// Where one search is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct State {
+    pub rounds: usize,
+    pub counterexamples: Vec<Maze>,
+    /// What the job has achieved so far, in its own terms.
+    pub gains: Value,
+    /// The phases that have come to nothing since the last gain, in order.
+    #[serde(default)]
+    pub spent: Vec<String>,
+    #[serde(default)]
+    pub paused: BTreeMap<String, Paused>,
+}
+
+/// A search, and the searches that are parts of it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct States {
+    #[serde(flatten)]
+    whole: State,
+    #[serde(default)]
+    parts: BTreeMap<String, State>,
+    /// Version 0.1 stored one phase, with its proposers' states in order.
+    #[serde(default, skip_serializing)]
+    proposers: (String, Vec<Value>),
+}
+
+impl States {
+    /// Gives the states that version 0.1 knew by position their roles.
+    fn migrated(mut self) -> States {
+        let (phase, states) = std::mem::take(&mut self.proposers);
+        let roles: &[&str] = match phase.as_str() {
+            "" => return self,
+            "repairing" => &[role::REPAIR],
+            "repairing more widely" => &[role::GUESS, role::REPAIR, role::UNROLL, role::EVOLVE, role::BREED],
+            "filling" => &[role::GUESS, role::EVOLVE, role::UNROLL],
+            name if name.starts_with("searching with") => &[role::UNROLL, role::EVOLVE, role::EXACT, role::DETOUR],
+            "evolving" | "searching for `partial`" => &[role::EVOLVE],
+            name if name.ends_with("from nothing") => &[role::EVOLVE],
+            name if name.starts_with("Z* = ") => &[role::GUESS],
+            // The proposers of `synthesize` are the caller's, so their places are all that is known.
+            _ => &[],
+        };
+        let name = |place: usize| roles.get(place).map_or(place.to_string(), |role| role.to_string());
+        let proposers = states.into_iter().enumerate().map(|(place, state)| (name(place), state)).collect();
+        self.whole.paused.insert(phase, Paused { proposers, ..Paused::default() });
+        self
+    }
+}
+
+#[derive(Debug)]
+struct OpenFile {
+    subject: Subject,
+    states: States,
+    written: Instant,
+    /// The part that is running.
+    last_part: Option<String>,
 }
 
 impl Checkpoint {
     /// A checkpoint that is written every 15 seconds.
     pub fn new(path: impl Into<PathBuf>, resume: bool) -> Checkpoint {
-        Checkpoint { path: path.into(), resume, interval: Duration::from_secs(15), in_place: false }
+        let interval = Duration::from_secs(15);
+        Checkpoint { path: path.into(), resume, interval, in_place: false, part: None, open: Arc::default() }
     }
 
-    /// The saved state, if resuming. `task` must describe the same work as when it was saved.
-    pub(crate) fn load<T: serde::de::DeserializeOwned>(&self, task: &Task) -> Result<Option<T>> {
-        let Some(mut saved) = self.resume.then(|| fetch::<Saved<Value>>(&self.path, "checkpoint")).transpose()? else {
+    /// The checkpoint for a search that runs within or after the one that has begun with this. It keeps
+    /// its state in the same file, under `name`.
+    pub fn for_part(&self, name: &str) -> Checkpoint {
+        let part = self.part.as_ref().map_or(name.into(), |outer| format!("{outer} / {name}"));
+        Checkpoint { part: Some(part), ..self.clone() }
+    }
+
+    /// The saved state, if resuming. `subject` must describe the same work as when it was saved.
+    pub(crate) fn load<T: serde::de::DeserializeOwned>(&self, subject: &Subject) -> Result<Option<T>> {
+        if !self.resume {
             return Ok(None);
-        };
-        let fail = |cause| Error::file(self.path.display(), cause);
-        if saved.task.name != task.name
-            && self.in_place
-            && saved.state.is_object()
-            && saved.task.but_for_table() == task.but_for_table()
-        {
-            // The input holds the gains. The counterexamples are all that still applies.
-            saved.state["gains"] = Value::Null;
-            saved.state["proposers"] = serde_json::json!(["", []]);
-        } else if saved.task.name != task.name {
-            return Err(fail(format!(
-                "this checkpoint is of another search ({}), not of this one ({})",
-                saved.task.name, task.name
-            )));
         }
-        if saved.task.inputs.is_some() && saved.task.inputs != task.inputs {
+        let Saved { subject: saved, mut state } = fetch::<Saved<Value>>(&self.path, "checkpoint")?;
+        let fail = |cause| Error::file(self.path.display(), cause);
+        if saved.name != subject.name {
+            if !self.in_place || !state.is_object() || saved.but_for_table() != subject.but_for_table() {
+                return Err(fail(format!(
+                    "this checkpoint is of another search ({}), not of this one ({})",
+                    saved.name, subject.name
+                )));
+            }
+            // The input holds the gains. The counterexamples are all that still applies.
+            let (rounds, counterexamples) = (state["rounds"].take(), state["counterexamples"].take());
+            state = serde_json::json!({"rounds": rounds, "counterexamples": counterexamples, "gains": null});
+        }
+        if saved.inputs.is_some() && saved.inputs != subject.inputs {
             return Err(fail("this checkpoint is of another search, which was given other mazes".into()));
         }
-        serde_json::from_value(saved.state).map_err(|error| fail(format!("this checkpoint is damaged: {error}")))
+        serde_json::from_value(state).map_err(|error| fail(format!("this checkpoint is damaged: {error}")))
     }
 
-    pub(crate) fn write(&self, task: &Task, state: &impl Serialize) -> Result<()> {
-        store(&self.path, "checkpoint", &Saved { task: task.clone(), state })
+    pub(crate) fn write(&self, subject: &Subject, state: &impl Serialize) -> Result<()> {
+        store(&self.path, "checkpoint", &Saved { subject: subject.clone(), state })
     }
-}
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Journal {
-    pub rounds: usize,
-    counterexamples: Vec<Maze>,
-    /// What the command has achieved so far, in its own terms.
-    pub gains: Value,
-    /// The phase that was running, and the state of each of its proposers.
-    proposers: (String, Vec<Value>),
-    #[serde(skip)]
-    file: Option<(Checkpoint, Task, Instant)>,
-}
+    fn file(&self) -> MutexGuard<'_, Option<OpenFile>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 
-impl Journal {
-    pub fn open(checkpoint: Option<&Checkpoint>, scope: &Scope, task: impl FnOnce() -> Task) -> Result<Journal> {
-        let Some(checkpoint) = checkpoint else { return Ok(Journal::default()) };
-        let task = task();
-        let mut saved: Journal = checkpoint.load(&task)?.unwrap_or_default();
-        // The task names the family, so these came from it.
-        scope.supply.iter().for_each(|supply| supply.note(&saved.counterexamples));
-        saved.counterexamples.retain(|maze| scope.contains(maze));
-        if !checkpoint.resume {
+    /// Where the search of `subject` was, or its beginning.
+    pub(super) fn begin(&self, subject: Subject) -> Result<State> {
+        if let Some(part) = &self.part {
+            let file = self.file();
+            return Ok(file.as_ref().and_then(|file| file.states.parts.get(part)).cloned().unwrap_or_default());
+        }
+        let states = self.load::<States>(&subject)?.unwrap_or_default().migrated();
+        if !self.resume {
             // However early the search is stopped, it can be resumed.
-            checkpoint.write(&task, &saved)?;
+            self.write(&subject, &states)?;
         }
-        Ok(Journal { file: Some((checkpoint.clone(), task, Instant::now())), ..saved })
+        let state = states.whole.clone();
+        *self.file() = Some(OpenFile { subject, states, written: Instant::now(), last_part: None });
+        Ok(state)
     }
 
-    pub fn counterexamples(&self) -> &[Maze] {
-        &self.counterexamples
+    pub(super) fn is_due(&self) -> bool {
+        self.file().as_ref().is_some_and(|file| file.written.elapsed() >= self.interval)
     }
 
-    /// Returns whether any was new.
-    pub fn add(&mut self, mazes: &[Maze]) -> bool {
-        let new: Vec<Maze> = mazes.iter().filter(|maze| !self.counterexamples.contains(maze)).copied().collect();
-        self.counterexamples.extend(&new);
-        !new.is_empty()
-    }
-
-    /// Whether the search was in `phase` when it was saved.
-    pub fn resumes(&self, phase: &str) -> bool {
-        self.proposers.0 == phase
-    }
-
-    /// Tells new proposers the counterexamples so far, and gives them back their saved state.
-    pub fn brief(&mut self, phase: &str, proposers: &mut [&mut dyn Proposer]) {
-        let known = Verdict::failing(self.counterexamples.clone());
-        for proposer in proposers.iter_mut() {
-            proposer.learn(&known);
+    /// Forgets the parts that a gain has left behind.
+    pub(super) fn forget_finished_parts(&self) {
+        if let Some(file) = self.file().as_mut().filter(|_| self.part.is_none()) {
+            file.states.parts.retain(|part, _| Some(part) == file.last_part.as_ref());
         }
-        if self.resumes(phase) {
-            for (proposer, saved) in proposers.iter_mut().zip(std::mem::take(&mut self.proposers.1)) {
-                proposer.restore(saved);
+    }
+
+    /// Writes the file, with `state` for this search.
+    pub(super) fn save(&self, state: &State) -> Result<()> {
+        let mut file = self.file();
+        let Some(file) = file.as_mut() else { return Ok(()) };
+        match &self.part {
+            Some(part) => {
+                file.states.parts.insert(part.clone(), state.clone());
+                file.last_part = Some(part.clone());
             }
+            None => file.states.whole = state.clone(),
         }
-    }
-
-    /// Records the command's gains, and writes the checkpoint if there is one.
-    pub fn remember(&mut self, gains: impl FnOnce() -> Value) -> Result<()> {
-        self.gains = self.file.as_ref().map_or(Value::Null, |_| gains());
-        self.save("", &[], true)
-    }
-
-    /// Writes the checkpoint if it is due, or `now`.
-    pub fn save(&mut self, phase: &str, proposers: &[&mut dyn Proposer], now: bool) -> Result<()> {
-        let Some((checkpoint, task, _)) = self.file.clone().filter(|file| now || file.2.elapsed() >= file.0.interval)
-        else {
-            return Ok(());
-        };
-        self.proposers = (phase.into(), proposers.iter().map(|proposer| proposer.save()).collect());
-        let written = checkpoint.write(&task, self);
-        self.proposers = Default::default();
-        self.file = Some((checkpoint, task, Instant::now()));
+        let written = self.write(&file.subject, &file.states);
+        file.written = Instant::now();
         written
     }
 }

@@ -60,6 +60,16 @@ impl Problem {
         instruction.colour <= self.top && self.constraint(view).allows(instruction)
     }
 
+    /// Whether `table` keeps to the highest colour, the frozen entries and the holes, wherever a robot
+    /// that follows it could look.
+    pub fn admits(&self, table: &Table) -> bool {
+        let z_star = table.z_star();
+        let is_seen = |view: View| view.can_occur() && view.is_within(z_star);
+        z_star <= self.top
+            && self.frozen.entries().all(|(view, it)| table.get(view).map_or(!is_seen(view), |new| new == it))
+            && self.holes.iter().all(|(&view, hole)| table.get(view).is_none_or(|it| hole.allows(it)))
+    }
+
     /// Sorts the entries of `table` by their source; `searched` tells those that the search chose.
     pub fn provenance(&self, table: &Table, searched: impl Fn(View) -> bool) -> Provenance {
         let mut counts = Provenance::default();

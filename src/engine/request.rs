@@ -1,6 +1,7 @@
 //! What a search is asked.
 
-use super::checkpoint::{Checkpoint, Journal, Task};
+use super::checkpoint::{Checkpoint, Subject};
+use super::journal::Journal;
 use super::search::{Clock, Search};
 use crate::control::Control;
 use crate::document::Document;
@@ -42,6 +43,8 @@ pub struct Request {
     pub editing: Editing,
     /// The most rounds for a search that would otherwise go on until the deadline.
     pub(crate) rounds: Option<usize>,
+    /// The most megabytes that the exact search in one colour may take. The default is 1,024.
+    pub max_megabytes: Option<usize>,
     /// Where to keep the search's state.
     pub checkpoint: Option<Checkpoint>,
 }
@@ -64,7 +67,7 @@ impl Request {
         let mut mazes = scope.mazes.clone();
         mazes.sort_unstable();
         let inputs = mazes.into_iter().map(String::from);
-        let task = || Task {
+        let subject = || Subject {
             inputs: Some(fingerprint(inputs.flat_map(|text| (text + ";").into_bytes()))),
             name: format!(
                 "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
@@ -82,7 +85,14 @@ impl Request {
             let none = Error::Usage(format!("there seems to be no maze in {}", scope.name()));
             return Err(if clock.whole.stopped() { Error::Stopped } else { none });
         }
-        Ok(Search::new(scope, Journal::open(self.checkpoint.as_ref(), scope, task)?, clock))
+        let mut search = Search::new(scope, Journal::open(self.checkpoint.as_ref(), scope, subject)?, clock);
+        search.limit_colours(self.max_colour.unwrap_or(MAX_COLOUR));
+        Ok(search)
+    }
+
+    /// The checkpoint for the search called `name` within this one.
+    pub(crate) fn checkpoint_for(&self, name: &str) -> Option<Checkpoint> {
+        self.checkpoint.as_ref().map(|checkpoint| checkpoint.for_part(name))
     }
 
     /// Whether runs may need as long as a breadth-first search.

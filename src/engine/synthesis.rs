@@ -8,7 +8,7 @@ use crate::model::Maze;
 use crate::proof::Certificate;
 use crate::rules::Change;
 use crate::verify::Evidence;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A line that may hold the fault.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -21,7 +21,7 @@ pub struct Suspect {
 }
 
 /// A change to whole lines of a source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LineEdit {
     /// The first of the lines in the input, counted from 1.

@@ -3,10 +3,17 @@
 use super::minimize::{Reduction, minimize, minimize_keeping};
 use crate::control::Control;
 use crate::document::{Document, Format, Source};
-use crate::engine::{Answer, Clock, Found, Request, Synthesis};
+use crate::engine::{Answer, Budget, Clock, Found, Request, Synthesis, role};
 use crate::error::Result;
+use crate::meter::CORE_SECOND;
 use crate::propose::cleanup::Cleanup;
 use crate::verify::Scope;
+
+/// The work for giving the input fewer colours before it has a clean-up.
+const SHRINKING_THE_INPUT: u64 = 120 * CORE_SECOND;
+
+/// The work for sharing out the colours of one completed table, if another is still to be tried.
+const SHARING: u64 = 250 * CORE_SECOND;
 
 /// Receives each verified table, and what was done to get it.
 pub type Gain<'a> = &'a mut dyn FnMut(&Found, &str) -> Result<()>;
@@ -16,7 +23,7 @@ fn with_cleanup(input: &Document, request: &Request, control: &Control) -> Resul
     let clock = Clock::new(control);
     let mut search = request.begin("complete", Some(input), &clock)?;
     let mut cleanup = Cleanup::new(input.table(), request.scope.training(600, control), control);
-    let result = match search.solve("adding a clean-up", &mut [&mut cleanup], usize::MAX)? {
+    let result = match search.solve("adding a clean-up", role::CLEAN_UP, &mut cleanup, Budget::Unlimited)? {
         Answer::Solved(found) => {
             let document = input.revised(found.table().clone(), control);
             Synthesis { notes: vec![cleanup.note()], ..found.stated_as(document).into() }
@@ -36,22 +43,26 @@ pub fn complete(
     control: &Control,
     gain: Gain,
 ) -> Result<Synthesis> {
-    let request = &Request { scope: request.scope.clone(), ..Request::default() };
+    let part = |name: &str, table: &Document| Request {
+        scope: request.scope.clone(),
+        checkpoint: request.checkpoint_for(&format!("{name} {}", table.table().fingerprint())),
+        ..Request::default()
+    };
     let top = |result: &Synthesis| result.answer.as_ref().map_or(u8::MAX, |answer| answer.table().z_star());
-    let mut best = with_cleanup(input, request, control)?;
+    let mut best = with_cleanup(input, &part("completing", input), control)?;
     let Some(direct) = best.found.clone() else { return Ok(best) };
     gain(&direct, "added a clean-up")?;
     let mut starts = vec![best.clone()];
 
     // The fewer colours the search itself takes, and leaves behind, the fewer the whole does.
     if top(&best) > enough {
-        let partial = Request { scope: Scope { partial: true, ..request.scope.clone() }, ..Request::default() };
+        let partial = Request { scope: Scope { partial: true, ..request.scope.clone() }, ..part("shrinking", input) };
         let reduction =
             Reduction { enough: enough.saturating_sub(top(&best) - input.table().z_star()), ..Reduction::default() };
-        let search = minimize(input, reduction, &partial, &control.for_share(0.3), &mut |_| Ok(()))?;
+        let search = minimize(input, reduction, &partial, &control.within(SHRINKING_THE_INPUT), &mut |_| Ok(()))?;
         best.effort += search.effort;
         if let Some(smaller) = search.answer.as_ref().filter(|_| top(&search) < input.table().z_star()) {
-            let mut completed = with_cleanup(smaller, request, control)?;
+            let mut completed = with_cleanup(smaller, &part("completing", smaller), control)?;
             best.effort += completed.effort;
             completed.notes = [search.history(), &completed.notes].concat();
             if let Some(answer) = &completed.found {
@@ -71,11 +82,11 @@ pub fn complete(
             break;
         }
         let (limits, reduction) = (
-            control.for_share(if left == 0 { 1.0 } else { 0.7 }),
+            if left == 0 { control.clone() } else { control.within(SHARING) },
             Reduction { enough, format, unworded, ..Reduction::default() },
         );
         let keep = &mut |answer: &Found| gain(answer, "shared the clean-up's colours");
-        let shared = minimize_keeping(table, reduction, request, &limits, keep)?;
+        let shared = minimize_keeping(table, reduction, &part("sharing", table), &limits, keep)?;
         best.effort += shared.effort;
         if top(&shared) < top(&best) + u8::from(unworded) {
             best = Synthesis { effort: best.effort, notes: [&start.notes[..], &shared.notes].concat(), ..shared };

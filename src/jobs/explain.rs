@@ -4,15 +4,15 @@ use super::in_source::highest_colour;
 use super::repair::problem;
 use crate::control::Control;
 use crate::document::Document;
-use crate::engine::{Proposal, Proposer, Request, Suspect};
-use crate::error::Result;
+use crate::engine::{Budget, Clock, Request, Suspect, role};
+use crate::error::{Error, Result};
+use crate::meter::CORE_SECOND;
 use crate::propose::repair::{Repairer, SourceRepairer};
 use crate::source::Syntax;
 use crate::verify::{Scope, Verdict, verify};
-use std::time::{Duration, Instant};
 
-/// The most time that ranking the lines takes without a deadline.
-const USUAL_TIME: Duration = Duration::from_secs(13);
+/// The most work that ranking the lines takes.
+const RANKING: u64 = 25 * CORE_SECOND;
 
 /// Why a table fails.
 #[derive(Clone, Debug)]
@@ -28,32 +28,34 @@ pub struct Explanation {
 pub fn explain(document: &Document, scope: &Scope, control: &Control) -> Result<Explanation> {
     let verdict = verify(document.table(), scope, false, control);
     let violated = document.submission().is_some_and(|submission| submission.recording.violations > 0);
-    let limits =
-        Control { deadline: control.for_share(0.9).deadline.or(Some(Instant::now() + USUAL_TIME)), ..control.clone() };
     let failing = !verdict.counterexamples.is_empty() || violated;
     Ok(Explanation {
-        suspects: if failing { suspects(document, scope, &verdict, &limits)? } else { Vec::new() },
+        suspects: if failing { suspects(document, scope, &verdict, control)? } else { Vec::new() },
         verdict,
     })
 }
 
-/// Searches for edits until one passes the search's own mazes, or `control` stops it.
+/// Searches for an edit that mends `document`, and ranks its lines by what their edits did.
 pub fn suspects(document: &Document, scope: &Scope, verdict: &Verdict, control: &Control) -> Result<Vec<Suspect>> {
     let request = Request { scope: scope.clone(), ..Request::default() };
-    let search = |proposer: &mut dyn Proposer, rounds| {
-        (0..rounds).any(|_| control.stopped() || !matches!(proposer.propose(), Proposal::Working))
+    let mut limits = Control { warner: None, listener: None, ..control.within(RANKING) };
+    // The mended table is thrown away, so a glance at it will do.
+    limits.settings.check_work /= 30;
+    let clock = Clock::new(&limits);
+    let mut search = match request.begin("explain", None, &clock) {
+        Err(Error::Stopped) => return Ok(Vec::new()),
+        begun => begun?,
     };
+    search.journal.add(&verdict.counterexamples);
     if let Some(submission) = document.submission() {
-        let syntax = Syntax::of(&submission.code.bytes);
-        let mut repairer =
-            SourceRepairer::new(submission, &syntax, highest_colour(submission, &request), scope, verdict, control);
-        search(&mut repairer, usize::MAX);
+        let (syntax, top) = (Syntax::of(&submission.code.bytes), highest_colour(submission, &request));
+        let mut repairer = SourceRepairer::new(submission, &syntax, top, scope, verdict, search.control);
+        search.solve("ranking the lines", role::SOURCE, &mut repairer, Budget::Unlimited)?;
         return Ok(repairer.suspect_lines());
     }
     let Some(file) = document.rule_file().filter(|file| file.holes == 0) else { return Ok(Vec::new()) };
     let problem = problem(document, document.table().z_star().max(1), &request, control)?;
-    let mut repairer = Repairer::new(&problem, false, scope, control);
-    repairer.learn(verdict);
-    search(&mut repairer, control.settings.head_start);
+    let mut repairer = Repairer::new(&problem, false, scope, search.control);
+    search.solve("ranking the lines", role::REPAIR, &mut repairer, Budget::Rounds(control.settings.head_start))?;
     Ok(repairer.suspect_lines(file))
 }

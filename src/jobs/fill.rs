@@ -4,7 +4,7 @@ use super::holes::widening;
 use super::shorten::shorten;
 use crate::control::Control;
 use crate::document::{Document, Source};
-use crate::engine::{Answer, Clock, Problem, Proposer, Provenance, Request, Search, Synthesis, tops};
+use crate::engine::{Answer, Budget, Clock, Plan, Problem, Provenance, Request, Search, Synthesis, Team, role, tops};
 use crate::error::{Error, Result};
 use crate::model::{Action, Instruction, Maze};
 use crate::propose::repair::Repairer;
@@ -34,10 +34,10 @@ pub fn fill(input: &Document, request: &Request, control: &Control) -> Result<Sy
     }
     let mut result = Synthesis::default();
     for top in tops(known, search.control) {
-        let rounds = if known.is_some() { usize::MAX } else { control.settings.rounds_a_colour };
+        let budget = if known.is_some() { Budget::Unlimited } else { Budget::Rounds(control.settings.rounds_a_colour) };
         result = match input.rule_file().filter(|file| file.holes > 0) {
-            Some(file) => fill_rules(file, top, rounds, request, &mut search)?,
-            None => fill_entries(input, top, rounds, request, &mut search)?,
+            Some(file) => fill_rules(file, top, budget, request, &mut search)?,
+            None => fill_entries(input, top, budget, request, &mut search)?,
         };
         if result.answer.is_some() {
             break;
@@ -48,16 +48,21 @@ pub fn fill(input: &Document, request: &Request, control: &Control) -> Result<Sy
     Ok(result.after(&search))
 }
 
-fn fill_rules(sketch: &RuleFile, top: u8, rounds: usize, request: &Request, search: &mut Search) -> Result<Synthesis> {
+fn fill_rules(sketch: &RuleFile, top: u8, budget: Budget, request: &Request, search: &mut Search) -> Result<Synthesis> {
     let control = search.control;
     let problem = Problem { top, ..Problem::default() };
     let answer = widening(sketch, top, search, |sketch, search| {
         let mazes = request.scope.training(120, control);
         let unrolls = top <= 2 && sketch.holes > 8 && control.settings.uses(Heuristic::Solver);
-        let mut unroller =
-            unrolls.then(|| Unroller::new(&problem, Unroller::paces(Some(sketch)), mazes.clone(), control));
-        let mut filler = Filler::new(sketch, top, mazes, control);
-        Ok((search.solve("filling holes", &mut [&mut filler, &mut unroller], rounds)?, filler.ruled_out))
+        let roles = Plan::suited(&[(role::SKETCH, true), (role::UNROLL, unrolls)]);
+        let plan = Plan::default().then("filling holes", &roles, budget).led_by(role::SKETCH);
+        let (mut filler, mut unroller) = (Filler::new(sketch, top, mazes.clone(), control), None);
+        let unroll = || Unroller::new(&problem, Unroller::paces(Some(sketch)), mazes, control);
+        let answer = search.follow(
+            &plan,
+            &mut Team::default().with(role::SKETCH, &mut filler).with_later(role::UNROLL, &mut unroller, unroll),
+        )?;
+        Ok((answer, filler.ruled_out))
     })?;
     let Answer::Solved(found) = answer else { return Ok(answer.into()) };
     let filled = found.document().rule_file().into_iter().flat_map(|file| &file.lines);
@@ -68,7 +73,32 @@ fn fill_rules(sketch: &RuleFile, top: u8, rounds: usize, request: &Request, sear
     Ok(Synthesis { provenance, notes, ..Synthesis::from(*found) })
 }
 
-fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, search: &mut Search) -> Result<Synthesis> {
+/// A `sparse` table has too few entries to guess the others from.
+fn plan(problem: &Problem, sparse: bool, budget: Budget) -> Plan {
+    let mut plan = Plan::default();
+    if !sparse {
+        return plan.then("filling", &[role::GUESS], budget);
+    }
+    if problem.top == 1 {
+        if problem.is_blank() {
+            // From nothing, evolution finds a short list at once if there is one.
+            plan = plan.then("evolving", &[role::EVOLVE], Budget::Rounds(12));
+        }
+        // Z3 alone settles the easy classes.
+        plan = plan.then("unrolling runs", &[role::UNROLL], Budget::Rounds(80));
+    }
+    let quick = [(role::GUESS, !problem.given.is_empty()), (role::EVOLVE, true)];
+    let all = [quick[0], quick[1], (role::UNROLL, problem.top <= 2)];
+    plan.then("filling", &Plan::suited(&quick), Budget::Rounds(12)).then("filling", &Plan::suited(&all), budget)
+}
+
+fn fill_entries(
+    input: &Document,
+    top: u8,
+    budget: Budget,
+    request: &Request,
+    search: &mut Search,
+) -> Result<Synthesis> {
     let control = search.control;
     let given = &input.table;
     let problem = Problem {
@@ -83,7 +113,7 @@ fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, sea
     };
     let mazes = request.scope.training(300, control);
     let glance = search.oracle.sample(given, 20_000_000);
-    search.claim = Some(problem.claim());
+    search.pose(&problem);
     if let Some(mazes) = refute(&problem, &[&glance.counterexamples[..], &mazes].concat(), 100_000, control) {
         let doomed = mazes.iter().find(|maze| is_doomed(&problem, maze));
         let smallest = doomed.map(|maze| vec![request.scope.shrink(maze, |maze| is_doomed(&problem, maze))]);
@@ -91,28 +121,20 @@ fn fill_entries(input: &Document, top: u8, rounds: usize, request: &Request, sea
     }
 
     let sparse = given.len() < control.settings.sparse_entries && problem.advice.is_none();
-    let mut unroller =
-        (sparse && top <= 2).then(|| Unroller::new(&problem, Unroller::paces(None), mazes.clone(), control));
-    let mut evolution =
-        sparse.then(|| Evolution::new(&problem, Vec::new(), mazes, request.needs_patience(), 0, control));
-    let mut guesser = None;
-    // From nothing, evolution finds a short list at once if there is one.
-    let mut end =
-        search.solve("evolving", &mut [&mut evolution], if top == 1 && problem.is_blank() { 12 } else { 0 })?;
-    // Z3 alone settles the easy classes, so with one colour it goes next.
-    if end.is_undecided() {
-        end = search.solve("unrolling runs", &mut [&mut unroller], if top == 1 && sparse { 80 } else { 0 })?;
-    }
-    if end.is_undecided() {
-        guesser = (!sparse || !given.is_empty()).then(|| Repairer::new(&problem, true, &request.scope, control));
-        end = search.solve("filling", &mut [&mut guesser, &mut evolution], if sparse { 12 } else { 0 })?;
-        if end.is_undecided() {
-            end = search.solve("filling", &mut [&mut guesser, &mut evolution, &mut unroller], rounds)?;
-        }
-    }
+    let (mut guesser, mut evolution, mut unroller) = (None, None, None);
+    let mut team = Team::default()
+        .with_later(role::GUESS, &mut guesser, || Repairer::new(&problem, true, &request.scope, control))
+        .with_later(role::EVOLVE, &mut evolution, || {
+            Evolution::new(&problem, Vec::new(), mazes.clone(), request.needs_patience(), 0, control)
+        })
+        .with_later(role::UNROLL, &mut unroller, || {
+            Unroller::new(&problem, Unroller::paces(None), mazes.clone(), control)
+        });
+    let end = search.follow(&plan(&problem, sparse, budget), &mut team)?;
+    drop(team);
     let Answer::Solved(mut found) = end else { return Ok(unfilled(&problem, end)) };
 
-    let guesser = guesser.filter(|guesser| guesser.method() == found.method);
+    let guesser = guesser.filter(|_| found.role == Some(role::GUESS));
     if !matches!(input.source, Source::Entries) && !request.scope.only {
         shorten(&mut found, given, &problem.palette, search)?;
     }

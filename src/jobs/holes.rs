@@ -20,6 +20,7 @@ pub fn widening(
         let limits =
             file.rules.iter().flat_map(|rule| rule.parts.iter().filter_map(|part| Some((rule.line, part.limited_to?))));
         covered = limits.map(|(line, limit)| format!("{limit} on line {}", line + 1)).collect();
+        search.limit_colours(top);
         search.claim = covered.is_empty().then(|| (Sketch::Rules(file.spelt_out()), top));
         let (answer, ruled_out) = solve(&file, search)?;
         if !ruled_out || covered.is_empty() {

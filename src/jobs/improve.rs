@@ -1,16 +1,16 @@
 //! `improve`: mends, completes and shrinks, as the table needs, for the most contest points.
 
 use super::complete::complete;
+use super::kept::Kept;
 use super::minimize::{Reduction, minimize_keeping};
 use super::repair::repair_for;
 use crate::control::Control;
 use crate::document::{Document, Format};
 use crate::engine::{Clock, Editing, Effort, Found, LineEdit, Request, Search, Status, StopReason, Synthesis};
 use crate::error::{Error, Result};
-use crate::format::tbl;
+use crate::meter::CORE_SECOND;
 use crate::model::Class;
 use crate::sim::Outcome;
-use crate::source::Submission;
 use crate::verify::{Scope, Score, score};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub struct Stage {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Improvement {
-    /// `Ok` with an answer; `Undecided` if time ran out before even the input was scored.
+    /// `Ok` with an answer; `Undecided` if no table was found that earns any points.
     pub status: Status,
     /// The best table, which is the input if nothing was gained, and its score.
     pub answer: Option<(Document, Score)>,
@@ -43,7 +43,7 @@ pub struct Improvement {
     pub edits: Vec<LineEdit>,
     /// What was changed and what is known, a sentence each.
     pub notes: Vec<String>,
-    /// Why the search for more points was cut short, if it was.
+    /// Without an answer: why. With one: why the search for more points was cut short, if it was.
     pub reason: Option<StopReason>,
     /// What it cost.
     pub effort: Effort,
@@ -52,15 +52,49 @@ pub struct Improvement {
 /// What a checkpoint holds.
 #[derive(Serialize, Deserialize)]
 struct Saved {
-    table: String,
-    /// The bytes of the C++, while that states the table.
-    code: Option<Vec<u8>>,
+    #[serde(flatten)]
+    best: Kept,
     stages: Vec<Stage>,
     notes: Vec<String>,
+    #[serde(default)]
+    edits: Vec<LineEdit>,
 }
+
+/// One way to more points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Move {
+    /// Repair a table that fails `general`. A repair can stray, so each try has another seed.
+    Mend { attempt: u64 },
+    /// Add a clean-up to a table that earns `partial`, in few colours.
+    Complete,
+    /// Repair a table that earns `partial`, which may have a clean-up with a slip in it.
+    MendCleanUp,
+    /// Give a table that passes fewer colours.
+    Shrink,
+    /// Repair a table for one more subtask, keeping those that it has.
+    Win(Class),
+}
+
+/// The moves in order, each with the work that it may take. One that does not suit the table is left out.
+const PLAN: [(Move, u64); 12] = [
+    (Move::Mend { attempt: 0 }, 200 * CORE_SECOND),
+    (Move::Complete, u64::MAX),
+    (Move::MendCleanUp, 200 * CORE_SECOND),
+    (Move::Shrink, u64::MAX),
+    (Move::Win(Class::Open), 60 * CORE_SECOND),
+    (Move::Win(Class::TwoRow), 60 * CORE_SECOND),
+    (Move::Win(Class::Monotone), 60 * CORE_SECOND),
+    (Move::Win(Class::Tree), 60 * CORE_SECOND),
+    (Move::Mend { attempt: 1 }, u64::MAX),
+    (Move::Complete, u64::MAX),
+    (Move::MendCleanUp, u64::MAX),
+    (Move::Shrink, u64::MAX),
+];
 
 struct Improver<'a> {
     search: Search<'a>,
+    request: &'a Request,
+    format: Option<Format>,
     best: Document,
     score: Score,
     result: Improvement,
@@ -78,7 +112,7 @@ impl Improver<'_> {
         let z_star = document.table().z_star();
         let in_words = |document: &Document| document.rule_file().is_some();
         let is_plainer = score.points == self.score.points && in_words(&self.best) && !in_words(document);
-        if score.points < self.score.points || is_plainer || !score.lost_since(&self.score).is_empty() {
+        if score.points < self.score.points.max(1) || is_plainer || !score.lost_since(&self.score).is_empty() {
             return Ok(());
         } else if score.points > self.score.points {
             self.result.stages.push(Stage { stage: stage.into(), points: score.points, z_star });
@@ -89,12 +123,8 @@ impl Improver<'_> {
     }
 
     fn remember(&mut self) -> Result<()> {
-        let code =
-            self.best.submission().filter(|read| read.table == *self.best.table()).map(|read| read.code.bytes.clone());
-        let (stages, notes) = (self.result.stages.clone(), self.result.notes.clone());
-        self.search.journal.remember(|| {
-            serde_json::json!(Saved { table: tbl::print(self.best.table(), &Default::default()), code, stages, notes })
-        })
+        let Improvement { stages, notes, edits, .. } = self.result.clone();
+        self.search.journal.remember(|| serde_json::json!(Saved { best: Kept::of(&self.best), stages, notes, edits }))
     }
 
     /// Adds the notes of a search whose answer is the best table, and its effort in any case.
@@ -108,75 +138,78 @@ impl Improver<'_> {
                 &result.notes
             });
             self.result.edits.extend(result.edits);
+            self.remember()?;
         }
-        self.remember()
+        Ok(())
     }
 
-    fn general(&self) -> Outcome {
-        self.score.subtasks[Class::General as usize].outcome
-    }
-
-    /// Repairs for `class` and those that are won, from the table's own entries alone.
-    fn mend(&mut self, class: Class, editing: Editing, control: &Control) -> Result<()> {
-        let also = if class == Class::General { Vec::new() } else { self.score.won() };
-        let rounds = (class != Class::General).then_some(control.settings.keeping_rounds);
-        let request = Request { scope: Scope { also, ..class.into() }, editing, rounds, ..Request::default() };
-        let result = repair_for(&self.best, &request, control)?;
-        if let Some(found) = &result.found {
-            self.gain(found, &format!("repaired it for {class}"))?;
+    fn suits(&self, next: Move) -> bool {
+        let general = self.score.subtasks[Class::General as usize].outcome;
+        match next {
+            Move::Mend { .. } => general > Outcome::Partial,
+            Move::Complete | Move::MendCleanUp => general == Outcome::Partial,
+            Move::Shrink => general == Outcome::Pass && self.best.table().z_star() > FULL_MARKS,
+            Move::Win(class) => !self.score.won().contains(&class),
         }
-        self.account(result)
     }
 
-    fn run(&mut self, format: Option<Format>, control: &Control) -> Result<()> {
+    /// What the journal calls making `next` on the best table.
+    fn phase(&self, next: Move) -> String {
+        format!("{next:?} {}", self.best.table().fingerprint())
+    }
+
+    fn run(&mut self, control: &Control) -> Result<()> {
+        for (next, work) in PLAN {
+            if !self.suits(next) || self.search.journal.has_spent(&self.phase(next)) || control.stopped() {
+                continue;
+            }
+            let result = self.make(next, &control.within(work))?;
+            let has_shrunk = next == Move::Complete && result.answer.is_some();
+            self.account(result)?;
+            // A search stops a little before the deadline, and one that did so is not done.
+            if self.search.control.cut_short() {
+                break;
+            }
+            self.search.journal.spend(&self.phase(if has_shrunk { Move::Shrink } else { next }));
+            self.search.journal.save()?;
+        }
+        Ok(())
+    }
+
+    fn make(&mut self, next: Move, control: &Control) -> Result<Synthesis> {
+        let (start, format) = (self.best.clone(), self.format);
+        // Each gain of a shrinking changes the table, so its state is not filed under that.
+        let part = if next == Move::Shrink { "Shrink".into() } else { self.phase(next) };
+        let request = Request { checkpoint: self.request.checkpoint_for(&part), ..Request::default() };
         let editing = if format == Some(Format::Cpp) { Editing::SourceFirst } else { Editing::Table };
-        self.aim_at_general(format, editing, 0.5, control)?;
-        for class in [Class::Open, Class::TwoRow, Class::Monotone, Class::Tree] {
-            if !self.score.won().contains(&class) {
-                self.mend(class, Editing::Table, &control.for_share(0.4))?;
+        match next {
+            Move::Mend { attempt: 0 } | Move::MendCleanUp => self.mend(&Request { editing, ..request }, control),
+            Move::Mend { attempt } => {
+                self.mend(&request, &Control { seed: control.seed.wrapping_add(attempt), ..control.clone() })
+            }
+            Move::Win(class) => {
+                let scope = Scope { also: self.score.won(), ..class.into() };
+                self.mend(&Request { scope, rounds: Some(control.settings.keeping_rounds), ..request }, control)
+            }
+            Move::Complete => {
+                complete(&start, FULL_MARKS, format, &request, control, &mut |found, stage| self.gain(found, stage))
+            }
+            Move::Shrink => {
+                let reduction = Reduction { enough: FULL_MARKS, format, ..Reduction::default() };
+                minimize_keeping(&start, reduction, &request, control, &mut |found| {
+                    self.gain(found, "took fewer colours")
+                })
             }
         }
-        // A repair can stray, so the time that the smaller classes left goes to one with another seed.
-        if self.general() > Outcome::Partial && !control.stopped() {
-            let mut again = control.clone();
-            again.seed = control.seed.wrapping_add(1);
-            self.aim_at_general(format, Editing::Table, 1.0, &again)?;
-        }
-        Ok(())
     }
 
-    /// Mends, completes and shrinks for `general`. A repair gets `share` of the time that is left.
-    fn aim_at_general(
-        &mut self,
-        format: Option<Format>,
-        editing: Editing,
-        share: f64,
-        control: &Control,
-    ) -> Result<()> {
-        let request = Request::default();
-        if self.general() > Outcome::Partial {
-            self.mend(Class::General, editing, &control.for_share(share))?;
+    /// Repairs the best table from its own entries alone.
+    fn mend(&mut self, request: &Request, control: &Control) -> Result<Synthesis> {
+        let result = repair_for(&self.best, request, control)?;
+        if let Some(found) = &result.found {
+            self.gain(found, &format!("repaired it for {}", request.scope.class))?;
         }
-        if self.general() == Outcome::Partial {
-            let start = self.best.clone();
-            let gain = &mut |found: &Found, stage: &str| self.gain(found, stage);
-            let result = complete(&start, FULL_MARKS, format, &request, control, gain)?;
-            let completed = result.answer.is_some();
-            self.account(result)?;
-            if completed {
-                return Ok(());
-            }
-            // It may have a clean-up of its own with a slip in it.
-            self.mend(Class::General, editing, &control.for_share(share))?;
-        }
-        if self.general() == Outcome::Pass && self.best.table().z_star() > FULL_MARKS {
-            let (start, reduction) =
-                (self.best.clone(), Reduction { enough: FULL_MARKS, format, ..Reduction::default() });
-            let keep = &mut |found: &Found| self.gain(found, "took fewer colours");
-            let result = minimize_keeping(&start, reduction, &request, control, keep)?;
-            self.account(result)?;
-        }
-        Ok(())
+        Ok(result)
     }
 }
 
@@ -196,30 +229,27 @@ pub fn improve(
     let clock = Clock::new(control);
     let search = request.begin("improve", Some(input), &clock)?;
     let (mut best, mut result) = (input.clone(), Improvement::default());
-    if let Ok(saved) = serde_json::from_value::<Saved>(search.journal.gains.clone()) {
-        best = match input.submission().zip(saved.code) {
-            Some((read, code)) => Document::of_submission(Submission::of(read.code.with(code), control)?),
-            None => tbl::parse("the checkpoint's table", &saved.table)?.0.into(),
-        };
-        (result.stages, result.notes) = (saved.stages, saved.notes);
+    if let Ok(saved) = serde_json::from_value::<Saved>(search.journal.gains().clone()) {
+        best = saved.best.document(input, control)?;
+        (result.stages, result.notes, result.edits) = (saved.stages, saved.notes, saved.edits);
     }
     search.announce("scoring the input", None);
     // The grader gives nothing to a submission that violates its protocol.
-    let lawful = best.submission().is_none_or(|read| read.recording.violations == 0);
-    let Some(score) = score(&if lawful { best.table().clone() } else { Default::default() }, true, &clock.whole) else {
+    let is_refused = best.submission().is_some_and(|read| read.recording.violations > 0 && read.table == *best.table());
+    let Some(score) = score(&if is_refused { Default::default() } else { best.table().clone() }, true, &clock.whole)
+    else {
         return Ok(Improvement { reason: Some(search.stop_reason()), effort: search.effort(), ..result });
     };
     if result.stages.is_empty() {
         result.stages.push(Stage { stage: "the input".into(), points: score.points, z_star: best.table().z_star() });
     }
-    let mut improver = Improver { search, best, score, result, keep };
-    improver.run(format, control)?;
+    let mut improver = Improver { search, request, format, best, score, result, keep };
+    improver.run(control)?;
     let Improver { search, best, score, mut result, .. } = improver;
     result.effort += search.effort();
+    if score.points == 0 {
+        return Ok(Improvement { status: Status::Undecided, reason: Some(search.stop_reason()), ..result });
+    }
     result.reason = (search.control.stopped() && score.points < 100).then(|| search.stop_reason());
-    let answer = best
-        .submission()
-        .is_none_or(|read| read.recording.violations == 0 || read.table != *best.table())
-        .then_some((best, score));
-    Ok(Improvement { status: if answer.is_some() { Status::Ok } else { Status::Undecided }, answer, ..result })
+    Ok(Improvement { status: Status::Ok, answer: Some((best, score)), ..result })
 }

@@ -1,7 +1,6 @@
 //! A repair in the contestant's own C++.
 
-use crate::control::Control;
-use crate::engine::{Answer, LineEdit, Request, Search, Suspect};
+use crate::engine::{Answer, Budget, LineEdit, Request, Search, Suspect, role};
 use crate::error::Result;
 use crate::propose::repair::SourceRepairer;
 use crate::source::edits::{Splice, spliced};
@@ -14,19 +13,25 @@ pub fn highest_colour(submission: &Submission, request: &Request) -> u8 {
     request.max_colour.or(mentioned).unwrap_or(crate::model::MAX_COLOUR)
 }
 
-/// Searches until `limits` stop it. With the answer come its edits, and the suspect lines.
+/// Searches until `budget` is spent. With the answer come its edits, and the suspect lines.
 pub fn mend(
     submission: &Submission,
     request: &Request,
     search: &mut Search,
-    limits: &Control,
+    budget: Budget,
 ) -> Result<(Answer, Vec<LineEdit>, Vec<Suspect>)> {
     search.announce("building the edits", None);
     let (syntax, known) =
         (Syntax::of(&submission.code.bytes), Verdict::failing(search.journal.counterexamples().to_vec()));
-    let mut repairer =
-        SourceRepairer::new(submission, &syntax, highest_colour(submission, request), search.scope, &known, limits);
-    let answer = search.solve("editing the source", &mut [&mut repairer], usize::MAX)?;
+    let mut repairer = SourceRepairer::new(
+        submission,
+        &syntax,
+        highest_colour(submission, request),
+        search.scope,
+        &known,
+        search.control,
+    );
+    let answer = search.solve("editing the source", role::SOURCE, &mut repairer, budget)?;
     let edits = if answer.is_undecided() { Vec::new() } else { by_lines(&submission.code, repairer.splices()) };
     Ok((answer, edits, repairer.suspect_lines()))
 }

@@ -4,8 +4,12 @@ use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Request, Synthesis};
 use crate::error::Result;
+use crate::meter::CORE_SECOND;
 use crate::model::Class;
 use crate::verify::{Scope, score};
+
+/// The work that each further search may take.
+const KEEPING: u64 = 120 * CORE_SECOND;
 
 /// Adds the points before and after to `result`. If it loses a subtask, `again` searches once more
 /// with those that the input passes, and its answer is taken if it scores more.
@@ -34,11 +38,11 @@ pub fn keeping_subtasks(
     while after.lost_since(&before).iter().any(|class| also.contains(class)) && !control.stopped() {
         let wider = Request {
             scope: Scope { also: also.clone(), ..scope.clone() },
-            checkpoint: None,
+            checkpoint: request.checkpoint_for(&format!("keeping {also:?}")),
             rounds: Some(control.settings.keeping_rounds),
             ..request.clone()
         };
-        let other = again(&wider, &control.for_share(0.4))?;
+        let other = again(&wider, &control.within(KEEPING))?;
         result.effort += other.effort;
         if let Some(better) = scored(&other).filter(|better| better.points > after.points) {
             (after, result) = (better, Synthesis { effort: result.effort, ..other });

@@ -1,4 +1,4 @@
-//! The searches that users ask for, each a short schedule of proposers.
+//! The searches that users ask for, each a short plan.
 
 mod complete;
 mod explain;
@@ -9,6 +9,7 @@ mod holes;
 mod improve;
 mod in_source;
 mod keeping;
+mod kept;
 mod minimize;
 mod repair;
 mod shards;

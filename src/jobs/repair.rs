@@ -6,8 +6,10 @@ use super::keeping::keeping_subtasks;
 use super::shorten::shorten;
 use crate::control::Control;
 use crate::document::Document;
-use crate::engine::{Answer, Clock, Editing, Found, Problem, Proposer, Request, Search, Synthesis, method};
+use crate::engine::{Answer, Budget, Clock, Editing, Found, Plan, Problem, Proposer, Request, Search, Synthesis, Team};
+use crate::engine::{method, role};
 use crate::error::{Error, Result};
+use crate::meter::CORE_SECOND;
 use crate::model::{Maze, Table, View};
 use crate::propose::{bounded::Unroller, genetic::Evolution, repair::Repairer, strategy::advice};
 use crate::rules::{Change, Tweak, first_match};
@@ -18,6 +20,12 @@ use crate::verify::Finding;
 
 /// Rules are bred only if they fail above this share of mazes. With fewer, too little tells lists apart.
 const WIDELY_FAILING: f64 = 0.1;
+
+/// The work that a clean-up may take before the table is repaired like any other.
+const COMPLETING: u64 = 300 * CORE_SECOND;
+
+/// The work that edits of the source may take before the table is patched.
+const EDITING_SOURCE: u64 = 120 * CORE_SECOND;
 
 /// Changes `input` until it passes the request's mazes. A table that passes comes back unchanged.
 ///
@@ -57,7 +65,7 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
         && request.editing != Editing::Source
         && !input.rule_file().is_some_and(|file| file.rules.iter().any(|rule| rule.locked));
     if spare && lawful && failing.iter().all(dirty) {
-        let completed = complete(input, top, None, request, &control.for_share(0.8), &mut |_, _| Ok(()))?;
+        let completed = complete(input, top, None, request, &control.within(COMPLETING), &mut |_, _| Ok(()))?;
         if completed.answer.as_ref().is_some_and(|answer| answer.table().z_star() <= top) {
             return Ok(Synthesis { counterexample: failing.first().copied(), ..completed });
         }
@@ -77,8 +85,8 @@ fn source_first(
     search: &mut Search,
 ) -> Result<Synthesis> {
     let only = request.editing == Editing::Source;
-    let limits = search.control.for_share(if only { 1.0 } else { search.control.settings.source_share });
-    let (answer, edits, suspects) = in_source::mend(submission, request, search, &limits)?;
+    let budget = if only { Budget::Unlimited } else { Budget::Work(EDITING_SOURCE) };
+    let (answer, edits, suspects) = in_source::mend(submission, request, search, budget)?;
     match answer {
         Answer::Solved(found) => {
             Ok(Synthesis { edits, changed: Some(changed(&input.table, &found)), ..Synthesis::from(*found) })
@@ -86,7 +94,10 @@ fn source_first(
         answer if only => Ok(Synthesis { suspects, ..answer.into() }),
         _ => {
             let mut result = mend(input, &problem(input, top, request, search.control)?, request, search)?;
-            result.notes.push("No edit of the source was found, so the source is unchanged, and a patch at its end changes the table.".into());
+            if result.answer.is_some() {
+                // Whether a patch will do is only known once the answer is written, and is said then.
+                result.notes.push("No edit of the source was found, so the repair is to its table.".into());
+            }
             Ok(Synthesis { suspects, ..result })
         }
     }
@@ -131,49 +142,75 @@ pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) 
     })
 }
 
+/// Other ways join in where they suit: guessing where entries are missing wholesale, Z3 on unrolled runs
+/// for tiny tables, and evolution where whole rules or a phase may be lacking.
+fn wider_plan(
+    input: &Document,
+    problem: &Problem,
+    repairer: &Repairer,
+    widely_failing: bool,
+    request: &Request,
+    control: &Control,
+) -> Plan {
+    let patchy = 3 * problem.given.len() < View::all(problem.top).count();
+    let breeds = widely_failing
+        && problem.frozen.is_empty()
+        && !repairer.sees_scattered_faults()
+        && repairer.rules().is_some()
+        && input.table.z_star() <= problem.top
+        && control.settings.uses(Heuristic::Breeding);
+    let small_change =
+        repairer.sees_scattered_faults() || problem.rules.is_some() && problem.top > 2 || breeds && problem.top > 3;
+    let roles = Plan::suited(&[
+        (role::GUESS, patchy && repairer.share_failing(Outcome::Undefined) > 0.9),
+        (role::REPAIR, true),
+        (role::UNROLL, problem.top <= 1),
+        (role::EVOLVE, problem.top <= 4 && !small_change || repairer.share_failing(Outcome::Partial) > 0.9),
+        (role::BREED, breeds),
+    ]);
+    Plan::default().then("repairing more widely", &roles, request.rounds.map_or(Budget::Unlimited, Budget::Rounds))
+}
+
 fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {
     let control = search.control;
     let mut repairer = Repairer::new(problem, false, &request.scope, control);
     let (mut guesser, mut breeder) = (None, None);
     let widely_failing = repairer.attempt().is_some_and(|attempt| attempt.1 > WIDELY_FAILING);
-    search.claim = Some(problem.claim());
-    let mut end = search.solve("repairing", &mut [&mut repairer], control.settings.head_start)?;
+    search.pose(problem);
+    let head_start = control.settings.head_start;
+    let mut end = search.solve("repairing", role::REPAIR, &mut repairer, Budget::Rounds(head_start))?;
     if end.is_undecided() && repairer.attempt().is_some_and(|attempt| attempt.1 < 0.03) {
-        end = search.solve("repairing", &mut [&mut repairer], 4 * control.settings.head_start)?;
+        end = search.solve("repairing", role::REPAIR, &mut repairer, Budget::Rounds(4 * head_start))?;
     }
     if end.is_undecided() && !control.stopped() {
-        // Other ways join in where they suit: guessing where entries are missing wholesale, Z3 on
-        // unrolled runs for tiny tables, and evolution where whole rules or a phase may be lacking.
-        let mazes = request.scope.training(300, control);
-        let patchy = 3 * problem.given.len() < View::all(problem.top).count();
-        guesser = (patchy && repairer.share_failing(Outcome::Undefined) > 0.9)
-            .then(|| Repairer::new(problem, true, &request.scope, control));
-        let mut unroller =
-            (problem.top <= 1).then(|| Unroller::new(problem, Unroller::paces(None), mazes.clone(), control));
-        let breeds = widely_failing && problem.frozen.is_empty() && !repairer.sees_scattered_faults();
-        let fits = input.table.z_star() <= problem.top && control.settings.uses(Heuristic::Breeding);
-        breeder = repairer.rules().filter(|_| breeds && fits).map(|rules| {
-            let courses = [mazes.clone(), request.scope.demanding(200, control)].concat();
-            Evolution::mending(problem, rules.to_vec(), courses, request.needs_patience(), control)
-        });
-        let small_change = repairer.sees_scattered_faults()
-            || problem.rules.is_some() && problem.top > 2
-            || breeder.is_some() && problem.top > 3;
-        let mut evolution = (problem.top <= 4 && !small_change || repairer.share_failing(Outcome::Partial) > 0.9)
-            .then(|| Evolution::new(problem, Vec::new(), mazes, request.needs_patience(), 0, control));
-        let proposers: &mut [&mut dyn Proposer] =
-            &mut [&mut guesser, &mut repairer, &mut unroller, &mut evolution, &mut breeder];
-        end = search.solve("repairing more widely", proposers, request.rounds.unwrap_or(usize::MAX))?;
+        let plan = wider_plan(input, problem, &repairer, widely_failing, request, control);
+        let (mazes, patient) = (request.scope.training(300, control), request.needs_patience());
+        let rules = repairer.rules().map_or(Vec::new(), <[_]>::to_vec);
+        let (mut unroller, mut evolution) = (None, None);
+        let mut team = Team::default()
+            .with_later(role::GUESS, &mut guesser, || Repairer::new(problem, true, &request.scope, control))
+            .with(role::REPAIR, &mut repairer)
+            .with_later(role::UNROLL, &mut unroller, || {
+                Unroller::new(problem, Unroller::paces(None), mazes.clone(), control)
+            })
+            .with_later(role::EVOLVE, &mut evolution, || {
+                Evolution::new(problem, Vec::new(), mazes.clone(), patient, 0, control)
+            })
+            .with_later(role::BREED, &mut breeder, || {
+                let mazes = [mazes.clone(), request.scope.demanding(200, control)].concat();
+                Evolution::mending(problem, rules, mazes, patient, control)
+            });
+        end = search.follow(&plan, &mut team)?;
     }
     let Answer::Solved(mut found) = end else {
         let suspects = input.rule_file().map_or(Vec::new(), |file| repairer.suspect_lines(file));
         return Ok(Synthesis { suspects, ..end.into() });
     };
 
-    let guesser = guesser.filter(|guesser| guesser.method() == found.method);
+    let guesser = guesser.filter(|_| found.role == Some(role::GUESS));
     let by_repairer = repairer.attempt().is_some_and(|attempt| attempt.0 == found.table());
     let rewritten = problem.rules.as_ref().and_then(|(rules, _)| match breeder {
-        Some(breeder) if breeder.method() == found.method => Some(breeder.lineage()),
+        Some(breeder) if found.role == Some(role::BREED) => Some(breeder.lineage()),
         _ => Some(repairer.tweaks())
             .filter(|tweaks| by_repairer && !tweaks.is_empty())
             .map(|tweaks| Tweak::apply(rules, &tweaks)),

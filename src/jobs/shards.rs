@@ -2,7 +2,7 @@
 
 use super::explore::{Discovery, distinct};
 use crate::control::{Control, Shard};
-use crate::engine::{Checkpoint, Request, Task};
+use crate::engine::{Checkpoint, Request, Subject};
 use crate::error::{Error, Result};
 use crate::format::{fetch, store};
 use crate::model::{Maze, Table};
@@ -149,14 +149,14 @@ pub fn sweep_with(
         "verify up to {}x{}, shard {}, table {}, class {}",
         sweep.size.0, sweep.size.1, sweep.shard, sweep.fingerprint, sweep.class
     );
-    let task = Task { name, inputs: None };
-    sweep = checkpoint.map(|checkpoint| checkpoint.load(&task)).transpose()?.flatten().unwrap_or(sweep);
+    let subject = Subject { name, inputs: None };
+    sweep = checkpoint.map(|checkpoint| checkpoint.load(&subject)).transpose()?.flatten().unwrap_or(sweep);
     let (mut written, mut outcome) = (Instant::now(), Ok(()));
     sweep.advance(table, control, |sweep| {
         if let Some(checkpoint) =
             checkpoint.filter(|checkpoint| written.elapsed() >= checkpoint.interval || control.stopped())
         {
-            outcome = checkpoint.write(&task, sweep);
+            outcome = checkpoint.write(&subject, sweep);
             written = Instant::now();
         }
         outcome.is_ok()

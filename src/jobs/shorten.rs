@@ -2,7 +2,7 @@
 
 use crate::control::Control;
 use crate::document::Document;
-use crate::engine::{Answer, Found, Search};
+use crate::engine::{Answer, Budget, Found, Search, role};
 use crate::error::Result;
 use crate::model::{Class, Table, View};
 use crate::propose::distil::{Distiller, plausible};
@@ -35,10 +35,14 @@ pub fn narrow_to(document: &Document, scope: &Scope, control: &Control) -> Docum
 /// Looks for a few patches on `base` that do as well as `found`, and if there are any, makes it those.
 pub fn shorten(found: &mut Found, base: &Table, palette: &Palette, search: &mut Search) -> Result<Option<Change>> {
     let mut distiller = Distiller::new(found.table(), Some(base), found.verdict(), palette.clone(), search.control);
-    let Answer::Solved(shorter) = search.solve("shortening the change", &mut [&mut distiller], 8)? else {
+    let Answer::Solved(shorter) =
+        search.solve("shortening the change", role::DISTIL, &mut distiller, Budget::Rounds(8))?
+    else {
         return Ok(None);
     };
     let change = distiller.change;
+    let role = found.role;
     *found = shorter.with_method(found.method);
+    found.role = role;
     Ok(Some(change))
 }

@@ -1,7 +1,7 @@
 //! The loop, with a proposer of the caller's.
 
 use crate::control::Control;
-use crate::engine::{Clock, Problem, Proposer, Request, Synthesis};
+use crate::engine::{Budget, Clock, Plan, Problem, Proposer, Request, Synthesis, Team};
 use crate::error::Result;
 use crate::model::MAX_COLOUR;
 
@@ -46,7 +46,12 @@ pub fn synthesize(proposers: &mut [&mut dyn Proposer], request: &Request, contro
     let clock = Clock::new(control);
     let mut search = request.begin("synthesize", None, &clock)?;
     let top = request.max_colour.unwrap_or(MAX_COLOUR);
-    search.claim = Some(Problem { top, ..Problem::default() }.claim());
-    search.wanted = Some(Box::new(move |table| table.z_star() <= top));
-    Ok(Synthesis::from(search.solve("searching", proposers, usize::MAX)?).after(&search))
+    search.pose(&Problem { top, ..Problem::default() });
+    let roles: Vec<&'static str> = proposers.iter().map(|proposer| proposer.method()).collect();
+    let mut team = Team::default();
+    for (role, proposer) in roles.iter().zip(proposers) {
+        team = team.with(role, &mut **proposer);
+    }
+    let plan = Plan::default().then("searching", &roles, Budget::Unlimited);
+    Ok(Synthesis::from(search.follow(&plan, &mut team)?).after(&search))
 }

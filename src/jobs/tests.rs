@@ -105,6 +105,9 @@ proptest! {
             table.set(step.view, *[None, other, step.instruction, step.instruction].choose(&mut random).unwrap());
         }
         let result = fill(&table.clone().into(), &request(only(&mazes), Some(1)), &limits(seed, 3000)).unwrap();
+        if let Some(answer) = &result.answer {
+            prop_assert!(table.entries().all(|(view, it)| answer.table().get(view) == Some(it)), "a given entry changed");
+        }
         assert_true(&result, &mazes, can_be_filled(&mut table, &mazes, &mut Runner::new(1, &Control::default())));
     }
 
@@ -128,40 +131,108 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(crate::seeded(12))]
-
-    /// The input is wrong on one maze, which comes late in a long list. A thread stops the search
-    /// after it has run a random number of mazes.
-    #[test]
-    fn a_search_stopped_at_any_point_never_calls_a_wrong_table_ok(seed: u64, runs in 0..12_000u64) {
-        let mut mazes = small(Class::TwoRow).to_vec();
-        mazes.push(Maze::try_from("000/010/000".to_string()).unwrap());
-        mazes.push(Maze::try_from("000/110/000/011/000".to_string()).unwrap());
-        let input = rules("goal -> 1, stop\nfirst ESN is 0 -> 1, go it\nown is 2 -> 2, stay");
-        let request = request(only(&mazes), None);
-        for task in 0..4 {
-            let control = limits(seed, 20);
-            let cancel = control.cancel.clone();
-            let stopper = std::thread::spawn(move || {
-                (0..runs).for_each(|_| std::thread::yield_now());
-                cancel.store(true, Relaxed);
-            });
+/// The input is wrong on one maze, which comes late in a long list. Each job is stopped after ever
+/// more work, by a thread that watches the meter, and in the end not at all.
+#[test]
+fn a_search_stopped_at_any_point_never_calls_a_wrong_table_ok() {
+    let mut mazes = small(Class::TwoRow).to_vec();
+    mazes.push(Maze::try_from("000/010/000".to_string()).unwrap());
+    mazes.push(Maze::try_from("000/110/000/011/000".to_string()).unwrap());
+    let wrong = rules("goal -> 1, stop\nfirst ESN is 0 -> 1, go it\nown is 2 -> 2, stay");
+    let right = rules("goal -> 1, stop\nfirst ESNW is 0 -> 1, go it\nown is 2 -> 2, stay");
+    assert!(!passes(wrong.table(), &mazes) && passes(right.table(), &mazes));
+    let request = request(only(&mazes), None);
+    for job in ["fill", "repair", "minimize", "explore"] {
+        let mut answered = Vec::new();
+        for work in [0, 1 << 14, 1 << 17, 1 << 20, 1 << 23, u64::MAX] {
+            let control = if work == 0 { limits(0, 0) } else { limits(0, 2000) };
             let mut kept = Vec::new();
             let mut keep = |gain: &Document| {
                 kept.push(gain.clone());
                 Ok(())
             };
-            let answer = match task {
-                0 => fill(&input, &request, &control).unwrap().answer,
-                1 => repair(&input, &request, &control).unwrap().answer,
-                2 => minimize(&input, Reduction::default(), &request, &control, &mut keep).unwrap().answer,
-                _ => explore(&request, 1, Shard::default(), &control, &mut |found| keep(&found.document()?)).map(|_| None).unwrap(),
-            };
-            stopper.join().unwrap();
-            prop_assert!(kept.iter().chain(&answer).all(|answer| passes(answer.table(), &mazes)));
+            let answer = std::thread::scope(|scope| {
+                control.cancel.store(work == 0, Relaxed);
+                scope.spawn(|| {
+                    while control.meter.work() < work && !control.cancelled() {
+                        std::thread::sleep(std::time::Duration::from_micros(50));
+                    }
+                    control.cancel.store(true, Relaxed);
+                });
+                let answer = match job {
+                    "fill" => fill(&wrong, &request, &control).map(|result| result.answer),
+                    "repair" => repair(&wrong, &request, &control).map(|result| result.answer),
+                    "minimize" => minimize(&right, Reduction::default(), &request, &control, &mut keep)
+                        .map(|result| result.answer),
+                    _ => explore(&request, 1, Shard::default(), &control, &mut |found| keep(&found.document()?))
+                        .map(|_| None),
+                };
+                control.cancel.store(true, Relaxed);
+                answer.unwrap()
+            });
+            kept.extend(answer);
+            assert!(kept.iter().all(|answer| passes(answer.table(), &mazes)), "{job} after {work}");
+            answered.push(!kept.is_empty());
         }
+        assert_eq!((answered.first(), answered.last()), (Some(&false), Some(&true)), "{job}");
     }
+}
+
+/// A deadline that is far off must change nothing, however slow the machine.
+#[test]
+fn one_seed_and_one_thread_give_one_answer() {
+    let broken = rules(include_str!("../../specs/broken.rules"));
+    let answers = |seconds: Option<u64>, pause: u64| {
+        let mut control = limits(5, usize::MAX);
+        control.deadline = seconds.map(|seconds| std::time::Instant::now() + std::time::Duration::from_secs(seconds));
+        control.listener = Some(Arc::new(move |_| std::thread::sleep(std::time::Duration::from_millis(pause))));
+        let repaired = repair(&broken, &Request::default(), &control).unwrap().answer.unwrap();
+        let sketch = rules(include_str!("../../specs/rotor-sketch.rules"));
+        let filled = fill(&sketch, &Request::default(), &control).unwrap().answer.unwrap();
+        // This one is hopeless, so that it is the allowance of work that ends it.
+        let allowance = control.within(crate::meter::CORE_SECOND / 4);
+        let hopeless =
+            explore(&request(Class::General, Some(2)), 1, Shard::default(), &allowance, &mut |_| Ok(())).unwrap();
+        assert_eq!(hopeless.reason, Some(StopReason::Exhausted));
+        let tables = [repaired, filled, hopeless.attempt.unwrap().0].map(|document| document.table().fingerprint());
+        (tables, control.statistics())
+    };
+    // Z3 keeps a context for each thread, so each run gets a new one, as a command does.
+    let [quick, slow] = [(None, 0), (Some(3000), 5)]
+        .map(|(seconds, pause)| std::thread::scope(|scope| scope.spawn(|| answers(seconds, pause)).join().unwrap()));
+    assert_eq!(quick, slow);
+}
+
+#[test]
+fn improve_calls_nothing_ok_that_earns_nothing() {
+    let stuck = rules("locked any -> 0, stop");
+    let mut keep = |_: &Document, _: &crate::verify::Score| panic!("a table without points was kept");
+    let result = improve(&stuck, None, &Request::default(), &limits(0, 99), &mut keep).unwrap();
+    assert!(result.status == Status::Undecided && result.answer.is_none());
+}
+
+#[test]
+fn a_kept_gain_comes_back_with_its_rules_or_its_source() {
+    let control = Control::default();
+    let restored = |gain: &Document, input: &Document| {
+        let stored = serde_json::to_value(kept::Kept::of(gain)).unwrap();
+        serde_json::from_value::<kept::Kept>(stored).unwrap().document(input, &control).unwrap()
+    };
+    let worded = rules("goal -> 1, stop # arrived\nfirst ES is 0 -> 1, go it\n");
+    assert_eq!(restored(&worded, &Document::default()).rule_file().unwrap().text(), worded.rule_file().unwrap().text());
+    let code = "#include \"robot.h\"\nvoid program_pulibot() { set_instruction({0, 0, 0, 0, 0}, 1, 'T'); }";
+    let input = Document::parse("mine.cpp", code, Format::Cpp, &control).unwrap();
+    let patched = restored(&input.revised(worded.table().clone(), &control), &input);
+    assert!(patched.table() == worded.table() && patched.submission().unwrap().code.bytes == code.as_bytes());
+}
+
+#[test]
+fn the_exact_search_ends_undecided_at_its_limit_on_memory() {
+    let mut control = limits(0, 5000);
+    control.settings.generations = 1;
+    let request = Request { max_megabytes: Some(1), ..request(Class::Tree, Some(1)) };
+    let result = explore(&request, 1, "2/2".parse().unwrap(), &control, &mut |_| Ok(())).unwrap();
+    assert_eq!((result.status, result.reason), (Status::Undecided, Some(StopReason::OutOfMemory)));
 }
 
 #[test]

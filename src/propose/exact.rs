@@ -44,18 +44,39 @@ pub struct Exact<'a> {
     runner: Runner,
     /// Whether the last proposal has met no counterexample.
     standing: bool,
+    /// The formula only grows, so the search gives up once Z3 holds this many megabytes.
+    most_megabytes: usize,
 }
 
 impl<'a> Exact<'a> {
     /// Among the tables whose entries are all `allowed`.
-    pub fn new(allowed: &'a dyn Fn(View, Instruction) -> bool, mazes: Vec<Maze>, control: &'a Control) -> Exact<'a> {
-        Exact { paths: Paths::new(allowed, control), control, mazes, runner: Runner::new(1, control), standing: false }
+    pub fn new(
+        allowed: &'a dyn Fn(View, Instruction) -> bool,
+        mazes: Vec<Maze>,
+        most_megabytes: usize,
+        control: &'a Control,
+    ) -> Exact<'a> {
+        Exact {
+            paths: Paths::new(allowed, control),
+            control,
+            mazes,
+            runner: Runner::new(1, control),
+            standing: false,
+            most_megabytes,
+        }
+    }
+
+    pub fn is_out_of_memory(&self) -> bool {
+        self.paths.megabytes() >= self.most_megabytes
     }
 }
 
 impl Proposer for Exact<'_> {
     fn propose(&mut self) -> Proposal {
         for _ in (0..QUERIES).take_while(|_| !self.standing) {
+            if self.is_out_of_memory() {
+                return Proposal::Exhausted;
+            }
             let table = match self.paths.solve(self.control.settings.conflicts[1]) {
                 Finding::Table(table) => table,
                 Finding::Refuted => return Proposal::Refuted(self.paths.mazes.clone()),
@@ -87,7 +108,7 @@ impl Proposer for Exact<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Answer, Clock, Request};
+    use crate::engine::{Answer, Budget, Clock, Request, role};
     use crate::model::Action;
     use crate::verify::Evidence;
 
@@ -97,7 +118,8 @@ mod tests {
         let mut search = request.begin("test", None, &clock).unwrap();
         search.claim = Some(problem.claim());
         let allowed = |view, it| problem.allows(view, it);
-        search.solve("test", &mut [&mut Exact::new(&allowed, small(class).to_vec(), &control)], 2000).unwrap()
+        let mut exact = Exact::new(&allowed, small(class).to_vec(), usize::MAX, &control);
+        search.solve("test", role::EXACT, &mut exact, Budget::Rounds(2000)).unwrap()
     }
 
     #[test]

@@ -10,10 +10,6 @@ use crate::jobs::{Marks, suspects};
 use crate::sim::{reference, run};
 use crate::verify::{Scope, Score, Subtask, Verdict};
 use serde_json::{Value, json};
-use std::time::{Duration, Instant};
-
-/// The time for ranking the lines of one file.
-const RANKING: Duration = Duration::from_secs(25);
 
 /// What to show of each subtask that `document` lost.
 fn losses(document: &Document, name: &str, score: &Score, control: &Control) -> Vec<Value> {
@@ -21,11 +17,9 @@ fn losses(document: &Document, name: &str, score: &Score, control: &Control) -> 
     // The lines are ranked once, for the last class that is lost, which takes in most of the others.
     let Some(hardest) = lost.last() else { return Vec::new() };
     document.locate(control);
-    let limits =
-        Control { deadline: control.deadline.into_iter().chain([Instant::now() + RANKING]).min(), ..control.clone() };
     let known = Verdict::failing(hardest.maze.into_iter().collect());
     let locator = Locator::new(document);
-    let ranked = suspects(document, &Scope::from(hardest.class), &known, &limits).unwrap_or_default();
+    let ranked = suspects(document, &Scope::from(hardest.class), &known, control).unwrap_or_default();
     let lines: Vec<String> = ranked.iter().take(5).map(|suspect| locator.quote(suspect.line)).collect();
     let loss = |subtask: &&Subtask| {
         let maze = subtask.maze.as_ref()?;

@@ -1,6 +1,7 @@
 use super::program::{LoopFinder, finish, operation};
 use super::{Board, Ending, Outcome, STEP_LIMIT, by_radix};
-use crate::control::{Control, Meter};
+use crate::control::Control;
+use crate::meter::Meter;
 use crate::model::{Instruction, Maze, Space, View};
 use std::sync::Arc;
 

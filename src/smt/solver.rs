@@ -2,14 +2,24 @@
 
 use crate::control::Control;
 use rustc_hash::FxHashSet;
+use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use z3::ast::Bool;
-use z3::{Context, Optimize, Params, SatResult};
+use z3::{Context, Optimize, Params, SatResult, StatisticsValue};
 
 const LONGEST_TRANSCRIPT: usize = 256 << 20;
+
+/// What one of Z3's own units of effort costs, and what any query does, in simulated steps.
+const RESOURCE_WORK: u64 = 20;
+const QUERY_WORK: u64 = 20_000;
+
+thread_local! {
+    /// Z3's count of its effort after the last query. All solvers of a thread share it.
+    static RESOURCES: Cell<u32> = const { Cell::new(0) };
+}
 
 /// A variable or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -196,7 +206,7 @@ impl<'a> Solver<'a> {
         if self.control.stopped() {
             return Answer::Unknown;
         }
-        self.control.meter.solver_queries.fetch_add(1, Ordering::Relaxed);
+        self.control.meter.asked_solver();
         let assumed: Vec<Bool> = assumptions.iter().map(|&literal| self.term(literal).clone()).collect();
         self.transcribe(assumptions);
         let mut params = Params::new();
@@ -214,8 +224,10 @@ impl<'a> Solver<'a> {
                 solver.check(&assumed)
             }
         });
+        let is_stopped = self.control.stopped();
+        self.pay();
         match (result, &self.engine) {
-            _ if self.control.stopped() => Answer::Unknown,
+            _ if is_stopped => Answer::Unknown,
             (SatResult::Unknown, _) => Answer::Unknown,
             (SatResult::Sat, Engine::Incremental(solver)) => {
                 solver.get_model().map_or(Answer::Unknown, |model| Answer::Model(Model(model)))
@@ -231,6 +243,31 @@ impl<'a> Solver<'a> {
                 )
             }
         }
+    }
+
+    fn statistic(&self, name: &str) -> f64 {
+        let statistics = match &self.engine {
+            Engine::Incremental(solver) => solver.get_statistics(),
+            Engine::Optimising(solver) => solver.get_statistics(),
+        };
+        match statistics.value(name) {
+            Some(StatisticsValue::UInt(value)) => value.into(),
+            Some(StatisticsValue::Double(value)) => value,
+            None => 0.0,
+        }
+    }
+
+    /// Puts the last query on the meter, by Z3's own count, which does not depend on the machine.
+    fn pay(&self) {
+        // Some versions of Z3 let the count wrap at 32 bits.
+        let now = self.statistic("rlimit count") as u64 as u32;
+        let spent = now.wrapping_sub(RESOURCES.replace(now));
+        self.control.meter.spend(QUERY_WORK + RESOURCE_WORK * u64::from(spent));
+    }
+
+    /// The memory that Z3 holds, for this solver and all others.
+    pub fn megabytes(&self) -> usize {
+        self.statistic("memory") as usize
     }
 
     /// Z3 loses an interrupt that comes before its check begins, so the watcher keeps sending them.

@@ -71,6 +71,10 @@ impl<'a> Paths<'a> {
         }
     }
 
+    pub fn megabytes(&self) -> usize {
+        self.solver.megabytes()
+    }
+
     /// Demands that `maze` is passed too.
     pub fn add(&mut self, maze: Maze) {
         let start = State { maze: self.mazes.len(), at: 0, ones: Cells::default() };

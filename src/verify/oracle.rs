@@ -12,6 +12,9 @@ use rand::seq::IndexedRandom;
 use std::borrow::Cow;
 use std::ops::Range;
 
+/// A check runs on the fast simulator, whose steps take a quarter of the time of a search's.
+const FASTER: u64 = 4;
+
 /// A check has settled if under one view in this many was first read in its last half.
 const SETTLED: usize = 30;
 
@@ -231,7 +234,7 @@ impl<'a> Oracle<'a> {
         }
 
         let reached = first_reads(hunters.iter().map(|hunter| &hunter.2));
-        self.control.meter.ran(total.mazes, total.steps);
+        self.control.meter.ran_for(total.mazes, total.steps, total.work / FASTER);
         let finished = listed && (!unlisted || enough) && total.failures.is_empty();
         Verdict {
             evidence: finished.then_some(if whole.is_some() { Evidence::Proved } else { Evidence::Tested }),

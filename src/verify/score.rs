@@ -8,7 +8,6 @@ use crate::control::Control;
 use crate::model::{Class, Maze, Table};
 use crate::sim::{Outcome, Runner};
 use serde::Serialize;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// How a table does in one subtask.
 #[derive(Clone, Debug, Serialize)]
@@ -174,6 +173,6 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         }
     };
     let subtasks = Vec::from(Class::ALL.map(subtask));
-    let [mazes, steps] = [&control.meter.mazes, &control.meter.steps].map(|count| count.load(Relaxed));
+    let (mazes, steps) = (control.meter.mazes(), control.meter.steps());
     Some(Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes, steps })
 }

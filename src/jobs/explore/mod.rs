@@ -5,7 +5,8 @@ mod invent;
 use super::holes::widening;
 use crate::control::{Control, Shard};
 use crate::document::Document;
-use crate::engine::{Answer, Clock, Effort, Found, Problem, Request, Search, Status, StopReason, method, tops};
+use crate::engine::{Answer, Budget, Clock, Effort, Found, Plan, Problem, Request, Search, Status, StopReason, Team};
+use crate::engine::{method, role, tops};
 use crate::error::{Error, Result};
 use crate::proof::Certificate;
 use crate::propose::local_search::{Aim, LocalSearch};
@@ -14,8 +15,8 @@ use crate::rules::{RuleFile, RuleList, recover};
 use crate::verify::{Evidence, Verdict};
 use serde::{Deserialize, Serialize};
 
-/// For this many rounds after each find, a strategy must differ on mazes without forks too.
-const CHOOSY_ROUNDS: usize = 25;
+/// For this long after each find, a strategy must differ on mazes without forks too.
+const CHOOSY: Budget = Budget::Rounds(25);
 
 /// A strategy that passed verification.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,7 +117,7 @@ pub fn explore(
 ) -> Result<Exploration> {
     let clock = Clock::new(control);
     let search = request.begin(&format!("explore {shard}"), None, &clock)?;
-    let saved: Vec<Discovery> = serde_json::from_value(search.journal.gains.clone()).unwrap_or_default();
+    let saved: Vec<Discovery> = serde_json::from_value(search.journal.gains().clone()).unwrap_or_default();
     let mut explorer = Explorer {
         search,
         request,
@@ -136,9 +137,10 @@ pub fn explore(
     let mut ending = None;
     for top in tops(known, &clock.proposing) {
         // Where a breadth-first search is needed, none has ever been evolved in fewer colours than arrows take.
-        let haste = if request.needs_patience() && top < 5 { 20 } else { 2 };
-        let rounds = if known.is_some() { usize::MAX } else { control.settings.rounds_a_colour / haste * top as usize };
-        ending = explorer.at(top, rounds)?.filter(|_| known.is_some());
+        let divisor = if request.needs_patience() && top < 5 { 20 } else { 2 };
+        let rounds = control.settings.rounds_a_colour / divisor * top as usize;
+        let budget = if known.is_some() { Budget::Unlimited } else { Budget::Rounds(rounds) };
+        ending = explorer.at(top, budget)?.filter(|_| known.is_some());
         if explorer.found.len() >= count {
             break;
         }
@@ -200,8 +202,9 @@ impl Explorer<'_> {
     }
 
     /// Searches with colours up to `top`. Returns how that ended, if there is more to say than what was found.
-    fn at(&mut self, top: u8, rounds: usize) -> Result<Option<Answer>> {
+    fn at(&mut self, top: u8, budget: Budget) -> Result<Option<Answer>> {
         self.search.claim = None;
+        self.search.limit_colours(top);
         let control = self.search.control;
         let mut problem = Problem { top, ..Problem::default() };
         let mut ancestor = None;
@@ -216,7 +219,7 @@ impl Explorer<'_> {
                 let verdict = self.search.oracle.sample(&strategy.table, 200_000_000);
                 if verdict.counterexamples.is_empty() {
                     self.walks.add("the given strategy", &strategy.table, control);
-                    return self.vary(strategy.rules(control), top, &verdict, usize::MAX).map(|()| None);
+                    return self.vary(strategy.rules(control), top, &verdict, Budget::Unlimited).map(|()| None);
                 }
                 problem.palette = strategy.palette();
                 match strategy.rule_file() {
@@ -231,7 +234,7 @@ impl Explorer<'_> {
             self.search.claim = Some(free.claim());
             return self.search.refute(mazes).map(Some);
         }
-        self.invent(&problem, ancestor.unwrap_or_default(), rounds)
+        self.invent(&problem, ancestor.unwrap_or_default(), budget)
     }
 
     fn fill(&mut self, sketch: &RuleFile, problem: &Problem) -> Result<Answer> {
@@ -245,13 +248,18 @@ impl Explorer<'_> {
         let Explorer { search, request, count, shard, walks, found, keep, .. } = self;
         widening(sketch, problem.top, search, |sketch, search| {
             let mut filler = Filler::new(sketch, problem.top, request.scope.training(120, control), control);
+            let plan = Plan::default().then("filling holes", &[role::SKETCH], Budget::Unlimited).led_by(role::SKETCH);
+            let mut team = Team::default().with(role::SKETCH, &mut filler);
             loop {
                 let (known, limits) = (walks.clone(), control.clone());
                 search.wanted = Some(Box::new(move |table| known.is_new_table(table, false, &limits)));
                 // With a strategy in hand, running out of fillings proves nothing.
                 search.claim = search.claim.take().filter(|_| found.is_empty());
-                let answer = search.solve("filling holes", &mut [&mut filler], usize::MAX)?;
-                let Answer::Solved(filled) = &answer else { return Ok((answer, filler.ruled_out)) };
+                let answer = search.follow(&plan, &mut team)?;
+                let Answer::Solved(filled) = &answer else {
+                    drop(team);
+                    return Ok((answer, filler.ruled_out));
+                };
                 add(filled, *shard, walks, found, *keep, search)?;
                 if found.len() >= *count {
                     return Ok((answer, false));
@@ -260,8 +268,8 @@ impl Explorer<'_> {
         })
     }
 
-    /// Varies `list` until its walk is new, again and again. Gives up after `rounds` without a find.
-    fn vary(&mut self, list: RuleList, top: u8, verdict: &Verdict, rounds: usize) -> Result<()> {
+    /// Varies `list` until its walk is new, again and again. Gives up once `budget` is spent without a find.
+    fn vary(&mut self, list: RuleList, top: u8, verdict: &Verdict, budget: Budget) -> Result<()> {
         let control = self.search.control;
         let mut mazes = self.request.scope.training(200, control);
         mazes.extend(verdict.reached.values().step_by(8).collect::<std::collections::BTreeSet<_>>());
@@ -270,15 +278,15 @@ impl Explorer<'_> {
             top,
             Aim::Rules,
             mazes,
-            self.shard.index as u64 + self.search.journal.rounds as u64 * 100_000,
+            self.shard.index as u64 + self.search.journal.rounds() as u64 * 100_000,
             control,
         );
         while self.wants_more() {
             let mut end = Answer::Undecided(StopReason::Exhausted);
-            for (deeply, rounds) in [(true, CHOOSY_ROUNDS), (false, rounds)] {
+            for (deeply, budget) in [(true, CHOOSY), (false, budget)] {
                 if end.is_undecided() {
                     local_search.aim = Aim::Novelty(self.walks.clone(), deeply);
-                    end = self.search.solve("varying a strategy", &mut [&mut local_search], rounds)?;
+                    end = self.search.solve("varying a strategy", role::VARY, &mut local_search, budget)?;
                 }
             }
             let Answer::Solved(found) = end else { break };

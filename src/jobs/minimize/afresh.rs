@@ -1,7 +1,7 @@
 //! The last resort: a table that owes nothing to the input. The report always says so.
 
 use super::descent::{Descent, Objective, Reduction};
-use crate::engine::{Answer, Found, Problem, Request, Search};
+use crate::engine::{Answer, Budget, Found, Problem, Request, Search, role};
 use crate::error::Result;
 use crate::model::{Maze, Table};
 use crate::propose::{bounded::Unroller, genetic::Evolution};
@@ -16,7 +16,9 @@ pub fn in_one_colour(descent: &mut Descent) -> Result<()> {
     let problem = Problem { top: 1, ..Problem::default() };
     let depths = Unroller::paces(None)[..1].to_vec();
     let mut unroller = Unroller::new(&problem, depths, descent.request.scope.training(300, control), control);
-    if let Answer::Solved(found) = descent.search.solve("Z* = 1 from nothing", &mut [&mut unroller], 100)? {
+    if let Answer::Solved(found) =
+        descent.search.solve("Z* = 1 from nothing", role::UNROLL, &mut unroller, Budget::Rounds(100))?
+    {
         let note = "Z* = 1 by a new table that Z3 found from nothing; it is not the input's strategy.";
         descent.adopt(*found, [note.into()])?;
     }
@@ -34,7 +36,9 @@ pub fn evolved(descent: &mut Descent) -> Result<()> {
         let problem = Problem { top, ..Problem::default() };
         let mut evolution = Evolution::new(&problem, Vec::new(), mazes.clone(), false, 0, control);
         let (phase, rounds) = (format!("Z* = {top} from nothing"), control.settings.rounds_a_colour * top as usize);
-        if let Answer::Solved(found) = descent.search.solve(&phase, &mut [&mut evolution], rounds)? {
+        if let Answer::Solved(found) =
+            descent.search.solve(&phase, role::EVOLVE, &mut evolution, Budget::Rounds(rounds))?
+        {
             let note = evolved_note(&found);
             return descent.adopt(*found, [note]);
         }
@@ -64,7 +68,8 @@ pub fn instead_of_slow(
     let problem = Problem { top: EVOLVED_TOP.min(table.z_star() - 1), ..Problem::default() };
     let mut evolution = Evolution::new(&problem, Vec::new(), request.scope.training(400, control), false, 0, control);
     let phase = format!("Z* = {} from nothing", problem.top);
-    let Answer::Solved(found) = search.solve(&phase, &mut [&mut evolution], 2 * control.settings.rounds_a_colour)?
+    let Answer::Solved(found) =
+        search.solve(&phase, role::EVOLVE, &mut evolution, Budget::Rounds(2 * control.settings.rounds_a_colour))?
     else {
         return Ok(None);
     };

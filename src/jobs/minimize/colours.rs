@@ -5,7 +5,7 @@ use super::descent::Descent;
 use super::shorter::distil;
 use crate::control::Control;
 use crate::document::{Document, Format};
-use crate::engine::{Answer, Clock, Request, Synthesis};
+use crate::engine::{Answer, Budget, Clock, Request, Synthesis, role};
 use crate::error::Result;
 use crate::model::{Class, Table};
 use crate::propose::recolour::{Recolouring, Split, forced, without_stays};
@@ -32,6 +32,38 @@ struct Findings {
     nearest: Option<(f64, String)>,
 }
 
+/// One way to save a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Move {
+    /// Keep the walk, and have Z3 recolour it.
+    Recolour,
+    /// Have Z3 find a new table with Z\* = 1.
+    InOneColour,
+    /// Evolve a new table in few colours.
+    Evolve,
+    /// Merge two colours by force, and mend what clashes.
+    Force,
+}
+
+/// The moves to try in order at this `patience`. Z3 only starts from nothing `at_first`.
+fn plan(descent: &Descent, patience: usize, at_first: bool) -> Vec<Move> {
+    let (scope, mut moves) = (&descent.request.scope, vec![Move::Recolour]);
+    // The other moves may change the walk, and only know how to pass.
+    if scope.partial {
+        return moves;
+    }
+    if at_first && descent.reduction.enough <= 1 {
+        moves.push(Move::InOneColour);
+    }
+    if descent.top() > EVOLVED_TOP && scope.is_custom() && patience == 1 {
+        moves.push(Move::Evolve);
+    }
+    if descent.top() > 2 {
+        moves.push(Move::Force);
+    }
+    moves
+}
+
 /// `was_slow` says that the input passed the step limit.
 pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
     let control = descent.search.control;
@@ -45,31 +77,23 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
         ancestors.retain(|ancestor: &Ancestor| ancestor.preface.is_empty());
         ancestors.insert(0, ancestor(descent.best.table().clone(), ""));
         ancestors.extend(direct.map(|direct| ancestor(direct, "dropping the steps that only stay, then ")));
-        findings = Findings::default();
         for patience in (0..16).map(|doublings| 1 << doublings) {
-            // A merge can close the way to a better one, so earlier tables are tried again too.
-            for ancestor in &mut ancestors {
-                if recolour(descent, ancestor, patience)? {
+            for next in plan(descent, patience, !started_over) {
+                match next {
+                    Move::Recolour => recolour_any(descent, &mut ancestors, patience, &mut findings)?,
+                    Move::InOneColour => {
+                        started_over = true;
+                        in_one_colour(descent)?;
+                    }
+                    Move::Evolve => evolved(descent)?,
+                    Move::Force => force(descent, patience, &mut findings)?,
+                }
+                if descent.top() < top {
+                    findings = Findings::default();
                     continue 'gains;
                 }
             }
-            let ruled_out = Split::ALL.into_iter().zip(ancestors[0].tried).filter(|(_, tried)| tried.0 >= top - 1);
-            findings.proved = ruled_out.map(|(split, _)| split).next_back();
-            put_in_words(descent)?;
-            // The rest may change the walk, and only knows how to pass.
-            if descent.request.scope.partial {
-                break;
-            }
-            if descent.reduction.enough <= 1 && !std::mem::replace(&mut started_over, true) {
-                in_one_colour(descent)?;
-            }
-            if descent.top() > EVOLVED_TOP && descent.request.scope.is_custom() && patience == 1 {
-                evolved(descent)?;
-            }
-            if descent.top() < top || top > 2 && force(descent, patience, &mut findings)? {
-                continue 'gains;
-            }
-            if !descent.reduction.persist || control.stopped() {
+            if !descent.reduction.persist || descent.request.scope.partial || control.stopped() {
                 break;
             }
         }
@@ -121,11 +145,28 @@ fn outlook(descent: &Descent, proved: Option<Split>) -> String {
         "No lower Z* was looked for.".into()
     } else if let Some(split) = proved {
         format!("No recolouring of this walk by {split} has Z* = {lower}, as Z3 proved; another walk might.")
-    } else if descent.search.control.stopped() {
+    } else if descent.search.control.cut_short() {
         format!("Time ran out while looking for Z* = {lower}; nothing is known about it.")
     } else {
         format!("The search for Z* = {lower} was given up undecided; nothing is known about it.")
     }
+}
+
+/// A merge can close the way to a better one, so earlier tables are tried again too.
+fn recolour_any(
+    descent: &mut Descent,
+    ancestors: &mut [Ancestor],
+    patience: usize,
+    findings: &mut Findings,
+) -> Result<()> {
+    for ancestor in ancestors.iter_mut() {
+        if recolour(descent, ancestor, patience)? {
+            return Ok(());
+        }
+    }
+    let ruled_out = Split::ALL.into_iter().zip(ancestors[0].tried).filter(|(_, tried)| tried.0 >= descent.top() - 1);
+    findings.proved = ruled_out.map(|(split, _)| split).next_back();
+    put_in_words(descent)
 }
 
 /// Takes the first split that saves a colour, and returns whether one did.
@@ -147,7 +188,8 @@ fn recolour(descent: &mut Descent, ancestor: &mut Ancestor, patience: usize) -> 
             control,
         )
         .down_to(descent.reduction.enough);
-        let end = descent.search.solve(&format!("Z* = {top}: {split}"), &mut [&mut recolouring], 1000 * patience)?;
+        let phase = format!("Z* = {top}: {}{split}, from Z* = {}", ancestor.preface, ancestor.table.z_star());
+        let end = descent.search.solve(&phase, role::RECOLOUR, &mut recolouring, Budget::Rounds(1000 * patience))?;
         *ruled_out = recolouring.ruled_out.max(*ruled_out);
         *tried = patience;
         if let Answer::Solved(found) = end {
@@ -170,38 +212,44 @@ fn recolour(descent: &mut Descent, ancestor: &mut Ancestor, patience: usize) -> 
     Ok(false)
 }
 
-/// Forces merges that nearly work, and lets the repairer mend what clashes. Returns whether it could.
-fn force(descent: &mut Descent, patience: usize, findings: &mut Findings) -> Result<bool> {
+/// Forces merges that nearly work, and lets the repairer mend what clashes.
+fn force(descent: &mut Descent, patience: usize, findings: &mut Findings) -> Result<()> {
     let control = descent.search.control;
     let top = descent.top();
     let ways = forced(descent.best.table(), descent.best.verdict());
     for (way, problem) in ways.into_iter().take(3 * patience).take_while(|_| !control.stopped()) {
         let mut repairer = Repairer::new(&problem, true, &descent.request.scope, control);
         descent.search.nearest = None;
-        if let Answer::Solved(found) =
-            descent.search.solve(&format!("Z* = {top}: {way}"), &mut [&mut repairer], 3 * patience)?
-        {
+        if let Answer::Solved(found) = descent.search.solve(
+            &format!("Z* = {top}: {way}"),
+            role::GUESS,
+            &mut repairer,
+            Budget::Rounds(3 * patience),
+        )? {
             let note = format!(
                 "Z* = {} by {way} and mending what clashed; higher colours moved down by one, and the walk may have changed.",
                 found.table().z_star()
             );
-            return descent.adopt(*found, [note]).map(|()| true);
+            return descent.adopt(*found, [note]);
         }
         let miss = descent.search.nearest.take().map(|attempt| (attempt.1, way));
         findings.nearest = miss.into_iter().chain(findings.nearest.take()).min_by(|a, b| a.0.total_cmp(&b.0));
     }
-    Ok(false)
+    Ok(())
 }
 
 /// A recolouring of `input` with colours up to `top`, if the two coarser splits have one.
 pub fn recoloured(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Synthesis> {
     let clock = Clock::new(control);
     let mut search = request.begin("recolour", Some(input), &clock)?;
+    search.limit_colours(top);
     let mazes = request.scope.training(3000, control);
     for split in &Split::ALL[..2] {
         let mut recolouring =
             Recolouring::new(input.table(), top + 1, *split, (&mazes, Outcome::Pass), 1, search.control).down_to(top);
-        if let Answer::Solved(found) = search.solve("keeping the other subtasks", &mut [&mut recolouring], 1000)? {
+        if let Answer::Solved(found) =
+            search.solve("keeping the other subtasks", role::RECOLOUR, &mut recolouring, Budget::Rounds(1000))?
+        {
             let heading = format!("Z* went from {} to {} by {split}:", input.table().z_star(), found.table().z_star());
             let notes = [heading].into_iter().chain(recolouring.legend(&input.palette().named_only())).collect();
             return Ok(Synthesis { notes, ..Synthesis::from(*found) }.after(&search));

@@ -3,8 +3,9 @@
 use crate::document::{Document, Format};
 use crate::engine::{Found, Request, Search};
 use crate::error::Result;
-use crate::format::tbl;
+use crate::jobs::kept::Kept;
 use crate::model::Maze;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeSet;
 
@@ -37,6 +38,14 @@ pub struct Reduction {
     pub(crate) unworded: bool,
 }
 
+/// What a checkpoint holds.
+#[derive(Serialize, Deserialize)]
+pub struct Saved {
+    #[serde(flatten)]
+    pub best: Kept,
+    pub notes: Vec<String>,
+}
+
 /// Receives each verified gain at once.
 pub type Keep<'a> = &'a mut dyn FnMut(&Found) -> Result<()>;
 
@@ -57,9 +66,10 @@ pub struct Descent<'a, 'b> {
 impl Descent<'_, '_> {
     pub fn adopt(&mut self, found: Found, notes: impl IntoIterator<Item = String>) -> Result<()> {
         self.best = found;
+        self.search.limit_colours(self.top());
         self.notes.extend(notes);
         (self.keep)(&self.best)?;
-        let gains = || json!({"table": tbl::print(self.best.table(), &Default::default()), "notes": self.notes});
+        let gains = || json!(Saved { best: Kept::of(self.best.document()), notes: self.notes.clone() });
         self.search.journal.remember(gains)
     }
 

@@ -12,10 +12,9 @@ use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Clock, Found, Request, Search, Status, Synthesis, method};
 use crate::error::{Error, Result};
-use crate::format::tbl;
 use crate::model::Table;
 use crate::verify::Finding;
-use descent::{Descent, Keep};
+use descent::{Descent, Keep, Saved};
 
 /// Improves `input`. `keep` is given each verified gain at once.
 ///
@@ -59,15 +58,17 @@ fn descend(
     }
     let clock = Clock::new(control);
     let mut search = request.begin(&format!("minimize {:?}", reduction.objective), Some(input), &clock)?;
-    let gains = &search.journal.gains;
-    let mut saved = gains["table"].as_str().map(|text| tbl::parse("the checkpoint's table", text)).transpose()?;
-    let mut notes: Vec<String> = serde_json::from_value(gains["notes"].clone()).unwrap_or_default();
+    let (mut saved, mut notes) = (None, Vec::new());
+    if let Ok(gains) = serde_json::from_value::<Saved>(search.journal.gains().clone()) {
+        (saved, notes) = (Some(gains.best.document(input, control)?), gains.notes);
+    }
     search.oracle.quota.failures = 64;
     // A counterexample to some later try can show that the best table fails. The search then starts again.
     loop {
         search.announce("checking the input", None);
         let (resumed, mut flaw) = (saved.is_some(), None);
-        let start = saved.take().map_or_else(|| input.clone(), |saved| saved.0.into());
+        let start = saved.take().unwrap_or_else(|| input.clone());
+        search.limit_colours(start.table().z_star());
         let best = match check(start.table(), &mut search) {
             Finding::Stopped => return Ok(Synthesis::default().after(&search)),
             Finding::Passed(verified) => Found::new(*verified, method::GIVEN).stated_as(start),

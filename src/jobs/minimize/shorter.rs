@@ -2,7 +2,7 @@
 
 use super::descent::Descent;
 use crate::document::Document;
-use crate::engine::{Answer, Found, Search, method};
+use crate::engine::{Answer, Budget, Found, Search, method, role};
 use crate::error::Result;
 use crate::model::{Maze, Table};
 use crate::propose::local_search::{Aim, LocalSearch};
@@ -12,11 +12,14 @@ use crate::verify::{Finding, Oracle};
 
 /// Restates the best table as rules for the views that it reaches, if those are fewer than it has.
 pub fn distil(descent: &mut Descent) -> Result<()> {
+    if descent.request.scope.only {
+        return Ok(());
+    }
     let model = descent.best.table().clone();
     let mut distiller =
         Distiller::new(&model, None, descent.best.verdict(), descent.best.document().palette(), descent.search.control);
-    let rounds = if descent.request.scope.only { 0 } else { 12 };
-    if let Answer::Solved(found) = descent.search.solve("finding short rules", &mut [&mut distiller], rounds)?
+    if let Answer::Solved(found) =
+        descent.search.solve("finding short rules", role::DISTIL, &mut distiller, Budget::Rounds(12))?
         && descent.best.document().rule_file().is_none_or(|file| distiller.list.rules.len() < file.rules.len())
     {
         descent.adopt(found.with_method(descent.best.method), [])?;
@@ -33,8 +36,8 @@ fn local_search(
     let control = descent.search.control;
     let mazes = descent.mazes(200).into_iter().step_by(2).collect();
     let mut varying = LocalSearch::new(descent.best.document().rules(control), descent.top(), aim, mazes, 0, control);
-    let rounds = if descent.reduction.persist { usize::MAX } else { 20 };
-    while let Answer::Solved(found) = descent.search.solve("varying the rules", &mut [&mut varying], rounds)?
+    let budget = if descent.reduction.persist { Budget::Unlimited } else { Budget::Rounds(20) };
+    while let Answer::Solved(found) = descent.search.solve("varying the rules", role::VARY, &mut varying, budget)?
         && accept(found.table(), &mut varying.aim, descent.search)
     {
         varying.accept();

@@ -6,6 +6,7 @@ mod mutants;
 pub use mutants::Kills;
 
 use crate::control::{Control, Progress};
+use crate::engine::Clock;
 use crate::error::{Error, Result};
 use crate::model::{Class, Maze, Table};
 use crate::sim::Outcome;
@@ -77,17 +78,28 @@ pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result
     if plan.mutants && classes.iter().all(|&class| right(class).is_empty()) {
         return Err(Error::Usage("mutants are made from right solutions, and none of these tables passes".into()));
     }
-    let tests = |(done, &class): (usize, &Class)| {
+    let mut all = Vec::new();
+    for &class in &classes {
         announce(format!("choosing tests for {class}"));
-        let (scope, right) = (Scope { class, ..plan.within.clone() }, right(class));
+        let scope = Scope { class, ..plan.within.clone() };
         let known: Vec<Maze> = known.iter().copied().filter(|maze| class.contains(maze)).collect();
-        let cover::Cover { mut mazes, pool, least, missed } =
+        let cover::Cover { mazes, pool, least, missed } =
             cover::cover(&tables, &scope, &known, plan.count.unwrap_or(usize::MAX), control);
-        let (count, limits) =
-            (plan.count.unwrap_or(USUAL_COUNT), control.for_share(1.0 / (classes.len() - done) as f64));
-        let kills = (plan.mutants && !right.is_empty())
-            .then(|| mutants::against_mutants(&right, &scope, &mut mazes, count, &limits));
-        ClassTests { class, mazes, pool, least, missed, kills }
-    };
-    Ok(classes.iter().enumerate().map(tests).collect())
+        all.push(ClassTests { class, mazes, pool, least, missed, kills: None });
+    }
+    // Every class has the tests that it must have before any gets more.
+    let clock = Clock::new(control);
+    for tests in all.iter_mut().filter(|tests| plan.mutants && !right(tests.class).is_empty()) {
+        if !clock.proposing.stopped() {
+            announce(format!("aiming at mutants in {}", tests.class));
+            let (scope, count) =
+                (Scope { class: tests.class, ..plan.within.clone() }, plan.count.unwrap_or(USUAL_COUNT));
+            tests.kills =
+                Some(mutants::against_mutants(&right(tests.class), &scope, &mut tests.mazes, count, &clock.proposing));
+        }
+        if clock.proposing.stopped() {
+            control.warn(&format!("stopped before {} had all its tests against mutants", tests.class));
+        }
+    }
+    Ok(all)
 }

@@ -138,8 +138,7 @@ pub fn against_mutants(
         }
     };
     adopt(&mut solutions, chosen, &mut runners[0]);
-    let breeding = control.for_share(0.8);
-    while chosen.len() < count - count / 20 && !breeding.stopped() {
+    while chosen.len() < count - count / 20 && !control.stopped() {
         let unread = solutions
             .iter()
             .flat_map(|solution| solution.reached.iter().filter(|read| !solution.readers.contains_key(read.0)));
