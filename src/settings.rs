@@ -9,26 +9,18 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Heuristic {
-    /// Z3 selects edits and fills holes; without it, the best single change is taken in turn
+    /// Z3 fills holes, and chooses among edits
     Solver,
-    /// Entries that are unlike the table's answers in the other directions are corrected together
+    /// A repair knows how near a failing run came to passing
+    GradedLoss,
+    /// Of candidates that do alike on every maze, a repair keeps only the cheapest
+    Archive,
+    /// A new rule may borrow the table's answer to a similar view
+    Analogies,
+    /// Entries that are unlike their neighbours are guessed afresh
     Outliers,
-    /// Changes to entries are widened into rules
+    /// Changes to guessed entries are widened into rules
     Widening,
-    /// The rules that state the table are changed in one word
-    Tweaks,
-    /// When nearly every maze fails, edits that only bring runs nearer to passing are built on
-    PartialFixes,
-    /// There too, every two small changes to the rules are tried together
-    Pairs,
-    /// Early rounds take only edits that mend most failures
-    Thresholds,
-    /// When most mazes fail, those that no simple walk passes are added, and weigh more
-    Demanding,
-    /// Variants of each counterexample join the search's mazes
-    Variants,
-    /// When many mazes fail, the rules that state the table are also bred, within a few changes
-    Breeding,
     /// Edits of C++ share one build; without it, each is compiled by itself
     Schemata,
     /// Starts of evolution set themselves limits: no compass, cells in order, a 1 that stays
@@ -49,37 +41,6 @@ pub struct Settings {
     /// A table with fewer entries teaches the prior too little, and is searched from nothing. 150.
     pub sparse_entries: usize,
 
-    /// The mazes that a repair starts with. 1,200 read nearly every view that a common fault spoils.
-    pub repair_mazes: usize,
-    /// The most mazes that a repair keeps; each edit reruns those that read it. 6,000.
-    pub most_repair_mazes: usize,
-    /// What a failing maze costs at first. 40 is above any one rule, so one failure justifies a rule.
-    pub maze_weight: u32,
-    /// The failing mazes that a round works on: for a few wide faults, and for many single entries. 4 and 16.
-    pub targets: [usize; 2],
-    /// The work for one kind of candidate on one target. 1.5 million, doubled for stubborn targets.
-    pub candidate_work: u64,
-    /// The share of the failures that an edit must mend in each early round, since one that passes
-    /// a maze by luck hides the real fault. 0.9, 0.5, 0.15, 0.05, and then any.
-    pub least_shares: Vec<f32>,
-    /// The rounds without progress after which all edits are taken back. 4, and 3 more each time.
-    pub stalled_rounds: [u32; 2],
-    /// The rounds that the repairer has before slower proposers take turns with it. 3.
-    pub head_start: usize,
-    /// Above this share of failing mazes, a table may have faults that hide each other. 0.8.
-    pub wrecked_share: f64,
-    /// The partial fixes that a round builds on. 8, which takes a few seconds.
-    pub partial_fixes: usize,
-    /// The cost of a rule that overrides the table, and of each of its conditions. 20 and 2.5.
-    pub rule_cost: [f32; 2],
-    /// The cost of a changed word in the author's rules, and in recovered ones. 1 and 18.
-    pub tweak_cost: [f32; 2],
-    /// The edits that Z3 chooses among besides those in force, the newest. 80 keeps a query in milliseconds.
-    pub edits_on_offer: usize,
-    /// How often Z3 may choose again in one round after the simulator contradicts it. 6.
-    pub selections: usize,
-    /// The untried sets of outliers' corrections that Z3 may try in one round. 40.
-    pub explorations: usize,
     /// The rounds of a second repair that tries to keep the other subtasks. 40, some tens of seconds.
     pub keeping_rounds: usize,
 
@@ -106,21 +67,6 @@ impl Default for Settings {
             check_work: 3_000_000_000,
             rounds_a_colour: 400,
             sparse_entries: 150,
-            repair_mazes: 1200,
-            most_repair_mazes: 6000,
-            maze_weight: 40,
-            targets: [4, 16],
-            candidate_work: 1_500_000,
-            least_shares: vec![0.9, 0.5, 0.15, 0.05],
-            stalled_rounds: [4, 3],
-            head_start: 3,
-            wrecked_share: 0.8,
-            partial_fixes: 8,
-            rule_cost: [20.0, 2.5],
-            tweak_cost: [1.0, 18.0],
-            edits_on_offer: 80,
-            selections: 6,
-            explorations: 40,
             keeping_rounds: 40,
             sketch_work: 30_000_000,
             conflicts: [50_000, 8_000, 25_000],

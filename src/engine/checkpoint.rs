@@ -94,7 +94,7 @@ impl States {
         let roles: &[&str] = match phase.as_str() {
             "" => return self,
             "repairing" => &[role::REPAIR],
-            "repairing more widely" => &[role::GUESS, role::REPAIR, role::UNROLL, role::EVOLVE, role::BREED],
+            "repairing more widely" => &[role::GUESS, role::REPAIR, role::UNROLL, role::EVOLVE],
             "filling" => &[role::GUESS, role::EVOLVE, role::UNROLL],
             name if name.starts_with("searching with") => &[role::UNROLL, role::EVOLVE, role::EXACT, role::DETOUR],
             "evolving" | "searching for `partial`" => &[role::EVOLVE],

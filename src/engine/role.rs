@@ -16,8 +16,6 @@ pub const UNROLL: &str = "unroll";
 pub const EXACT: &str = "exact";
 /// Evolves rules, from nothing or over a table.
 pub const EVOLVE: &str = "evolve";
-/// Evolves a wrong table's own rules.
-pub const BREED: &str = "breed";
 /// Evolves in more colours, and recolours.
 pub const DETOUR: &str = "detour";
 /// Has Z3 give a walk fewer colours.

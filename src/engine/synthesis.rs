@@ -6,7 +6,7 @@ use super::search::Search;
 use crate::document::Document;
 use crate::model::Maze;
 use crate::proof::Certificate;
-use crate::rules::Change;
+use crate::rules::Amendments;
 use crate::verify::Evidence;
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +70,7 @@ pub struct Synthesis {
     pub(crate) doomed: bool,
     /// How many of the last notes only sum up the search, and so do not outlast a later one.
     pub(crate) summing_up: usize,
-    pub(crate) change: Option<Change>,
+    pub(crate) change: Option<Amendments>,
     /// For a repair, how many entries differ from the input's, and how many of those some run read.
     pub(crate) changed: Option<(usize, usize)>,
 }

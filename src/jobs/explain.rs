@@ -1,18 +1,20 @@
 //! `explain`: the smallest failing maze, and the lines that most likely cause it.
 
-use super::in_source::highest_colour;
+use super::in_source;
 use super::repair::problem;
 use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Budget, Clock, Request, Suspect, role};
 use crate::error::{Error, Result};
 use crate::meter::CORE_SECOND;
-use crate::propose::repair::{Repairer, SourceRepairer};
+use crate::propose::repair::{Repairer, SourceRepairer, Subject};
 use crate::source::Syntax;
 use crate::verify::{Scope, Verdict, verify};
 
 /// The most work that ranking the lines takes.
 const RANKING: u64 = 25 * CORE_SECOND;
+/// The rounds that rules get, within which most faults are mended.
+const RANKING_ROUNDS: usize = 12;
 
 /// Why a table fails.
 #[derive(Clone, Debug)]
@@ -48,14 +50,17 @@ pub fn suspects(document: &Document, scope: &Scope, verdict: &Verdict, control: 
     };
     search.journal.add(&verdict.counterexamples);
     if let Some(submission) = document.submission() {
-        let (syntax, top) = (Syntax::of(&submission.code.bytes), highest_colour(submission, &request));
-        let mut repairer = SourceRepairer::new(submission, &syntax, top, scope, verdict, search.control);
+        let (syntax, problem) = (Syntax::of(&submission.code.bytes), in_source::problem(submission, &request));
+        let subject = Subject::new(&problem);
+        let mut repairer =
+            SourceRepairer::new(submission, &syntax, &subject, scope, &verdict.counterexamples, search.control);
         search.solve("ranking the lines", role::SOURCE, &mut repairer, Budget::Unlimited)?;
         return Ok(repairer.suspect_lines());
     }
     let Some(file) = document.rule_file().filter(|file| file.holes == 0) else { return Ok(Vec::new()) };
     let problem = problem(document, document.table().z_star().max(1), &request, control)?;
-    let mut repairer = Repairer::new(&problem, false, scope, search.control);
-    search.solve("ranking the lines", role::REPAIR, &mut repairer, Budget::Rounds(control.settings.head_start))?;
+    let subject = Subject::new(&problem);
+    let mut repairer = Repairer::new(&subject, scope, search.control);
+    search.solve("ranking the lines", role::REPAIR, &mut repairer, Budget::Rounds(RANKING_ROUNDS))?;
     Ok(repairer.suspect_lines(file))
 }

@@ -7,7 +7,7 @@ use crate::document::{Document, Source};
 use crate::engine::{Answer, Budget, Clock, Plan, Problem, Provenance, Request, Search, Synthesis, Team, role, tops};
 use crate::error::{Error, Result};
 use crate::model::{Action, Instruction, Maze};
-use crate::propose::repair::Repairer;
+use crate::propose::guess::Guesser;
 use crate::propose::{bounded::Unroller, genetic::Evolution, refute::refute, sketch::Filler, strategy::advice};
 use crate::rules::RuleFile;
 use crate::settings::Heuristic;
@@ -123,7 +123,7 @@ fn fill_entries(
     let sparse = given.len() < control.settings.sparse_entries && problem.advice.is_none();
     let (mut guesser, mut evolution, mut unroller) = (None, None, None);
     let mut team = Team::default()
-        .with_later(role::GUESS, &mut guesser, || Repairer::new(&problem, true, &request.scope, control))
+        .with_later(role::GUESS, &mut guesser, || Guesser::new(&problem, &request.scope, control))
         .with_later(role::EVOLVE, &mut evolution, || {
             Evolution::new(&problem, Vec::new(), mazes.clone(), request.needs_patience(), 0, control)
         })

@@ -1,16 +1,16 @@
 //! A repair in the contestant's own C++.
 
-use crate::engine::{Answer, Budget, LineEdit, Request, Search, Suspect, role};
+use crate::engine::{Answer, Budget, LineEdit, Problem, Request, Search, Suspect, role};
 use crate::error::Result;
-use crate::propose::repair::SourceRepairer;
+use crate::propose::repair::{SourceRepairer, Subject};
 use crate::source::edits::{Splice, spliced};
 use crate::source::{Code, Submission, Syntax};
-use crate::verify::Verdict;
 
-/// The highest colour that an edit may write: any that the submission writes or has a view for.
-pub fn highest_colour(submission: &Submission, request: &Request) -> u8 {
+/// An edit may write any colour that the submission writes or has a view for.
+pub fn problem(submission: &Submission, request: &Request) -> Problem {
     let mentioned = submission.table.entries().map(|(view, it)| it.colour.max(view.highest().max(1) as u8)).max();
-    request.max_colour.or(mentioned).unwrap_or(crate::model::MAX_COLOUR)
+    let top = request.max_colour.or(mentioned).unwrap_or(crate::model::MAX_COLOUR);
+    Problem { given: submission.table.clone(), top, ..Problem::default() }
 }
 
 /// Searches until `budget` is spent. With the answer come its edits, and the suspect lines.
@@ -21,14 +21,14 @@ pub fn mend(
     budget: Budget,
 ) -> Result<(Answer, Vec<LineEdit>, Vec<Suspect>)> {
     search.announce("building the edits", None);
-    let (syntax, known) =
-        (Syntax::of(&submission.code.bytes), Verdict::failing(search.journal.counterexamples().to_vec()));
+    let (syntax, problem) = (Syntax::of(&submission.code.bytes), problem(submission, request));
+    let subject = Subject::new(&problem);
     let mut repairer = SourceRepairer::new(
         submission,
         &syntax,
-        highest_colour(submission, request),
+        &subject,
         search.scope,
-        &known,
+        search.journal.counterexamples(),
         search.control,
     );
     let answer = search.solve("editing the source", role::SOURCE, &mut repairer, budget)?;

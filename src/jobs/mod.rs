@@ -14,6 +14,7 @@ mod minimize;
 mod repair;
 mod shards;
 mod shorten;
+mod symptoms;
 mod synthesize;
 mod test_set;
 #[cfg(test)]

@@ -4,22 +4,24 @@ use super::complete::complete;
 use super::in_source;
 use super::keeping::keeping_subtasks;
 use super::shorten::shorten;
+use super::symptoms::Symptoms;
 use crate::control::Control;
 use crate::document::Document;
-use crate::engine::{Answer, Budget, Clock, Editing, Found, Plan, Problem, Proposer, Request, Search, Synthesis, Team};
+use crate::engine::{Answer, Budget, Clock, Editing, Found, Plan, Problem, Request, Search, Synthesis, Team};
 use crate::engine::{method, role};
 use crate::error::{Error, Result};
 use crate::meter::CORE_SECOND;
 use crate::model::{Maze, Table, View};
-use crate::propose::{bounded::Unroller, genetic::Evolution, repair::Repairer, strategy::advice};
-use crate::rules::{Change, Tweak, first_match};
-use crate::settings::Heuristic;
+use crate::propose::guess::Guesser;
+use crate::propose::repair::{Repairer, Subject};
+use crate::propose::{bounded::Unroller, genetic::Evolution, strategy::advice};
+use crate::rules::{Amendments, Change, first_match};
 use crate::sim::{Outcome, run};
 use crate::source::Submission;
 use crate::verify::Finding;
 
-/// Rules are bred only if they fail above this share of mazes. With fewer, too little tells lists apart.
-const WIDELY_FAILING: f64 = 0.1;
+/// The rounds that the likeliest method has by itself, before the others take turns with it.
+const HEAD_START: Budget = Budget::Rounds(12);
 
 /// The work that a clean-up may take before the table is repaired like any other.
 const COMPLETING: u64 = 300 * CORE_SECOND;
@@ -142,86 +144,57 @@ pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) 
     })
 }
 
-/// Other ways join in where they suit: guessing where entries are missing wholesale, Z3 on unrolled runs
-/// for tiny tables, and evolution where whole rules or a phase may be lacking.
-fn wider_plan(
-    input: &Document,
-    problem: &Problem,
-    repairer: &Repairer,
-    widely_failing: bool,
-    request: &Request,
-    control: &Control,
-) -> Plan {
-    let patchy = 3 * problem.given.len() < View::all(problem.top).count();
-    let breeds = widely_failing
-        && problem.frozen.is_empty()
-        && !repairer.sees_scattered_faults()
-        && repairer.rules().is_some()
-        && input.table.z_star() <= problem.top
-        && control.settings.uses(Heuristic::Breeding);
-    let small_change =
-        repairer.sees_scattered_faults() || problem.rules.is_some() && problem.top > 2 || breeds && problem.top > 3;
-    let roles = Plan::suited(&[
-        (role::GUESS, patchy && repairer.share_failing(Outcome::Undefined) > 0.9),
+/// Single entries are guessed first if they are in `doubt`; then the search over edits has its turn. Later, Z3 on
+/// unrolled runs joins in for tiny tables, and evolution where a whole phase may be lacking.
+fn plan(problem: &Problem, symptoms: &Symptoms, doubt: bool, request: &Request) -> Plan {
+    let everyone = Plan::suited(&[
+        (role::GUESS, doubt),
         (role::REPAIR, true),
         (role::UNROLL, problem.top <= 1),
-        (role::EVOLVE, problem.top <= 4 && !small_change || repairer.share_failing(Outcome::Partial) > 0.9),
-        (role::BREED, breeds),
+        (role::EVOLVE, problem.top <= 2 || symptoms.lacks_cleanup),
     ]);
-    Plan::default().then("repairing more widely", &roles, request.rounds.map_or(Budget::Unlimited, Budget::Rounds))
+    Plan::default()
+        .then("guessing entries", &Plan::suited(&[(role::GUESS, doubt)]), HEAD_START)
+        .then("repairing", &[role::REPAIR], HEAD_START)
+        .then("repairing more widely", &everyone, request.rounds.map_or(Budget::Unlimited, Budget::Rounds))
 }
 
 fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {
-    let control = search.control;
-    let mut repairer = Repairer::new(problem, false, &request.scope, control);
-    let (mut guesser, mut breeder) = (None, None);
-    let widely_failing = repairer.attempt().is_some_and(|attempt| attempt.1 > WIDELY_FAILING);
+    let (control, scope) = (search.control, &request.scope);
+    let mazes = scope.training(300, control);
+    let symptoms = Symptoms::of(problem, &[&mazes, search.journal.counterexamples()].concat(), control);
+    let (subject, doubted) = (Subject::new(problem), symptoms.doubted(problem));
+    let mut repairer = Repairer::new(&subject, scope, control);
+    let (mut guesser, mut unroller, mut evolution) = (None, None, None);
+    let mut team = Team::default()
+        .with_later(role::GUESS, &mut guesser, || Guesser::new(doubted.as_ref().unwrap_or(problem), scope, control))
+        .with(role::REPAIR, &mut repairer)
+        .with_later(role::UNROLL, &mut unroller, || {
+            Unroller::new(problem, Unroller::paces(None), mazes.clone(), control)
+        })
+        .with_later(role::EVOLVE, &mut evolution, || {
+            Evolution::new(problem, Vec::new(), mazes.clone(), request.needs_patience(), 0, control)
+        });
     search.pose(problem);
-    let head_start = control.settings.head_start;
-    let mut end = search.solve("repairing", role::REPAIR, &mut repairer, Budget::Rounds(head_start))?;
-    if end.is_undecided() && repairer.attempt().is_some_and(|attempt| attempt.1 < 0.03) {
-        end = search.solve("repairing", role::REPAIR, &mut repairer, Budget::Rounds(4 * head_start))?;
-    }
-    if end.is_undecided() && !control.stopped() {
-        let plan = wider_plan(input, problem, &repairer, widely_failing, request, control);
-        let (mazes, patient) = (request.scope.training(300, control), request.needs_patience());
-        let rules = repairer.rules().map_or(Vec::new(), <[_]>::to_vec);
-        let (mut unroller, mut evolution) = (None, None);
-        let mut team = Team::default()
-            .with_later(role::GUESS, &mut guesser, || Repairer::new(problem, true, &request.scope, control))
-            .with(role::REPAIR, &mut repairer)
-            .with_later(role::UNROLL, &mut unroller, || {
-                Unroller::new(problem, Unroller::paces(None), mazes.clone(), control)
-            })
-            .with_later(role::EVOLVE, &mut evolution, || {
-                Evolution::new(problem, Vec::new(), mazes.clone(), patient, 0, control)
-            })
-            .with_later(role::BREED, &mut breeder, || {
-                let mazes = [mazes.clone(), request.scope.demanding(200, control)].concat();
-                Evolution::mending(problem, rules, mazes, patient, control)
-            });
-        end = search.follow(&plan, &mut team)?;
-    }
+    let end = search.follow(&plan(problem, &symptoms, doubted.is_some(), request), &mut team)?;
+    drop(team);
     let Answer::Solved(mut found) = end else {
         let suspects = input.rule_file().map_or(Vec::new(), |file| repairer.suspect_lines(file));
         return Ok(Synthesis { suspects, ..end.into() });
     };
 
     let guesser = guesser.filter(|_| found.role == Some(role::GUESS));
-    let by_repairer = repairer.attempt().is_some_and(|attempt| attempt.0 == found.table());
-    let rewritten = problem.rules.as_ref().and_then(|(rules, _)| match breeder {
-        Some(breeder) if found.role == Some(role::BREED) => Some(breeder.lineage()),
-        _ => Some(repairer.tweaks())
-            .filter(|tweaks| by_repairer && !tweaks.is_empty())
-            .map(|tweaks| Tweak::apply(rules, &tweaks)),
-    });
-    let may_shorten =
-        rewritten.is_none() && (guesser.is_none() || problem.given.len() < control.settings.sparse_entries);
-    let change = tidy(&mut found, &input.table, problem, may_shorten, search)?;
+    let (change, rewritten) = if found.role == Some(role::REPAIR) {
+        let rewritten = input.rule_file().zip(repairer.rules());
+        let change = Amendments { palette: subject.palette.clone(), rules: repairer.amendments() };
+        (Some(change), rewritten.map(|(file, rules)| Document::of_file(file.revised(&rules))))
+    } else {
+        let may_shorten = guesser.is_none() || problem.given.len() < control.settings.sparse_entries;
+        (tidy(&mut found, &input.table, problem, may_shorten, search)?.map(Amendments::from), None)
+    };
     let table = found.table().clone();
     let provenance = Some(problem.provenance(&table, |view| guesser.as_ref().is_none_or(|it| it.edited(view))));
     let changed = Some(changed(&input.table, &found));
-    let rewritten = input.rule_file().zip(rewritten).map(|(file, rules)| Document::of_file(file.revised(&rules)));
     let answer = rewritten.as_ref().unwrap_or(input).revised(table, &search.clock.whole);
     Ok(Synthesis { provenance, change, changed, ..found.stated_as(answer).into() })
 }

@@ -7,7 +7,6 @@ use crate::engine::{Checkpoint, Proposal, Proposer, Request, Status, StopReason,
 use crate::mazes::small;
 use crate::model::{Class, Instruction, Maze, Table};
 use crate::proof::Checked;
-use crate::propose::genetic::Evolution;
 use crate::rules::built_in;
 use crate::sim::{Outcome, Runner, reference, run};
 use crate::verify::{Scope, Verdict};
@@ -288,23 +287,6 @@ fn the_method_names_z3_only_if_z3_chose() {
     assert_eq!((guessed.method, guessed.effort.solver_queries), (method::PRIOR, 0));
     let chosen = fill(&rules(include_str!("../../specs/rotor-sketch.rules")), &Request::default(), &control).unwrap();
     assert!(chosen.method == method::RUN_CLAUSES && chosen.effort.solver_queries > 0);
-}
-
-#[test]
-fn breeding_brings_back_lost_rules_and_keeps_the_authors_text() {
-    let text = built_in("rotor").unwrap().text();
-    let is_lost = |line: &&str| line.starts_with("blank, first") || line.starts_with("arrow, ahead is arrow.in");
-    let kept: Vec<&str> = text.lines().filter(|line| !is_lost(line)).collect();
-    let (input, request, control) = (rules(&kept.join("\n")), Request::default(), limits(1, 40));
-    let (file, problem) = (input.rule_file().unwrap(), super::repair::problem(&input, 5, &request, &control).unwrap());
-    let mazes = [request.scope.training(300, &control), request.scope.demanding(200, &control)].concat();
-    let mut breeder = Evolution::mending(&problem, file.list().rules, mazes.clone(), true, &control);
-    let result = synthesize(&mut [&mut breeder], &request, &control).unwrap();
-    assert_eq!((result.status, result.method), (Status::Ok, method::EVOLUTION_FROM_RULES));
-    let mended = file.revised(&breeder.lineage());
-    assert!(passes(&mended.list().table(), &mazes));
-    let unchanged = kept.iter().filter(|line| mended.text().contains(*line)).count();
-    assert!(unchanged + 2 >= kept.len(), "{}", mended.text());
 }
 
 #[test]

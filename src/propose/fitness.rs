@@ -1,7 +1,7 @@
 //! How far a run is from passing, in five ways.
 
 use crate::model::{Cells, Instruction, Maze, View};
-use crate::sim::{Outcome, Runner, STEP_LIMIT};
+use crate::sim::{Outcome, Runner};
 
 /// The nearest approach to the goal; the wrong cells against the best-fitting shortest path, with
 /// colours above 1 forgiven and then without; the painted cells never revisited after the goal; and
@@ -44,11 +44,6 @@ impl Course {
             on_paths,
             limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells },
         }
-    }
-
-    /// The same with all the steps that the contest allows.
-    pub fn unhurried(self) -> Course {
-        Course { limit: STEP_LIMIT, ..self }
     }
 
     /// The cells up to the goal that are not met in order. The run is cut short as soon as that is known.

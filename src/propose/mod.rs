@@ -7,6 +7,7 @@ pub(crate) mod distil;
 pub(crate) mod exact;
 mod fitness;
 pub(crate) mod genetic;
+pub(crate) mod guess;
 pub(crate) mod local_search;
 mod prior;
 pub(crate) mod recolour;

@@ -6,7 +6,7 @@ use crate::control::Control;
 use crate::document::Document;
 use crate::engine::Status;
 use crate::model::{Instruction, Table, View};
-use crate::rules::{Change, constant};
+use crate::rules::{Amendments, Atom, Change, Question, constant};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -16,36 +16,37 @@ const MOST_SHOWN: usize = 40;
 
 impl Report {
     /// Lists each patch with the answers that it replaces.
-    pub(super) fn patches(&mut self, change: &Change, old: &Table, new: &Table) {
-        let shown = change.patches.len().min(MOST_SHOWN);
+    pub(super) fn patches(&mut self, change: &Amendments, old: &Table, new: &Table) {
+        let shown = change.rules.len().min(MOST_SHOWN);
         let mut replaced: Vec<(usize, BTreeSet<Option<Instruction>>)> = vec![Default::default(); shown];
         for view in
             View::all(old.z_star().max(new.z_star())).filter(|&view| view.can_occur() && old.get(view) != new.get(view))
         {
-            if let Some(index) = change.patches[..shown]
-                .iter()
-                .position(|patch| patch.apply(view, old.get(view), &change.palette).is_some())
-            {
+            let question = Question::new(view, old, &change.palette);
+            if let Some(index) = change.rules[..shown].iter().position(|rule| rule.on(&question).is_some()) {
                 replaced[index].0 += 1;
                 replaced[index].1.insert(old.get(view));
             }
         }
         let (palette, mut listed) = (&change.palette, Vec::new());
-        for (patch, (entries, olds)) in change.patches.iter().zip(replaced) {
+        for (rule, (entries, olds)) in change.rules.iter().zip(replaced) {
             let olds: Vec<String> = olds.into_iter().map(|old| palette.head_text(constant(old))).collect();
             let before = if olds.len() > 3 { format!("one of {} answers", olds.len()) } else { olds.join(" / ") };
-            let when = palette.conditions_text(&patch.rule.conditions);
-            let after = palette.head_text(patch.rule.head);
+            // A condition on the whole old answer is the line with the `-`.
+            let mut plain = rule.clone();
+            plain.guard.retain(|atom| !matches!(atom, Atom::OldIs(_)));
+            let only_if_before = plain != *rule;
+            let (when, after) = (plain.when(palette), rule.then(palette));
             self.say(format!(
                 "  when {when}{}  ({})",
-                if patch.was.is_empty() { "" } else { ", and the answer was as below" },
+                if only_if_before { ", and the answer was as below" } else { "" },
                 count(entries, "entry")
             ));
             self.say(format!("    - {before}\n    + {after}"));
-            listed.push(json!({"when": when, "only_if_before": !patch.was.is_empty(), "before": before, "after": after, "entries": entries}));
+            listed.push(json!({"when": when, "only_if_before": only_if_before, "before": before, "after": after, "entries": entries}));
         }
-        if change.patches.len() > shown {
-            self.say(format!("  and {} more", change.patches.len() - shown));
+        if change.rules.len() > shown {
+            self.say(format!("  and {} more", change.rules.len() - shown));
         }
         if self.text.contains("arrow") {
             palette
@@ -53,13 +54,16 @@ impl Report {
                 .iter()
                 .for_each(|(name, arrows)| self.say(format!("  ({name}: the colours {arrows:?} point W, S, E and N)")));
         }
-        if ["label", "same", "next", "previous"].iter().any(|word| self.text.contains(&format!(" {word}"))) {
+        if ["label", "same", "next", "previous"]
+            .iter()
+            .any(|word| self.text.contains(&format!(" {word}")) || self.text.contains(&format!(".{word}")))
+        {
             palette
                 .cycles
                 .iter()
                 .for_each(|(name, labels)| self.say(format!("  ({name}: the colours {labels:?} count round)")));
         }
-        self.set("rules", change.patches.len());
+        self.set("rules", change.rules.len());
         self.set("change", listed);
     }
 
@@ -111,7 +115,7 @@ impl Report {
                 count(changed, "entry")
             ));
             report.patches(
-                &Change::between(&old.table, &new.table, views(), old.palette(), true, MOST_SHOWN, control),
+                &Change::between(&old.table, &new.table, views(), old.palette(), true, MOST_SHOWN, control).into(),
                 &old.table,
                 &new.table,
             );

@@ -1,5 +1,6 @@
 //! The rule language: parse it, evaluate it, print it, and recover it from a table.
 
+mod amendment;
 mod arrows;
 mod cube;
 mod cycles;
@@ -17,20 +18,22 @@ mod rule;
 #[cfg(test)]
 mod tests;
 mod tidy;
-mod tweak;
+mod variants;
 mod vocabulary;
 
+pub(crate) use amendment::{Amendment, Amendments, Analogy, Atom, Finder, Question, Reply};
 pub(crate) use cube::{Cube, Split, answer_within};
 pub(crate) use file::{Part, RuleFile};
 pub(crate) use holes::Reach;
 pub(crate) use learn::Patch;
-pub(crate) use palette::{FREE, Palette, RELATIONS, Values, arrow_values, members, only, up_to};
+pub(crate) use palette::{FREE, Palette, RELATIONS, Values, arrow_values, members, only, up_to, values_of};
 pub(crate) use piece::Piece;
 pub(crate) use print::order_text;
 pub(crate) use recover::{Change, MOST_RULES, palette_of, recover, recover_on};
-pub(crate) use rule::{Act, Amount, Condition, Paint, Rule, RuleList, Scene, Test, Way, constant, first_match};
-pub(crate) use tweak::Tweak;
-pub(crate) use vocabulary::Vocabulary;
+pub(crate) use rule::{
+    Act, Amount, Condition, Order, Paint, Rule, RuleList, Scene, Test, Way, constant, first_match, order,
+};
+pub(crate) use vocabulary::{Vocabulary, compass_orders};
 
 /// The strategy that this bare name stands for.
 pub(crate) fn built_in(name: &str) -> Option<RuleFile> {

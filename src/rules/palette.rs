@@ -34,6 +34,11 @@ pub fn arrow_values(arrows: Arrows) -> Values {
 /// What a label can be to the own one. Bit `i` of a set of relations stands for word `i`.
 pub const RELATIONS: [&str; 3] = ["same", "next", "previous"];
 
+/// The word for a relation. Those from 3 on, which only amendments use, lead into the other of two cycles.
+pub fn relation_text(relation: usize) -> String {
+    format!("{}{}", if relation < 3 { "" } else { "other." }, RELATIONS[relation % 3])
+}
+
 /// The names of colours, arrows, cycles and sets. A colour points in at most one direction, and is
 /// in at most one cycle.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,8 +48,8 @@ pub struct Palette {
     pub cycles: Vec<(String, Vec<u8>)>,
     /// For each side, the colours that point to it.
     pointing: [Values; 4],
-    /// For each colour of a cycle, its [`RELATIONS`].
-    relatives: Vec<[Values; 3]>,
+    /// For each colour of a cycle, its [`RELATIONS`]; then those of its twin in the other cycle.
+    relatives: Vec<[Values; 6]>,
 }
 
 impl Palette {
@@ -74,10 +79,18 @@ impl Palette {
     }
 
     pub fn add_cycle(&mut self, name: String, labels: Vec<u8>) {
-        self.relatives.resize(MAX_COLOUR as usize + 1, [0; 3]);
+        self.relatives.resize(MAX_COLOUR as usize + 1, [0; 6]);
         for (place, &label) in labels.iter().enumerate() {
-            self.relatives[label as usize] =
-                [0, 1, labels.len() - 1].map(|steps| only(labels[(place + steps) % labels.len()] as i8));
+            let relatives = [0, 1, labels.len() - 1].map(|steps| only(labels[(place + steps) % labels.len()] as i8));
+            self.relatives[label as usize][..3].copy_from_slice(&relatives);
+        }
+        if let [(_, first)] = &self.cycles[..] {
+            for (&a, &b) in first.iter().zip(&labels) {
+                for (label, twin) in [(a, b), (b, a)] {
+                    let twins = self.relatives[twin as usize];
+                    self.relatives[label as usize][3..].copy_from_slice(&twins[..3]);
+                }
+            }
         }
         self.cycles.push((name, labels));
     }
@@ -86,7 +99,7 @@ impl Palette {
     #[inline]
     pub fn related(&self, own: i8, relations: u8) -> Values {
         let relatives = self.relatives.get(own as usize).copied().unwrap_or_default();
-        (0..3).filter(|bit| relations >> bit & 1 == 1).fold(0, |values, bit| values | relatives[bit])
+        (0..6).filter(|bit| relations >> bit & 1 == 1).fold(0, |values, bit| values | relatives[bit])
     }
 
     /// The highest colour of any cycle.
@@ -106,9 +119,10 @@ impl Palette {
         self.families.iter().map(|family| family.1)
     }
 
-    /// Whether two values are equal, or arrows of one family.
-    pub fn is_like(&self, a: i8, b: i8) -> bool {
-        a == b || self.arrows().any(|arrows| arrows.contains(&(a as u8)) && arrows.contains(&(b as u8)))
+    /// `value`, or if it is an arrow that points to side `i`, the one of its family that points to `sides[i]`.
+    pub fn carried(&self, value: i8, sides: [usize; 4]) -> i8 {
+        let within = |arrows: Arrows| Some(arrows[sides[arrows.iter().position(|&arrow| arrow as i8 == value)?]] as i8);
+        self.arrows().find_map(within).unwrap_or(value)
     }
 
     pub fn family(&self, name: &str) -> Option<Arrows> {

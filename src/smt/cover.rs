@@ -14,8 +14,8 @@ pub struct RunClause {
 /// What is known of one maze.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Demand {
-    /// Sets of edits with which it has passed. If they are given, it needs one of them.
-    pub witnesses: Option<Vec<Vec<usize>>>,
+    /// Sets of edits with which it has passed. It needs one of them.
+    pub witnesses: Vec<Vec<usize>>,
     pub failures: Vec<RunClause>,
 }
 
@@ -34,13 +34,11 @@ pub fn cheapest<'a>(
     for (demand, &weight) in demands {
         let unmet = solver.variable();
         solver.charge(unmet, weight);
-        if let Some(witnesses) = &demand.witnesses {
-            let all_on = |edits: &'a Vec<usize>| {
-                *together.entry(edits).or_insert_with(|| solver.all(edits.iter().map(|edit| on[edit])))
-            };
-            let witnesses: Vec<Literal> = witnesses.iter().map(all_on).collect();
-            solver.clause(witnesses.into_iter().chain([unmet]));
-        }
+        let all_on = |edits: &'a Vec<usize>| {
+            *together.entry(edits).or_insert_with(|| solver.all(edits.iter().map(|edit| on[edit])))
+        };
+        let witnesses: Vec<Literal> = demand.witnesses.iter().map(all_on).collect();
+        solver.clause(witnesses.into_iter().chain([unmet]));
         for run in &demand.failures {
             solver.clause(
                 run.used.iter().map(|edit| !on[edit]).chain(run.missed.iter().map(|edit| on[edit])).chain([unmet]),

@@ -8,8 +8,8 @@ use crate::document::{Document, Format};
 use crate::engine::{Answer, Budget, Clock, Request, Synthesis, role};
 use crate::error::Result;
 use crate::model::{Class, Table};
+use crate::propose::guess::Guesser;
 use crate::propose::recolour::{Recolouring, Split, forced, without_stays};
-use crate::propose::repair::Repairer;
 use crate::rules::Palette;
 use crate::sim::Outcome;
 use crate::verify::points;
@@ -218,7 +218,7 @@ fn force(descent: &mut Descent, patience: usize, findings: &mut Findings) -> Res
     let top = descent.top();
     let ways = forced(descent.best.table(), descent.best.verdict());
     for (way, problem) in ways.into_iter().take(3 * patience).take_while(|_| !control.stopped()) {
-        let mut repairer = Repairer::new(&problem, true, &descent.request.scope, control);
+        let mut repairer = Guesser::new(&problem, &descent.request.scope, control);
         descent.search.nearest = None;
         if let Answer::Solved(found) = descent.search.solve(
             &format!("Z* = {top}: {way}"),

@@ -2,7 +2,6 @@
 
 use super::genome::{Genome, Role};
 use super::island::Island;
-use super::lineage::placed;
 use super::regime::{Outlook, Regime};
 use crate::control::{Control, Random};
 use crate::document::Document;
@@ -15,9 +14,6 @@ use crate::verify::Verdict;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-/// The greatest distance of a mend from the author's rules: about five changed rules.
-const FARTHEST_MEND: usize = 16;
 
 /// An island in a checkpoint: its stage, generation, seed, best list and place in the rota.
 #[derive(Serialize, Deserialize)]
@@ -41,7 +37,7 @@ impl<'a> Evolution<'a> {
     pub fn new(
         problem: &'a Problem,
         ancestor: Vec<Rule>,
-        mazes: Vec<Maze>,
+        mut mazes: Vec<Maze>,
         patient: bool,
         stream: u64,
         control: &'a Control,
@@ -78,34 +74,6 @@ impl<'a> Evolution<'a> {
             patient,
             last_stage: 2,
         };
-        Evolution::of(genome, mazes, stream, control)
-    }
-
-    /// Breeds from `rules`, which state the given table, and stays near them. No entry may be frozen.
-    pub fn mending(
-        problem: &'a Problem,
-        rules: Vec<Rule>,
-        mazes: Vec<Maze>,
-        patient: bool,
-        control: &'a Control,
-    ) -> Evolution<'a> {
-        let (palette, top) = (problem.palette.clone(), problem.top);
-        let genome = Genome {
-            problem,
-            role: Role::Mend,
-            vocabularies: [Vocabulary::new(&palette, top), Vocabulary::isotropic(&palette, top)],
-            palette,
-            rota: Regime::for_mending(patient),
-            most_size: FARTHEST_MEND,
-            ancestor: rules,
-            patience: control.settings.stage_generations.map(|generations| generations / 2),
-            patient,
-            last_stage: 2,
-        };
-        Evolution::of(genome, mazes, 0, control)
-    }
-
-    fn of(genome: Genome<'a>, mut mazes: Vec<Maze>, stream: u64, control: &'a Control) -> Evolution<'a> {
         let island = |job: usize| {
             Island::new(genome.problem.top, job, control.random(0xe0 << 56 | stream << 16 | job as u64), control)
         };
@@ -120,11 +88,6 @@ impl<'a> Evolution<'a> {
             by_z3: false,
             genome,
         }
-    }
-
-    /// The rules of the last proposal, each with the place of the ancestor's rule that it continues.
-    pub fn lineage(&self) -> Vec<(Option<usize>, Rule)> {
-        placed(&self.genome.ancestor, &self.proposed)
     }
 
     /// Whether a list that earns `partial` is proposed, from now on. If not, its island goes on from it.
@@ -229,11 +192,7 @@ impl Proposer for Evolution<'_> {
     }
 
     fn method(&self) -> &'static str {
-        match self.genome.role {
-            Role::Mend => method::EVOLUTION_FROM_RULES,
-            _ if self.by_z3 => method::EVOLUTION_AND_Z3,
-            _ => method::EVOLUTION,
-        }
+        if self.by_z3 { method::EVOLUTION_AND_Z3 } else { method::EVOLUTION }
     }
 
     fn document(&self) -> Option<Document> {

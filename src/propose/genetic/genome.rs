@@ -1,6 +1,5 @@
 //! How a rule list becomes a table.
 
-use super::lineage::distance;
 use super::regime::Regime;
 use crate::engine::Problem;
 use crate::model::{Action, Instruction, View};
@@ -13,8 +12,6 @@ pub enum Role {
     Whole,
     /// A patch over the given entries, within their holes.
     Patch,
-    /// The rules of a faulty table, changed as little as can be. What no rule matches is undefined.
-    Mend,
 }
 
 /// What the islands share: how a rule list becomes a table.
@@ -27,7 +24,7 @@ pub struct Genome<'a> {
     pub rota: Vec<Regime>,
     /// Where each fresh start begins.
     pub ancestor: Vec<Rule>,
-    /// The largest [`Genome::size`].
+    /// The most rules in a list.
     pub most_size: usize,
     /// The generations without progress after which each stage is given up.
     pub patience: [u32; 3],
@@ -42,9 +39,8 @@ impl Genome<'_> {
     #[inline]
     pub fn answer(&self, rules: &[Rule], view: View) -> (Option<usize>, Option<Instruction>) {
         let stop = Some(Instruction { colour: view.own() as u8, action: Action::Stop });
-        if self.role != Role::Patch {
-            let otherwise = stop.filter(|_| self.role == Role::Whole);
-            return first_match(rules, view, &self.palette).map_or((None, otherwise), |(rule, it)| (Some(rule), it));
+        if self.role == Role::Whole {
+            return first_match(rules, view, &self.palette).map_or((None, stop), |(rule, it)| (Some(rule), it));
         }
         let fixed = self.problem.constraint(view);
         let found = if self.problem.is_frozen(view) { None } else { first_match(rules, view, &self.palette) };
@@ -56,11 +52,6 @@ impl Genome<'_> {
                 action: fixed.action.unwrap_or(it.action),
             }),
         )
-    }
-
-    /// Of two lists that run alike, the smaller is preferred.
-    pub fn size(&self, rules: &[Rule]) -> usize {
-        if self.role == Role::Mend { distance(&self.ancestor, rules) } else { rules.len() }
     }
 
     pub fn list(&self, rules: &[Rule]) -> RuleList {

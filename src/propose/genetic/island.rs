@@ -6,7 +6,6 @@
 //! makes no more progress, the island starts again under the next regime.
 
 use super::genome::{Genome, Role};
-use super::lineage::{nudge, tightened};
 use super::regime::Regime;
 use crate::control::{Control, Random};
 use crate::model::View;
@@ -121,11 +120,8 @@ impl Island {
             errors.push(Some(graded).filter(|_| slack >= 0)?);
         }
         let mut places = 0..;
-        let is_authors = |rule: &Rule| genome.role == Role::Mend && genome.ancestor.contains(rule);
-        rules.retain(|rule| {
-            places.next().is_some_and(|place: usize| fired >> place.min(127) & 1 == 1) || is_authors(rule)
-        });
-        Some(Member { size: genome.size(&rules), rules, errors, views })
+        rules.retain(|_| places.next().is_some_and(|place: usize| fired >> place.min(127) & 1 == 1));
+        Some(Member { size: rules.len(), rules, errors, views })
     }
 
     /// For each error that tells members apart, the sets of members with each value, the best first.
@@ -186,11 +182,7 @@ impl Island {
         }
         let vocabulary = &genome.vocabularies[usize::from(self.regime.isotropic)];
         for _ in 0..1 + self.random.random::<u32>().trailing_zeros().min(3) {
-            if genome.role == Role::Mend && self.random.random_ratio(1, 6) {
-                nudge(&genome.ancestor, &mut rules, &mut self.random);
-            } else {
-                vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
-            }
+            vocabulary.mutate(&mut rules, &parent.views, &genome.palette, &mut self.random);
         }
         rules
     }
@@ -199,16 +191,10 @@ impl Island {
     fn viable(&mut self, rules: Vec<Rule>, parent: &Member, genome: &Genome) -> Option<Member> {
         let orders = self.regime.orderly && self.stage == 0 && genome.role == Role::Whole;
         let most = if orders { genome.ancestor.len() + ORDERLY_RULES } else { genome.most_size };
-        if rules == parent.rules || genome.role == Role::Mend && genome.size(&rules) > most {
+        if rules == parent.rules {
             return None;
         }
-        let child = self.grade(rules, genome, Some(parent)).filter(|child| child.size <= most)?;
-        // Changes that gain nothing would soon use up all that a mend may make, so few are let through.
-        let gains = |(new, old): (&Errors, &Errors)| (0..COUNTED[self.stage]).any(|kind| new[kind] < old[kind]);
-        let drifts = genome.role == Role::Mend
-            && child.size > parent.size
-            && !child.errors.iter().zip(&parent.errors).any(gains);
-        (!drifts || self.random.random_ratio(1, 8)).then_some(child)
+        self.grade(rules, genome, Some(parent)).filter(|child| child.size <= most)
     }
 
     /// Those of `all` on which `rules` fall short of this stage.
@@ -264,18 +250,9 @@ impl Island {
             match counterexample {
                 Some(course) => self.swap_in(course, genome),
                 None if failing > 0 => {}
-                None if self.stage == 2 && genome.role == Role::Mend => {
-                    let works = |rules: &[Rule]| self.counterexamples(rules, genome, all).next().is_none();
-                    return Some(tightened(&genome.ancestor, rules, works));
-                }
                 None if self.stage >= genome.last_stage => return Some(rules),
                 None => {
-                    self.begin(
-                        if self.regime.lasting || genome.role == Role::Mend { 2 } else { self.stage + 1 },
-                        rules,
-                        genome,
-                        all,
-                    );
+                    self.begin(if self.regime.lasting { 2 } else { self.stage + 1 }, rules, genome, all);
                     return None;
                 }
             }

@@ -3,7 +3,6 @@
 mod evolution;
 mod genome;
 mod island;
-mod lineage;
 mod regime;
 
 pub use evolution::Evolution;

@@ -45,15 +45,6 @@ impl Regime {
         }
     }
 
-    /// The regimes for mending rules. Keeping a search in order is what leads back to a lost rule of one.
-    pub fn for_mending(patient: bool) -> Vec<Regime> {
-        let regime =
-            |(isotropic, orderly): (bool, bool)| Regime { isotropic, orderly: orderly && patient, lasting: false };
-        [(true, true), (true, true), (false, true), (true, true), (true, false), (false, true), (false, false)]
-            .map(regime)
-            .into()
-    }
-
     /// The errors of a run, with the one that the first stage counts first.
     pub fn errors(
         self,

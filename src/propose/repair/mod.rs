@@ -1,20 +1,25 @@
-//! Mends a table that is nearly right, in three stages.
+//! Mends a program that is nearly right, by one best-first search over small edits.
 //!
-//! 1. [`localise`]: which failing mazes to work on, and which entries they cast suspicion on.
-//! 2. [`candidates`]: edits that might help, from each implementation of [`Candidates`].
-//! 3. [`select`]: Z3 chooses the cheapest set of edits against every run so far.
-//!
-//! The stages share a [`Pool`] of edits and of what each maze has shown of them.
+//! - [`loss`] says how far a run is from passing, and [`queue`] which candidate is edited next.
+//! - [`edits`] changes rules, starting from [`pivots`], in [`words`], under [`guards`]; [`source`] changes C++.
+//! - [`search`] joins them, and [`screen`] feeds it counterexamples.
 
-mod candidates;
-mod guess;
-mod localise;
-mod pool;
+mod candidate;
+mod edits;
+mod guards;
+mod loss;
+mod parent;
+mod pivots;
+mod queue;
 mod repairer;
-mod schedule;
-mod select;
+mod screen;
+mod search;
 mod source;
-mod suite;
+mod survey;
+mod suspects;
+mod trial;
+mod words;
 
+pub use candidate::Subject;
 pub use repairer::Repairer;
 pub use source::SourceRepairer;

@@ -49,7 +49,7 @@ pub fn promise(judge: &Judge, base: &Table, all: &Delta, runner: &mut Runner) ->
     }
     let (mut mended, mut missed) = (0, 0);
     for test in judge.failing.iter().take(12) {
-        let maze = &test.course.maze;
+        let maze = &test.graded.maze;
         runner.forget();
         let mut runs = 0;
         let passes = runner.run(maze, |view| all.get(view).unwrap_or_else(|| base.get(view))).passed()

@@ -1,19 +1,16 @@
-//! What a change to the table does to a sample of the suite.
+//! What one edit of the source does to a sample of mazes. This steers which edits are run next, and ranks lines.
 
-use crate::model::{Instruction, Maze, Table, View};
-use crate::propose::fitness::{Course, Errors};
-use crate::propose::repair::pool::Pool;
-use crate::propose::repair::suite::TestSet;
+use crate::model::{Instruction, Maze, View};
+use crate::propose::repair::candidate::{Candidate, SourceChange};
+use crate::propose::repair::loss::{GradedMaze, Loss};
+use crate::propose::repair::survey::Survey;
+use crate::propose::repair::trial::Trial;
 use crate::sim::Runner;
 use crate::source::Delta;
+use std::collections::BTreeSet;
 
 /// How many failing mazes, and how many passing ones, judge an edit.
 const SAMPLE: usize = 24;
-
-/// A change to the table, in layers of which the last wins.
-pub fn answer(base: &Table, deltas: &[&Delta], view: View) -> Option<Instruction> {
-    deltas.iter().rev().find_map(|delta| delta.get(view)).unwrap_or_else(|| base.get(view))
-}
 
 /// Whether `delta` changes a view among `reads`.
 pub fn touches(delta: &Delta, reads: &[View]) -> bool {
@@ -21,9 +18,9 @@ pub fn touches(delta: &Delta, reads: &[View]) -> bool {
 }
 
 pub struct Sampled {
-    pub course: Course,
+    pub graded: GradedMaze,
     /// Without any edit: how far the run is from passing, and what it reads.
-    pub errors: Errors,
+    loss: Loss,
     pub reads: Vec<View>,
 }
 
@@ -37,10 +34,6 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn is_perfect(self) -> bool {
-        self.mended == 1.0 && self.broken == 0.0
-    }
-
     pub fn merit(self) -> f32 {
         self.mended - 2.0 * self.broken + 0.25 * self.nearer
     }
@@ -53,57 +46,40 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// Samples the pool's mazes by how they run without any edit.
-    pub fn of(pool: &Pool, runner: &mut Runner) -> Judge {
-        let (mut failing, mut passing) = (Vec::new(), Vec::new());
-        for &test in &pool.suite.order {
-            runner.forget();
-            let maze = pool.suite.tests[test].maze;
-            if runner.run(&maze, |view| pool.base.get(view)).passed() { &mut passing } else { &mut failing }.push(maze);
-        }
+    pub fn of(survey: &Survey, trial: &mut Trial) -> Judge {
         let mut judge = Judge { failing: Vec::new(), passing: Vec::new() };
-        for mazes in [failing, passing] {
+        for mazes in [&survey.failing, &survey.passing] {
             // Most are small, since those are quick.
-            let spare = mazes.len().saturating_sub(SAMPLE) as f32;
-            let places =
-                (0..mazes.len().min(SAMPLE)).map(|i| i + (spare * (i as f32 / SAMPLE as f32).powi(2)) as usize);
-            judge.add(&pool.base, places.map(|place| mazes[place]), runner);
+            let spare = mazes.len().saturating_sub(SAMPLE);
+            for turn in 0..mazes.len().min(SAMPLE) {
+                judge.add(mazes[turn + spare * turn * turn / (SAMPLE * SAMPLE)], survey, trial);
+            }
         }
         judge
     }
 
-    pub fn add(&mut self, base: &Table, mazes: impl Iterator<Item = Maze>, runner: &mut Runner) {
-        for maze in mazes {
-            let (course, mut reads) = (Course::new(maze, true).unhurried(), Vec::new());
-            runner.forget();
-            let errors = course.errors(runner, |view| {
-                reads.push(view);
-                base.get(view)
-            });
-            if errors == Errors::default() { &mut self.passing } else { &mut self.failing }.push(Sampled {
-                course,
-                errors,
-                reads,
-            });
-        }
+    pub fn add(&mut self, maze: Maze, survey: &Survey, trial: &mut Trial) {
+        let graded = GradedMaze::new(maze, survey.grading);
+        trial.put(&Candidate::default());
+        let trace = trial.trace(&graded);
+        let reads = trace.views.iter().map(|&view| trial.entry(view).view).collect();
+        let sampled = Sampled { graded, loss: trace.loss, reads };
+        if trace.loss.failed { self.failing.push(sampled) } else { self.passing.push(sampled) }
     }
 
-    pub fn grade(&self, base: &Table, deltas: &[&Delta], runner: &mut Runner) -> Grade {
-        runner.forget();
-        let mut errors = |test: &Sampled| match deltas.iter().any(|delta| touches(delta, &test.reads)) {
-            true => test.course.errors(runner, |view| answer(base, deltas, view)),
-            false => test.errors,
-        };
-        let after: Vec<Errors> = self.failing.iter().map(&mut errors).collect();
-        let unmended = after.iter().filter(|&&errors| errors != Errors::default()).count();
-        let nearer: i32 = self.failing.iter().zip(&after).map(|(test, errors)| test.errors.cmp(errors) as i32).sum();
-        let broken = self.passing.iter().filter(|test| errors(test) != Errors::default()).count();
-        let [failing, passing] = [&self.failing, &self.passing].map(|tests| tests.len().max(1) as f32);
-        Grade {
-            mended: 1.0 - unmended as f32 / failing,
-            broken: broken as f32 / passing,
-            nearer: nearer as f32 / failing,
+    pub fn grade(&self, change: &SourceChange, trial: &mut Trial) -> Grade {
+        trial.put(&Candidate { source: vec![change.clone()], ..Candidate::default() });
+        let mut loss =
+            |test: &Sampled| if touches(&change.delta, &test.reads) { trial.loss(&test.graded) } else { test.loss };
+        let (mut mended, mut nearer) = (0, 0);
+        for test in &self.failing {
+            let after = loss(test);
+            mended += usize::from(!after.failed);
+            nearer += if after.failed { (test.loss.points - after.points).signum() } else { 1 };
         }
+        let broken = self.passing.iter().filter(|test| loss(test).failed).count();
+        let [failing, passing] = [&self.failing, &self.passing].map(|tests| tests.len().max(1) as f32);
+        Grade { mended: mended as f32 / failing, broken: broken as f32 / passing, nearer: f32::from(nearer) / failing }
     }
 
     /// The first sampled maze that fails with the table `answer`, and what its run reads.
@@ -115,7 +91,7 @@ impl Judge {
         self.failing.iter().chain(&self.passing).find_map(|test| {
             let mut reads = Vec::new();
             runner.forget();
-            let ending = runner.run(&test.course.maze, |view| {
+            let ending = runner.run(&test.graded.maze, |view| {
                 reads.push(view);
                 answer(view)
             });
@@ -133,7 +109,7 @@ impl Judge {
     }
 
     /// The failing runs and the passing ones that read an entry which `delta` changes.
-    pub fn readers(&self, delta: &Delta) -> [TestSet; 2] {
+    pub fn readers(&self, delta: &Delta) -> [BTreeSet<usize>; 2] {
         [&self.failing, &self.passing]
             .map(|tests| (0..tests.len()).filter(|&index| touches(delta, &tests[index].reads)).collect())
     }

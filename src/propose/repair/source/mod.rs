@@ -1,8 +1,10 @@
-//! The same three stages on a contestant's C++: an edit is judged by what it does to the table.
+//! Edits of a contestant's C++. Each is run once to see what it does to the table, and is then one
+//! more edit for the search.
 
 mod conditions;
+mod guarding;
 mod judge;
+mod mutants;
 mod repairer;
-mod search;
 
 pub use repairer::SourceRepairer;

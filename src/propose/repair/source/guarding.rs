@@ -1,20 +1,22 @@
 //! The stages that look for a forgotten condition or case.
 
-use super::{GUARDS, SourceEdits};
+use super::conditions::{promise, shortest};
+use super::mutants::Mutants;
 use crate::control::Control;
-use crate::propose::repair::pool::Pool;
-use crate::propose::repair::source::conditions::{promise, shortest};
 use crate::sim::Runner;
 use crate::source::edits::{Guard, SourceEdit, Term};
 use crate::source::{Delta, Schemata};
 use rustc_hash::FxHashSet;
 
+/// The guards that are built at once, and the most promising of them that get a condition.
+pub const GUARDS_A_BUILD: usize = 350;
+const PROMISING_GUARDS: usize = 8;
 const MOST_TERM_EDITS: usize = 1200;
 
-impl SourceEdits<'_> {
+impl Mutants<'_> {
     /// Edits with a condition that Z3 chose, for the most promising of the guards from `from` on.
-    pub(super) fn conditions(&self, from: usize, pool: &Pool) -> Vec<SourceEdit> {
-        let guards: Vec<&Guard> = self.guards.iter().skip(from).take(GUARDS[0]).collect();
+    pub(super) fn conditions(&self, from: usize) -> Vec<SourceEdit> {
+        let guards: Vec<&Guard> = self.guards.iter().skip(from).take(GUARDS_A_BUILD).collect();
         let runnable = |edits: Vec<SourceEdit>| {
             let schemata = Schemata::build(self.submission, &edits, self.control);
             self.control.each(&edits, |edit| {
@@ -27,12 +29,13 @@ impl SourceEdits<'_> {
         let always: Vec<(&Guard, &Delta)> =
             always.filter(|(_, delta)| delta.z_star <= self.top && seen.insert(*delta)).collect();
         let mut runners = Runner::each(self.top, self.control);
-        let promises =
-            Control::map(&mut runners, &always, |runner, (_, delta)| promise(&self.judge, &pool.base, delta, runner));
+        let promises = Control::map(&mut runners, &always, |runner, (_, delta)| {
+            promise(&self.judge, &self.submission.table, delta, runner)
+        });
         let mut promising: Vec<_> =
             always.into_iter().zip(promises).filter(|guard| 3 * guard.1 > self.judge.failing.len().min(12)).collect();
         promising.sort_by_key(|guard| std::cmp::Reverse(guard.1));
-        promising.truncate(GUARDS[1]);
+        promising.truncate(PROMISING_GUARDS);
 
         let terms: Vec<Vec<Term>> =
             promising.iter().map(|((guard, _), _)| guard.terms(&self.editor, self.syntax)).collect();
@@ -47,7 +50,7 @@ impl SourceEdits<'_> {
                 terms.into_iter().zip(singles.by_ref()).filter_map(|(term, delta)| Some((term, delta?))).unzip();
             let Some(chosen) = shortest(
                 &self.judge,
-                &pool.base,
+                &self.submission.table,
                 all,
                 &deltas.iter().collect::<Vec<_>>(),
                 &mut runners[0],
@@ -64,7 +67,8 @@ impl SourceEdits<'_> {
         edits
     }
 
-    pub(super) fn run_terms(&mut self, pool: &Pool) {
+    /// Each single term in each guard that a view may meet more than once, where Z3 cannot tell what it does.
+    pub(super) fn single_terms(&self) -> Vec<SourceEdit> {
         let guards = self.guards.iter().filter(|guard| guard.may_repeat());
         let terms = guards.map(|guard| (guard, guard.terms(&self.editor, self.syntax))).collect::<Vec<_>>();
         // The likeliest terms of every guard come first.
@@ -72,6 +76,6 @@ impl SourceEdits<'_> {
             .flat_map(|rank| terms.iter().filter_map(move |(guard, terms)| Some((guard, terms.get(rank)?))));
         let both = ranks
             .flat_map(|(guard, term)| [term.clone(), term.negated()].map(|term| guard.edit(&self.editor, &[term])));
-        self.run_apart(both.take(MOST_TERM_EDITS).collect(), pool);
+        both.take(MOST_TERM_EDITS).collect()
     }
 }

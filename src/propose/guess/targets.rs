@@ -1,17 +1,13 @@
 //! Which failing mazes to work on, and which others to keep.
 
+use super::pool::Pool;
 use crate::control::{Control, Random};
 use crate::model::Maze;
-use crate::propose::repair::pool::Pool;
-use crate::settings::Heuristic;
 use crate::verify::{Scope, Verdict};
 use rustc_hash::FxHashMap;
 
-/// What localisation hands to the candidates.
-pub struct Suspects {
-    /// Failing tests, each with how often it has been a target. The fault is in what they read.
-    pub targets: Vec<(usize, u32)>,
-}
+/// The most mazes that are kept, since each edit reruns those that read it.
+const MOST_MAZES: usize = 6000;
 
 pub struct Targets<'a> {
     scope: &'a Scope,
@@ -30,8 +26,8 @@ impl<'a> Targets<'a> {
         self.visits.values_mut().for_each(|visits| *visits = (*visits).min(1));
     }
 
-    /// Up to `count` failing tests: the smallest of those that were tried least.
-    pub fn suspects(&mut self, pool: &mut Pool, count: usize) -> Suspects {
+    /// Up to `count` failing tests: the smallest of those that were tried least, each with its number of tries.
+    pub fn next(&mut self, pool: &mut Pool, count: usize) -> Vec<(usize, u32)> {
         let suite = &pool.suite;
         let mut failing: Vec<usize> = suite.sorted(&suite.failing).collect();
         failing.sort_by_key(|test| {
@@ -52,7 +48,7 @@ impl<'a> Targets<'a> {
         let mut targets: Vec<usize> = targets.into_iter().map(|test| self.smaller(pool, test)).collect();
         targets.sort_unstable();
         targets.dedup();
-        Suspects { targets: targets.into_iter().map(|test| (test, self.visits[&test])).collect() }
+        targets.into_iter().map(|test| (test, self.visits[&test])).collect()
     }
 
     /// A failing test like `test` but smaller, and so likelier to show one fault alone; or `test`.
@@ -79,13 +75,12 @@ impl<'a> Targets<'a> {
     /// on; and mazes for the views that no test reads, which guard those against edits.
     pub fn learn(&mut self, pool: &mut Pool, verdict: &Verdict) {
         let Pool { table, suite, runners, .. } = pool;
-        let settings = &self.control.settings;
         let mut mazes = verdict.counterexamples.clone();
-        if suite.tests.len() < settings.most_repair_mazes {
+        if suite.tests.len() < MOST_MAZES {
             runners[0].forget();
             let mut fails =
                 |maze: &Maze| !self.control.stopped() && !runners[0].run(maze, |view| table.get(view)).passed();
-            let varied = |maze: &&Maze| self.scope.has_like(maze) && settings.uses(Heuristic::Variants);
+            let varied = |maze: &&Maze| self.scope.has_like(maze);
             for maze in verdict.counterexamples.iter().filter(varied).take(16) {
                 let (failing, passing): (Vec<Maze>, Vec<Maze>) =
                     (0..40).map(|_| self.scope.mutate(maze, &mut self.random)).partition(&mut fails);

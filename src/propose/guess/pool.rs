@@ -5,7 +5,6 @@
 use super::suite::{Suite, TestSet};
 use crate::control::Control;
 use crate::model::{Instruction, Maze, Table, View};
-use crate::rules::Tweak;
 use crate::sim::Runner;
 use crate::smt::{Demand, RunClause};
 use rustc_hash::FxHashMap;
@@ -13,32 +12,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// How many witnesses and failing runs a maze remembers.
 const MEMORY: usize = 8;
-/// What a barred set costs: more than all the mazes together.
-const BARRED: u32 = 10_000_000;
+/// What a failing maze costs at first. That is above any one rule, so one failure justifies a rule.
+pub const MAZE_WEIGHT: u32 = 40;
 
 /// A change to the table, spelt out as entries.
 #[derive(Clone)]
 pub struct Edit {
-    /// `None` removes the entry.
-    pub entries: FxHashMap<View, Option<Instruction>>,
+    pub entries: FxHashMap<View, Instruction>,
     pub cost: u32,
-    pub origin: Origin,
-}
-
-/// What an edit stands for in the form that the table was written in.
-#[derive(Clone)]
-pub enum Origin {
-    Entries,
-    Rules(Tweak),
-    /// The number of an edit to the C++.
-    Source(usize),
-}
-
-impl Edit {
-    pub fn of(entries: impl IntoIterator<Item = (View, Instruction)>, cost: f32) -> Edit {
-        let entries = entries.into_iter().map(|(view, it)| (view, Some(it))).collect();
-        Edit { entries, cost: cost.round() as u32, origin: Origin::Entries }
-    }
 }
 
 #[derive(Default)]
@@ -59,8 +40,6 @@ pub struct Pool {
     pub suite: Suite,
     records: Vec<Record>,
     pub runners: Vec<Runner>,
-    /// Sets of edits that are no answer, whatever the mazes say.
-    pub barred: Vec<BTreeSet<usize>>,
 }
 
 impl Pool {
@@ -72,10 +51,9 @@ impl Pool {
             edits: Vec::new(),
             on: BTreeSet::new(),
             editors: FxHashMap::default(),
-            suite: Suite::new(top, control.settings.maze_weight),
+            suite: Suite::new(top, MAZE_WEIGHT),
             records: Vec::new(),
             runners,
-            barred: Vec::new(),
         }
     }
 
@@ -90,12 +68,6 @@ impl Pool {
         (self.table, self.base) = (base.clone(), base);
         (self.edits, self.on, self.editors) = Default::default();
         self.rerun_readers(&changed);
-        self.forget_runs();
-    }
-
-    /// Switches every edit off, and forgets how the mazes ran with them.
-    pub fn forget(&mut self) {
-        self.switch(BTreeSet::new());
         self.forget_runs();
     }
 
@@ -125,28 +97,14 @@ impl Pool {
         self.editors.get(&view)?.iter().rev().copied().find(|id| self.on.contains(id))
     }
 
-    /// Whether the test has passed with any set of edits since the last fresh start.
-    pub fn ever_passed(&self, test: usize) -> bool {
-        !self.records[test].witnesses.is_empty()
-    }
-
     /// The costs of the edits that are on, plus the weights of the failing mazes.
     pub fn objective(&self) -> u32 {
-        self.on.iter().map(|&id| self.edits[id].cost).sum::<u32>()
-            + self.suite.loss()
-            + if self.barred.contains(&self.on) { BARRED } else { 0 }
+        self.on.iter().map(|&id| self.edits[id].cost).sum::<u32>() + self.suite.loss()
     }
 
     /// The edits that are on, and `more`.
     pub fn with(&self, more: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
         self.on.iter().copied().chain(more).collect()
-    }
-
-    /// The edits in force that are changes to the rules which state the table.
-    pub fn tweaks(&self) -> Vec<Tweak> {
-        let tweak =
-            |&id: &usize| if let Origin::Rules(tweak) = &self.edits[id].origin { Some(tweak.clone()) } else { None };
-        self.on.iter().filter_map(tweak).collect()
     }
 
     /// Switches just these edits on.
@@ -155,7 +113,7 @@ impl Pool {
         self.on = on;
         let mut changed = Vec::new();
         for &view in toggled.iter().flat_map(|&id| self.edits[id].entries.keys()) {
-            let answer = self.editor(view).map_or(self.base.get(view), |id| self.edits[id].entries[&view]);
+            let answer = self.editor(view).map_or(self.base.get(view), |id| Some(self.edits[id].entries[&view]));
             if answer != self.table.get(view) {
                 self.table.set(view, answer);
                 changed.push(view);
@@ -208,10 +166,7 @@ impl Pool {
     }
 
     /// What the mazes have shown of the `offered` edits, each demand with the weight of its mazes.
-    ///
-    /// A `hopeful` demand is met by any set of edits that has not been seen to fail; otherwise it
-    /// takes a set with which the maze has passed.
-    pub fn demands(&self, offered: &BTreeMap<usize, u32>, hopeful: bool) -> BTreeMap<Demand, u32> {
+    pub fn demands(&self, offered: &BTreeMap<usize, u32>) -> BTreeMap<Demand, u32> {
         let on_offer = |ids: &[usize]| ids.iter().all(|id| offered.contains_key(id));
         let clause = |(used, reads): &(Vec<usize>, Vec<View>)| {
             let touching = reads.iter().filter_map(|view| self.editors.get(view)).flatten();
@@ -223,18 +178,10 @@ impl Pool {
         for (record, test) in self.records.iter().zip(&self.suite.tests) {
             let mut witnesses: Vec<Vec<usize>> = record.witnesses.iter().filter(|ids| on_offer(ids)).cloned().collect();
             witnesses.sort_unstable();
-            if hopeful || !witnesses.is_empty() {
+            if !witnesses.is_empty() {
                 let failures = record.failures.iter().filter(|run| on_offer(&run.0)).map(clause).collect();
-                *demands.entry(Demand { witnesses: (!hopeful).then_some(witnesses), failures }).or_insert(0) +=
-                    test.weight;
+                *demands.entry(Demand { witnesses, failures }).or_insert(0) += test.weight;
             }
-        }
-        for set in self.barred.iter().filter(|set| set.iter().all(|id| offered.contains_key(id))) {
-            let clause = RunClause {
-                used: set.iter().copied().collect(),
-                missed: offered.keys().copied().filter(|id| !set.contains(id)).collect(),
-            };
-            demands.insert(Demand { witnesses: None, failures: vec![clause] }, BARRED);
         }
         demands
     }

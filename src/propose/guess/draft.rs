@@ -1,23 +1,23 @@
 //! Edits as they are drafted, and what the simulator says a few of them would gain.
 
-use super::stated::Stated;
+use super::pool::Edit;
+use super::suite::{Suite, TestRun, TestSet};
 use crate::control::Control;
 use crate::engine::Problem;
 use crate::model::{Instruction, Table, View};
 use crate::propose::prior::Prior;
-use crate::propose::repair::pool::{Edit, Origin};
-use crate::propose::repair::suite::{Suite, TestRun, TestSet};
-use crate::rules::{Condition, Patch, Rule, Tweak, first_match, only};
+use crate::rules::{Condition, Patch, only};
 use crate::sim::Runner;
-use std::sync::Arc;
+
+/// The cost of a rule that overrides the guesses, and of each of its conditions.
+const RULE_COST: f32 = 20.0;
+const CONDITION_COST: f32 = 2.5;
 
 /// A change to one entry or to a group of them.
 #[derive(Clone, Debug)]
 pub enum Draft {
     Entry(View, Instruction),
     Rule(Patch),
-    /// The entries that a tweak to the table's rules changes, and those rules after it.
-    Tweak(Tweak, Arc<[Rule]>),
 }
 
 /// A few edits that together make some maze pass; the later ones win.
@@ -39,8 +39,6 @@ pub struct Context<'a> {
     pub suite: &'a Suite,
     pub prior: &'a Prior,
     pub control: &'a Control,
-    /// The rules that tweaks start from.
-    pub stated: Option<&'a Stated>,
 }
 
 impl Context<'_> {
@@ -50,13 +48,8 @@ impl Context<'_> {
         let new = match edit {
             Draft::Entry(at, new) => (*at == view).then_some(*new),
             Draft::Rule(patch) => patch.apply(view, was, self.prior.palette())?,
-            Draft::Tweak(_, rules) => first_match(rules, view, self.prior.palette())?
-                .1
-                .filter(|&new| self.stated.is_some_and(|stated| stated.table.get(view) != Some(new))),
         };
-        // The author gets a tweak back as a line, so it must be judged by all that the line does.
-        let verbatim = matches!(edit, Draft::Tweak(..)) && self.problem.rules.is_some();
-        new.filter(|&new| (verbatim || new.is_sensible(view)) && self.problem.allows(view, new))
+        new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
     }
 
     #[inline]
@@ -86,7 +79,6 @@ impl Context<'_> {
                 .conditions
                 .iter()
                 .fold(u32::MAX, |owns, c| if let Condition::Own(values) = c { owns & values } else { owns }),
-            Draft::Tweak(..) => u32::MAX,
         };
         let (mut tests, mut entries) = (TestSet::default(), 0);
         for (view, readers) in self.suite.views(|own| owns & only(own) != 0) {
@@ -101,7 +93,6 @@ impl Context<'_> {
 
     /// How unlikely `edit` is as the mend of a real fault. It changes `entries` that were read.
     pub fn cost(&self, edit: &Draft, entries: usize) -> f32 {
-        let settings = &self.control.settings;
         let extent = 2.0 * (1.0 + entries as f32).ln();
         match edit {
             Draft::Entry(view, new) => {
@@ -112,25 +103,20 @@ impl Context<'_> {
                 (6.0 + cost(Some(*new)).min(16.0) - cost(self.table.get(*view)).min(5.0)).max(1.0)
             }
             Draft::Rule(patch) => {
-                let each = |c: &Condition| if matches!(c, Condition::Own(_)) { -1.5 } else { settings.rule_cost[1] };
-                settings.rule_cost[0] + extent + patch.rule.conditions.iter().map(each).sum::<f32>()
+                let each = |c: &Condition| if matches!(c, Condition::Own(_)) { -1.5 } else { CONDITION_COST };
+                RULE_COST + extent + patch.rule.conditions.iter().map(each).sum::<f32>()
             }
-            Draft::Tweak(Tweak::Insert(_, rule) | Tweak::Precede(.., rule), _) if self.problem.rules.is_some() => {
-                6.0 + rule.conditions.len() as f32 + extent
-            }
-            Draft::Tweak(..) => extent + settings.tweak_cost[usize::from(self.problem.rules.is_none())],
         }
     }
 
     /// `edit` spelt out as entries.
     pub fn spelt(&self, edit: &Draft) -> Edit {
-        let changed = |view| Some((view, Some(self.effect(edit, view, self.table.get(view))?)));
+        let changed = |view| Some((view, self.effect(edit, view, self.table.get(view))?));
         let entries = match edit {
             Draft::Entry(view, _) => changed(*view).into_iter().collect(),
             _ => View::occurring(self.problem.top).filter_map(changed).collect(),
         };
-        let origin = if let Draft::Tweak(tweak, _) = edit { Origin::Rules(tweak.clone()) } else { Origin::Entries };
-        Edit { entries, cost: self.cost(edit, self.touched(edit).1).round() as u32, origin }
+        Edit { entries, cost: self.cost(edit, self.touched(edit).1).round() as u32 }
     }
 
     /// Estimates what `edits` gain from at most `sample` failing and `sample` passing tests.
@@ -143,8 +129,7 @@ impl Context<'_> {
             cost += self.cost(edit, entries);
             runner.work += match edit {
                 Draft::Entry(..) => 1500,
-                Draft::Tweak(..) => 50_000,
-                _ => 5000,
+                Draft::Rule(_) => 5000,
             };
         }
         let (passing, failing): (Vec<&TestRun>, Vec<&TestRun>) =

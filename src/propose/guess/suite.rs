@@ -10,19 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Default)]
 pub struct TestSet(Vec<u64>);
 
-impl FromIterator<usize> for TestSet {
-    fn from_iter<I: IntoIterator<Item = usize>>(tests: I) -> TestSet {
-        let mut set = TestSet::default();
-        tests.into_iter().for_each(|test| set.set(test, true));
-        set
-    }
-}
-
 impl TestSet {
-    pub fn len(&self) -> usize {
-        self.common(self)
-    }
-
     fn set(&mut self, test: usize, member: bool) {
         self.0.resize(self.0.len().max(test / 64 + 1), 0);
         self.0[test / 64] = self.0[test / 64] & !(1 << (test % 64)) | u64::from(member) << (test % 64);

@@ -61,14 +61,14 @@ pub fn find_rules(probe: &mut Probe, mut seeds: Vec<(View, Instruction)>, budget
 }
 
 /// The conditions that a rule may gain.
-pub fn extra_conditions(probe: &Probe) -> Vec<Condition> {
+fn extra_conditions(probe: &Probe) -> Vec<Condition> {
     let mut conditions = probe.vocabulary.conditions();
     conditions.retain(|condition| !matches!(condition, Condition::Own(_) | Condition::Count(Amount::AtMostOne, ..)));
     conditions
 }
 
 /// The widest rules that give `it` on `view`: by own colour or family, and by the old answer.
-pub fn stems(probe: &Probe, view: View, it: Instruction) -> Vec<Patch> {
+fn stems(probe: &Probe, view: View, it: Instruction) -> Vec<Patch> {
     let vocabulary = &probe.vocabulary;
     let was = probe.context.table.get(view);
     let whole = vocabulary.orders.iter().filter(|order| order[2] != order[3] && order[0] != Way::Fixed(3));

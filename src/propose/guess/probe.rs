@@ -3,8 +3,8 @@
 //! Trying an edit costs the simulator microseconds, so it goes first, and only the few best reach the pool.
 
 use super::draft::{Context, Draft, Fix};
+use super::suite::TestRun;
 use crate::model::{Instruction, View};
-use crate::propose::repair::suite::TestRun;
 use crate::rules::Vocabulary;
 use crate::sim::Runner;
 use rustc_hash::FxHashMap;
@@ -41,13 +41,6 @@ impl<'a> Probe<'a> {
     /// Begins a step that may take `budget` of work.
     pub fn allow(&mut self, budget: u64) {
         self.until = self.runner.work + budget;
-    }
-
-    /// Whether the best fix is a tweak that mends every failure, for less than any new rule costs.
-    pub fn is_settled(&mut self) -> bool {
-        let whole = |fix: &Fix| fix.share > 0.9999 && fix.cost < self.context.control.settings.rule_cost[0];
-        let best = self.fixes.first().filter(|fix| matches!(fix.edits[..], [Draft::Tweak(..)]) && whole(fix));
-        best.and_then(|fix| self.context.assess(self.runner, &fix.edits, STUDY, 0.0)).is_some_and(|fix| whole(&fix))
     }
 
     /// The two best fixes, judged on many more tests.

@@ -1,6 +1,5 @@
-//! The prior's part in a repair: it prices edits, guesses missing entries, and learns from those that pass.
+//! The prior's part: it prices edits, guesses missing entries, and learns from those that pass.
 
-use super::localise::Outliers;
 use super::pool::Pool;
 use crate::control::{Control, Random};
 use crate::engine::Problem;
@@ -11,7 +10,7 @@ use crate::rules::palette_of;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashSet;
 
-pub struct Guesser<'a> {
+pub struct Beliefs<'a> {
     problem: &'a Problem,
     control: &'a Control,
     random: Random,
@@ -23,23 +22,19 @@ pub struct Guesser<'a> {
     pub settled: FxHashSet<View>,
 }
 
-impl<'a> Guesser<'a> {
-    /// Trains on the given entries, first those that the suite reads. With `doubting`, outliers are
-    /// left out, or the prior would learn them by heart. For a few given mazes a `rough` one will do.
-    pub fn new(problem: &'a Problem, pool: &Pool, doubting: bool, rough: bool, control: &'a Control) -> Guesser<'a> {
+impl<'a> Beliefs<'a> {
+    /// Trains on the given entries, first those that the suite reads. For a few given mazes a `rough` one will do.
+    pub fn new(problem: &'a Problem, pool: &Pool, rough: bool, control: &'a Control) -> Beliefs<'a> {
         let mut random = control.random(0xed17);
         let entries = problem.given.entries().filter(|entry| entry.0.can_occur() && !problem.no_prior);
         let (read, unread): (Vec<Example>, Vec<Example>) =
             entries.map(|(view, it)| (view, it, 1.0)).partition(|example| pool.suite.readers(example.0).is_some());
-        let outliers = Outliers { table: &problem.given, palette: &problem.palette, top: problem.top };
-        let trusted =
-            |example: &&Example| !doubting || !outliers.is_isolated(example.0) && !outliers.is_outvoted(example.0);
         let unread = unread.choose_multiple(&mut random, if rough { 600 } else { 16_000 });
-        let examples: Vec<Example> = read.iter().take(12_000).chain(unread).filter(trusted).copied().collect();
+        let examples: Vec<Example> = read.iter().take(12_000).chain(unread).copied().collect();
         let passes = if rough { 2 } else { 12 };
         let prior =
             Prior::train(examples.clone(), passes, problem.top, &problem.palette, problem.advice.clone(), &mut random);
-        Guesser { problem, control, random, passes, examples, prior, settled: FxHashSet::default() }
+        Beliefs { problem, control, random, passes, examples, prior, settled: FxHashSet::default() }
     }
 
     /// Whether an edit, and not the input or the prior, gave `view` its entry.

@@ -1,29 +1,12 @@
-//! Spectrum-based localisation: suspect what failing runs read and passing runs do not.
+//! Spectrum-based localisation: suspect the lines that failing runs depend on and passing runs do not.
 
-use crate::engine::{Problem, Suspect};
-use crate::propose::repair::suite::{Suite, TestSet};
-use crate::rules::first_match;
+use crate::engine::Suspect;
 use std::collections::BTreeMap;
 
 /// How suspect something is, from 0 to 1, that `failing` of `failures` failing runs read, and
 /// `passing` others. Missing a failing run weighs more than being in a passing one.
 pub fn suspicion(failing: usize, failures: usize, passing: usize) -> f64 {
     (failing as f64 / failures.max(1) as f64).powi(2) * failing as f64 / (1 + failing + passing) as f64
-}
-
-/// The suspicion of each rule that states the given table, by the views that it answers.
-pub fn rule_spectrum(problem: &Problem, suite: &Suite) -> Vec<f64> {
-    let Some((rules, _)) = &problem.rules else { return Vec::new() };
-    let mut readers = vec![TestSet::default(); rules.len()];
-    for (view, tests) in suite.views(|_| true) {
-        if let Some((rule, _)) = first_match(rules, view, &problem.palette) {
-            readers[rule].include(tests);
-        }
-    }
-    readers
-        .iter()
-        .map(|tests| suspicion(tests.common(&suite.failing), suite.failures(), tests.common(&suite.passing)))
-        .collect()
 }
 
 /// The ten likeliest lines, each with its highest score.

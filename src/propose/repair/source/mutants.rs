@@ -1,0 +1,300 @@
+//! Runs the edits of a submission, from the likeliest kind to the least.
+
+use super::guarding::GUARDS_A_BUILD;
+use super::judge::{Grade, Judge};
+use crate::control::Control;
+use crate::engine::Suspect;
+use crate::propose::repair::candidate::SourceChange;
+use crate::propose::repair::suspects::{ranked, suspicion};
+use crate::propose::repair::trial::Trial;
+use crate::settings::Heuristic;
+use crate::source::edits::{Editor, Guard, Role, SourceEdit, guards, slips};
+use crate::source::{Delta, Names, Schemata, Submission, Syntax};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::hash::BuildHasher;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// The edits that are run between two looks at the results. One that takes a build of its own counts as [`BUILD`].
+const BATCH: usize = 48;
+const BUILD: usize = 24;
+/// What is added to the cost, for the order of trying, of an edit that takes a build of its own,
+/// and of one whose code some failing run does not depend on.
+const BUILD_DELAY: f32 = 1.5;
+const ASIDE_DELAY: f32 = 6.0;
+/// Edits that cost less are tried before any condition is searched for: those behind a switch, and those that take a build.
+const LIKELY_SWITCHED: f32 = 6.6;
+const LIKELY_BUILT: f32 = 3.9;
+/// How many of the most helpful edits have their lines brought forward, and after how many runs.
+const LEADS: usize = 3;
+const RUNS_BEFORE_LEADS: usize = 250;
+/// How many of the best edits are each followed by every other.
+const FIRST_HALVES: usize = 8;
+/// The most entries that the deltas kept for joining may hold together.
+const MOST_KEPT: usize = 60_000_000;
+
+/// An edit that has been run.
+pub struct Mutant {
+    pub edit: SourceEdit,
+    pub change: SourceChange,
+    grade: Grade,
+    /// Whether Z3 chose its condition.
+    pub by_solver: bool,
+}
+
+enum Stage<'a> {
+    /// Run these a batch at a time, in the build of all slips or else in this one.
+    Run(VecDeque<SourceEdit>, Option<Schemata<'a>>),
+    /// From here on, the search may join edits.
+    Join,
+    /// Find conditions for the guards from this one on.
+    Guards(usize),
+    Terms,
+    /// Run every likely edit on top of the one that ranks here, since one slip can hide what mending another does.
+    After(usize),
+}
+
+/// Code that was switched off, to see which runs depend on it.
+struct Probed {
+    range: Range<usize>,
+    suspicion: f64,
+    in_every_failure: bool,
+}
+
+pub struct Mutants<'a> {
+    pub(super) submission: &'a Submission,
+    pub(super) syntax: &'a Syntax,
+    pub(super) editor: Editor<'a>,
+    pub(super) control: &'a Control,
+    pub(super) top: u8,
+    pub(super) guards: Vec<Guard<'a>>,
+    pub judge: Judge,
+    slips: Vec<SourceEdit>,
+    schemata: Schemata<'a>,
+    stages: VecDeque<Stage<'a>>,
+    /// Those that did something new; of two edits that do the same, the likelier is kept.
+    pub kept: Vec<Mutant>,
+    seen: FxHashSet<u64>,
+    runs: usize,
+    probed: Vec<Probed>,
+    /// Whether the likely edits have all been run by themselves.
+    pub may_join: bool,
+}
+
+impl<'a> Mutants<'a> {
+    pub fn new(
+        submission: &'a Submission,
+        syntax: &'a Syntax,
+        top: u8,
+        judge: Judge,
+        control: &'a Control,
+    ) -> Mutants<'a> {
+        let editor = Editor { code: &submission.code, names: Names::of(syntax) };
+        let slips = slips(&editor, syntax);
+        let switched = slips.iter().filter(|_| control.settings.uses(Heuristic::Schemata));
+        let mut mutants = Mutants {
+            submission,
+            syntax,
+            guards: guards(&editor, syntax),
+            editor,
+            control,
+            top,
+            judge,
+            schemata: Schemata::build(submission, switched, control),
+            slips,
+            stages: VecDeque::new(),
+            kept: Vec::new(),
+            seen: FxHashSet::default(),
+            runs: 0,
+            probed: Vec::new(),
+            may_join: false,
+        };
+        mutants.localise();
+        let (likely, unlikely) = mutants.in_order().into_iter().partition(|edit| {
+            edit.cost < if mutants.schemata.needs_build(edit) == Some(true) { LIKELY_BUILT } else { LIKELY_SWITCHED }
+        });
+        let stages = &mut mutants.stages;
+        stages.extend([
+            Stage::Run(likely, None),
+            Stage::Join,
+            Stage::Guards(0),
+            Stage::Terms,
+            Stage::Run(unlikely, None),
+        ]);
+        stages.extend([Stage::After(0), Stage::After(1), Stage::Guards(GUARDS_A_BUILD)]);
+        stages.extend((2..FIRST_HALVES).map(Stage::After));
+        stages.extend((2..5).map(|build| Stage::Guards(build * GUARDS_A_BUILD)));
+        mutants
+    }
+
+    /// Does one stage, or one batch of it. Returns false if none is left.
+    pub fn advance(&mut self, trial: &mut Trial) -> bool {
+        let Some(stage) = self.stages.pop_front() else { return false };
+        match stage {
+            Stage::Run(mut waiting, own) => {
+                let (schemata, mut work, mut batch) = (own.as_ref().unwrap_or(&self.schemata), 0, Vec::new());
+                while let Some(edit) = waiting.pop_front() {
+                    work += if schemata.needs_build(&edit) == Some(true) { BUILD } else { 1 };
+                    batch.push(edit);
+                    if work >= BATCH {
+                        break;
+                    }
+                }
+                let ran = self.run(schemata, batch);
+                self.keep(ran, false, trial);
+                if !waiting.is_empty() {
+                    self.stages.push_front(Stage::Run(waiting, own));
+                }
+                self.follow_leads();
+            }
+            Stage::Join => self.may_join = true,
+            Stage::Guards(from) => {
+                let ran = self.run(&self.schemata, self.conditions(from));
+                self.keep(ran, true, trial);
+            }
+            Stage::Terms => self.run_next(self.single_terms()),
+            Stage::After(rank) => {
+                let is_slip = |mutant: &&Mutant| self.slips.iter().any(|slip| slip.splices == mutant.edit.splices);
+                if let Some(Mutant { edit: first, .. }) = self.best().into_iter().filter(is_slip).nth(rank) {
+                    let seconds = self.in_order().into_iter().filter(|edit| edit.cost < LIKELY_SWITCHED);
+                    self.run_next(seconds.map(|second| first.and(&second, first.cost + second.cost + 5.0)).collect());
+                }
+            }
+        }
+        true
+    }
+
+    /// Builds `edits` by themselves, and makes running them the next stage.
+    fn run_next(&mut self, mut edits: Vec<SourceEdit>) {
+        let schemata = Schemata::build(self.submission, &edits, self.control);
+        edits.retain(|edit| schemata.needs_build(edit) == Some(false));
+        self.stages.push_front(Stage::Run(edits.into(), Some(schemata)));
+    }
+
+    /// Disables each statement and forces each condition, to see which runs depend on it.
+    fn localise(&mut self) {
+        let probes: Vec<&SourceEdit> = self
+            .slips
+            .iter()
+            .filter(|edit| edit.role != Role::Plain && self.schemata.needs_build(edit) == Some(false))
+            .collect();
+        let readers = self.control.each(&probes, |probe| {
+            let delta = self.schemata.run(probe, u32::MAX / 2, self.control)?;
+            Some((self.judge.readers(&delta), self.judge.lateness(&delta)))
+        });
+        let mut by_range: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (probe, readers) in probes.iter().zip(readers) {
+            if let Role::Probe(range) | Role::Answer(range) = &probe.role {
+                by_range.entry((range.start, range.end)).or_default().push(readers);
+            }
+        }
+        for ((start, end), readers) in by_range {
+            let Some(readers) = readers.into_iter().collect::<Option<Vec<_>>>() else { continue };
+            let [failing, passing] =
+                [0, 1].map(|kind| readers.iter().flat_map(|(runs, _)| &runs[kind]).collect::<BTreeSet<&usize>>().len());
+            let failures = self.judge.failing.len();
+            // Code that has served for long is less suspect than code that is first needed just before the end.
+            let lateness = readers.iter().map(|probe| probe.1).fold(0.0, f64::max);
+            let suspicion = suspicion(failing, failures, passing) * (1.0 + lateness) / 2.0;
+            self.probed.push(Probed { range: start..end, suspicion, in_every_failure: failing == failures });
+        }
+    }
+
+    /// The slips, in the order in which to try them.
+    fn in_order(&self) -> VecDeque<SourceEdit> {
+        let turn = |edit: &SourceEdit| {
+            let around = self.probed.iter().filter(|probed| probed.range.contains(&edit.offset()));
+            let aside = around.min_by_key(|probed| probed.range.len()).is_some_and(|probed| !probed.in_every_failure)
+                && self.submission.recording.violations == 0
+                && matches!(&edit.splices[..], [(replaced, _)] if !replaced.is_empty());
+            Some(edit.cost + BUILD_DELAY * f32::from(self.schemata.needs_build(edit)?) + ASIDE_DELAY * f32::from(aside))
+        };
+        let possible = self.slips.iter().filter(|edit| edit.cost.is_finite());
+        let mut turns: Vec<(f32, &SourceEdit)> = possible.filter_map(|edit| Some((turn(edit)?, edit))).collect();
+        turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+        turns.into_iter().map(|(_, edit)| edit.clone()).collect()
+    }
+
+    /// The edits that leave a table, each with what it changes.
+    fn run(&self, schemata: &Schemata, edits: Vec<SourceEdit>) -> Vec<(SourceEdit, Option<Delta>)> {
+        let tolerated = self.submission.recording.violations;
+        let deltas = self.control.each(&edits, |edit| schemata.run(edit, tolerated, self.control));
+        edits.into_iter().zip(deltas).collect()
+    }
+
+    fn keep(&mut self, mut ran: Vec<(SourceEdit, Option<Delta>)>, by_solver: bool, trial: &mut Trial) {
+        self.runs += ran.len();
+        ran.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        let has_room = self.kept.iter().map(|mutant| mutant.change.delta.entries.len()).sum::<usize>() < MOST_KEPT;
+        for (edit, delta) in ran {
+            let Some(delta) = delta.filter(|delta| delta.z_star <= self.top) else { continue };
+            let changes = !delta.entries.is_empty() || delta.violations < self.submission.recording.violations;
+            if changes && self.seen.insert(FxBuildHasher.hash_one(&delta)) {
+                let change = SourceChange { number: self.kept.len(), delta: Arc::new(delta) };
+                let grade = self.judge.grade(&change, trial);
+                if has_room || grade.merit() > 0.0 {
+                    self.kept.push(Mutant { edit, change, grade, by_solver });
+                }
+            }
+        }
+    }
+
+    /// Judges every edit afresh, for when the judge has new mazes.
+    pub fn regrade(&mut self, trial: &mut Trial) {
+        for mutant in &mut self.kept {
+            mutant.grade = self.judge.grade(&mutant.change, trial);
+        }
+    }
+
+    /// The edits that help most, one for each place.
+    fn best(&self) -> Vec<&Mutant> {
+        let violations = self.submission.recording.violations;
+        let help = |mutant: &Mutant| f32::from(mutant.change.delta.violations < violations) + mutant.grade.merit();
+        let merit = |mutant: &Mutant| help(mutant) - mutant.edit.cost / 40.0;
+        let mut best: Vec<&Mutant> = self.kept.iter().filter(|mutant| help(mutant) > 0.0).collect();
+        best.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        let mut places = FxHashSet::default();
+        best.retain(|mutant| places.insert(mutant.edit.offset()));
+        best
+    }
+
+    /// Brings forward every edit of the lines on which some edit has helped most. That waits until the
+    /// likeliest slips have been run, since an odd edit of a good line may pass too.
+    fn follow_leads(&mut self) {
+        if self.runs < RUNS_BEFORE_LEADS {
+            return;
+        }
+        let helping = self.best().into_iter().filter(|mutant| mutant.grade.mended > 0.0).take(LEADS);
+        let line = |mutant: &Mutant| self.submission.code.lines_around(mutant.edit.offset()..mutant.edit.offset());
+        let lines: Vec<Range<usize>> = helping.map(line).collect();
+        let is_lead = |edit: &SourceEdit| {
+            lines.iter().any(|line| line.contains(&edit.offset())) && self.schemata.needs_build(edit) == Some(false)
+        };
+        let mut leads = VecDeque::new();
+        for stage in &mut self.stages {
+            if let Stage::Run(waiting, None) = stage {
+                let (ahead, rest): (VecDeque<_>, _) = std::mem::take(waiting).into_iter().partition(is_lead);
+                leads.extend(ahead);
+                *waiting = rest;
+            }
+        }
+        if !leads.is_empty() {
+            self.stages.push_front(Stage::Run(leads, None));
+        }
+    }
+
+    /// The lines of the `chosen` edits, those on which edits help most, and those that the failing runs depend on most.
+    pub fn suspects(&self, chosen: &[usize]) -> Vec<Suspect> {
+        let line = |offset| self.submission.code.line_of(offset);
+        let mut scores: Vec<(usize, f64)> =
+            self.probed.iter().map(|probed| (line(probed.range.start), 0.3 * probed.suspicion)).collect();
+        for Mutant { edit, change, grade, .. } in &self.kept {
+            let trust = if change.delta.violations > 0 { 0.3 } else { 0.95 };
+            let merit = trust * f64::from(grade.merit() / 1.25 - edit.cost / 60.0);
+            let score = if chosen.contains(&change.number) { 1.0 } else { merit };
+            scores.extend(edit.splices.iter().map(|(range, _)| (line(range.start), score)));
+        }
+        ranked(scores)
+    }
+}
