@@ -1,3 +1,4 @@
+# `make Z3=own` uses the Z3 team's own build even where the system has one.
 CARGO = scripts/with-z3 cargo
 PULISYNTH = target/release/pulisynth
 

@@ -3,6 +3,8 @@
 fn main() {
     println!("cargo::rerun-if-env-changed=Z3_LIBRARY_PATH_OVERRIDE");
     if let Ok(folder) = std::env::var("Z3_LIBRARY_PATH_OVERRIDE") {
+        // This comes first on the linker's path, so it wins over a Z3 that pkg-config finds.
+        println!("cargo::rustc-link-search=native={folder}");
         // The binary must find a Z3 that was unpacked outside the system's library path.
         println!("cargo::rustc-link-arg=-Wl,-rpath,{folder}");
     } else if pkg_config::Config::new().atleast_version("4.8.12").cargo_metadata(false).probe("z3").is_err() {

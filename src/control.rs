@@ -54,6 +54,10 @@ pub struct Control {
     pub transcript: Option<Arc<Mutex<String>>>,
     /// How the searches spend their effort.
     pub settings: Settings,
+    /// Whether C++ is built and run with the rights of this process. By default it is confined.
+    pub unconfined: bool,
+    /// The processor time that a submission may take to set its table. The default is the contest's 1 s.
+    pub time_limit: std::time::Duration,
     pub(crate) meter: Arc<Meter>,
     /// The computation stops once this meter shows this much work.
     pub(crate) allowance: Option<(Arc<Meter>, u64)>,
@@ -71,6 +75,8 @@ impl Default for Control {
             warner: None,
             transcript: None,
             settings: Settings::default(),
+            unconfined: false,
+            time_limit: std::time::Duration::from_secs(1),
             meter: Arc::default(),
             allowance: None,
         }

@@ -23,6 +23,9 @@ pub enum Error {
     /// The request makes no sense.
     #[error("{0}")]
     Usage(String),
+    /// This machine cannot build, confine or run C++ just now. That says nothing of the input.
+    #[error("{0}")]
+    Machine(String),
     /// The deadline passed, or the work was cancelled, before the input was read and judged.
     #[error("stopped while reading the input")]
     Stopped,

@@ -26,6 +26,12 @@ pub struct Common {
     /// The threads to use [default: all cores]
     #[arg(long, short, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,
+    /// Build and run C++ with your own rights: it can then read and write your files
+    #[arg(long, global = true)]
+    pub unconfined: bool,
+    /// The processor time that C++ may take to set its table [default: 1, as in the contest]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = time_limit, allow_negative_numbers = true)]
+    pub time_limit: Option<Duration>,
     /// Print one JSON object
     #[arg(long, global = true)]
     pub json: bool,
@@ -40,6 +46,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         .filter(|seconds| (0.0..=1e9).contains(seconds))
         .map(Duration::from_secs_f64)
         .ok_or("expected a number of seconds from 0 to 1e9")
+}
+
+fn time_limit(text: &str) -> Result<Duration, &'static str> {
+    seconds(text).ok().filter(|time| time.as_millis() > 0).ok_or("expected a number of seconds from 0.001 to 1e9")
 }
 
 #[derive(Args)]

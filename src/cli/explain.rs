@@ -23,6 +23,9 @@ impl Arguments {
         if !explanation.verdict.counterexamples.is_empty() && violation.is_none() {
             document.locate(control);
         }
+        if violation.is_none() {
+            document.warn_of_undefined_behaviour(control);
+        }
         Ok(Report::of_explanation(&document, violation.as_ref(), &scope, &explanation))
     }
 }

@@ -34,7 +34,7 @@ use pulisynth::{Report, Status};
 /// Fill, repair, minimise and discover programs for Pulibot, the maze robot of IOI 2023.
 ///
 /// A TABLE is a .tbl, .rules or .cpp file, perhaps with .gz; `-` for standard input; or the name of
-/// a built-in strategy, bfs, rotor or prune. Reading a .cpp file compiles it and runs its code.
+/// a built-in strategy, bfs, rotor or prune. Reading a .cpp file compiles it and runs it, confined.
 #[derive(Parser)]
 #[command(
     version,

@@ -43,6 +43,8 @@ impl Session {
     pub fn start(common: Common, files: Files, searching: Option<&Tuning>, busy: bool) -> Session {
         let mut control = Control::default();
         control.seed = common.seed;
+        control.unconfined = common.unconfined;
+        control.time_limit = common.time_limit.unwrap_or(control.time_limit);
         control.jobs = common.jobs.map_or(control.jobs, usize::from);
         control.deadline = common.timeout.or(searching.map(|_| SEARCH_TIME)).map(|time| Instant::now() + time);
         control.transcript = searching.and_then(|search| search.emit_smt2.as_ref()).map(|_| Arc::default());
@@ -83,6 +85,7 @@ impl Session {
             }
         }));
         signals::cancel_on_signals(&control.cancel);
+        signals::keep_exit_statuses();
         let mut scope = Scope::from(common.class.unwrap_or_default());
         scope.max_size = common.max_size;
         let scope = common.generator.clone().into_iter().fold(scope, Scope::of_family);

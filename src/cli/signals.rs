@@ -19,3 +19,9 @@ pub fn cancel_on_signals(cancel: &Arc<AtomicBool>) {
         _ = signal_hook::flag::register(signal, cancel.clone());
     }
 }
+
+/// Whoever started us may have ignored SIGCHLD. The kernel would then discard how our children end.
+pub fn keep_exit_statuses() {
+    // SAFETY: the default action needs no handler.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+}

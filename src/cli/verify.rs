@@ -43,6 +43,7 @@ impl Arguments {
                 if !verdict.counterexamples.is_empty() {
                     document.locate(&session.control);
                 }
+                document.warn_of_undefined_behaviour(&session.control);
                 (Report::of_verdict(&document, &scope, &verdict), verdict.counterexamples.first().copied())
             }
         };

@@ -110,7 +110,11 @@ impl Document {
 
     /// `code`, compiled and run whatever the time, if it sets this table.
     fn confirmed(&self, code: Code, control: &Control) -> Result<Submission> {
-        let written = Submission::of(code, &Control { deadline: None, cancel: Default::default(), ..control.clone() })?;
+        let time_limit = control.time_limit.max(10 * JUDGE_TIME);
+        let written = Submission::of(
+            code,
+            &Control { deadline: None, cancel: Default::default(), time_limit, ..control.clone() },
+        )?;
         let top = self.table.z_star();
         let same =
             View::occurring(top).all(|view| self.table.get(view).is_none_or(|it| written.table.get(view) == Some(it)));

@@ -37,12 +37,12 @@ impl From<Table> for Document {
 impl Document {
     /// Reads a file, standard input for `-`, or the built-in `bfs`, `rotor` or `prune`.
     ///
-    /// A `.cpp` file is compiled and **run**, with the rights of this process.
+    /// A `.cpp` file is compiled and **run**, confined unless [`Control::unconfined`] is set.
     pub fn load(path: impl AsRef<Path>, control: &Control) -> Result<Document> {
         Document::load_to_mend(path, control)?.lawful(control)
     }
 
-    /// Reads as [`Document::load`] does, but takes a submission that sets a view twice or gives a bad
+    /// Reads as [`Document::load`] does, but takes a submission that crashes, sets a view twice or gives a bad
     /// colour or action, since [`repair`](crate::repair) can mend that. Such a view counts as undefined.
     pub fn load_to_mend(path: impl AsRef<Path>, control: &Control) -> Result<Document> {
         let path = path.as_ref();
@@ -50,9 +50,7 @@ impl Document {
             return Ok(Document::of_file(file));
         }
         match Format::of(path)? {
-            Format::Cpp => {
-                Submission::of(Code::new(&name(path), path, &read_bytes(path)?), control).map(Document::of_submission)
-            }
+            Format::Cpp => Document::of_code(Code::new(&name(path), path, &read_bytes(path)?), control),
             format => Document::parse(&name(path), &read_text(path)?, format, control),
         }
     }
@@ -71,7 +69,15 @@ impl Document {
         self.violation(control).map_or(Ok(self), Err)
     }
 
-    /// The first call of a submission that the contest's grader would refuse.
+    /// Warns if a submission only works by luck: it has undefined behaviour that did no harm in
+    /// this build. That takes a build with sanitizers, and a slow run.
+    pub fn warn_of_undefined_behaviour(&self, control: &Control) {
+        if let Some(finding) = self.submission().and_then(|submission| submission.undefined_behaviour(control)) {
+            control.warn(&finding.to_string());
+        }
+    }
+
+    /// The crash of a submission, or its first call that the contest's grader would refuse.
     pub fn violation(&self, control: &Control) -> Option<Error> {
         self.submission()?.violation(control)
     }
@@ -107,10 +113,21 @@ impl Document {
                 Ok(Document::of_file(file))
             }
             Format::Cpp => {
-                Document::of_submission(Submission::of(Code::new(name, Path::new("-"), text.as_bytes()), control)?)
-                    .lawful(control)
+                Document::of_code(Code::new(name, Path::new("-"), text.as_bytes()), control)?.lawful(control)
             }
         }
+    }
+
+    fn of_code(code: Code, control: &Control) -> Result<Document> {
+        let submission = Submission::of(code, control)?;
+        submission.warnings(control).iter().for_each(|warning| control.warn(warning));
+        Ok(Document::of_submission(submission))
+    }
+
+    /// Whether this is a submission whose table differs between runs. Nothing is proved of such a
+    /// program by a proof of the table that one run gave.
+    pub fn varies(&self) -> bool {
+        self.submission().is_some_and(|submission| submission.varies)
     }
 
     pub(crate) fn of_submission(submission: Submission) -> Document {

@@ -4,7 +4,7 @@ use crate::control::Control;
 use crate::document::{Document, Format};
 use crate::error::{Error, Result};
 use crate::format::extension;
-use crate::verify::{Grading, Score, score_on};
+use crate::verify::{Evidence, Grading, Score, score_on};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -17,6 +17,10 @@ pub struct Marks {
     pub path: PathBuf,
     /// Its score, or why it could not be read, compiled or run.
     pub score: std::result::Result<Score, String>,
+    /// Whether that error is this machine's, so that the file has no mark, not a mark of 0.
+    pub unmarked: bool,
+    /// For C++ that set its table, the processor time that this took.
+    pub seconds: Option<f64>,
     /// Another file with the very same table.
     pub same_as: Option<PathBuf>,
     pub(crate) fingerprint: Option<String>,
@@ -72,7 +76,10 @@ pub fn grade(
         let path = &paths[*place];
         let marks = match (!control.stopped()).then(|| Document::load_to_run(path, &each))? {
             Err(Error::Stopped) => return None,
-            Err(error) => Marks { path: path.clone(), score: Err(error.to_string()), same_as: None, fingerprint: None },
+            Err(error) => Marks {
+                unmarked: matches!(error, Error::Machine(_)),
+                ..Marks::new(path.clone(), Err(error.to_string()))
+            },
             Ok(document) => {
                 let fingerprint = document.table().fingerprint();
                 let first = || Arc::new((path.clone(), OnceLock::new()));
@@ -82,12 +89,17 @@ pub fn grade(
                     .entry(fingerprint.clone())
                     .or_insert_with(first)
                     .clone();
-                let score = shared.1.get_or_init(|| score_on(document.table(), grading, &each)).clone()?;
+                let mut score = shared.1.get_or_init(|| score_on(document.table(), grading, &each)).clone()?;
+                if document.varies() {
+                    for evidence in score.subtasks.iter_mut().filter_map(|subtask| subtask.evidence.as_mut()) {
+                        *evidence = Evidence::Tested;
+                    }
+                }
                 Marks {
-                    path: path.clone(),
-                    score: Ok(score),
+                    seconds: document.submission().map(|submission| submission.recording.time.as_secs_f64()),
                     same_as: Some(shared.0.clone()).filter(|first| first != path),
                     fingerprint: Some(fingerprint),
+                    ..Marks::new(path.clone(), Ok(score))
                 }
             }
         };
@@ -101,6 +113,10 @@ pub fn grade(
 }
 
 impl Marks {
+    pub(crate) fn new(path: PathBuf, score: std::result::Result<Score, String>) -> Marks {
+        Marks { path, score, unmarked: false, seconds: None, same_as: None, fingerprint: None }
+    }
+
     /// Makes `same_as` name the first of the files so far with this table.
     pub(crate) fn compare_with_earlier(&mut self, firsts: &mut HashMap<String, PathBuf>) {
         let first =

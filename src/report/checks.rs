@@ -56,7 +56,7 @@ impl Report {
             report.failed(document, maze);
         } else if verdict.evidence.is_some() {
             report.status = Status::Ok;
-            report.evidence(verdict.evidence, scope, document.table().z_star());
+            report.evidence(evidence_for(document, verdict.evidence), scope, document.table().z_star());
         } else {
             report.say("undecided: no maze has failed, but the search was stopped too soon to mean anything.");
         }
@@ -119,7 +119,7 @@ impl Report {
                 report.set("counterexample", json!({"maze": maze.to_string()}));
             }
             (None, _) if sweep.finished => {
-                let proved = whole && sweep.covers_class();
+                let proved = whole && sweep.covers_class() && !document.is_some_and(Document::varies);
                 report.status = Status::Ok;
                 report.say(format!(
                     "ok, {}: it passes {part}every maze of the class {} up to {height}x{width}.",
@@ -171,6 +171,11 @@ impl Report {
         report.set("mazes", certificate.mazes.len());
         report
     }
+}
+
+/// What the `evidence` for a table shows of the program: a proof for one random draw is only a test of it.
+pub(super) fn evidence_for(document: &Document, evidence: Option<Evidence>) -> Option<Evidence> {
+    if document.varies() { evidence.and(Some(Evidence::Tested)) } else { evidence }
 }
 
 pub fn claim(certificate: &Certificate) -> String {

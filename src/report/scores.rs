@@ -50,10 +50,14 @@ impl MarkSheet {
                 ["table".into(), "z_star".into()]
                     .into_iter()
                     .chain(classes)
-                    .chain(["points", "same_as", "error"].map(String::from)),
+                    .chain(["points", "same_as", "error", "seconds"].map(String::from)),
             ),
             false => {
-                format!("{:width$}  Z*  {}total\n", "table", Class::ALL.map(|class| format!("{class:19}")).concat())
+                format!(
+                    "{:width$}  Z*  {}total  seconds\n",
+                    "table",
+                    Class::ALL.map(|class| format!("{class:19}")).concat()
+                )
             }
         };
         (MarkSheet { csv, width, waiting: BTreeMap::new(), next: 0, firsts: HashMap::new() }, heading)
@@ -80,6 +84,8 @@ impl MarkSheet {
         let (name, width) = (marks.path.display().to_string(), self.width);
         let same_as = marks.same_as.map_or(String::new(), |first| first.display().to_string());
         let shown = name.replace(char::is_control, "\u{fffd}");
+        let seconds = marks.seconds.map_or(String::new(), |seconds| format!("{seconds:.2}"));
+        let (failure, points) = if marks.unmarked { ("no-mark", "") } else { ("error", "0") };
         match (marks.score, self.csv) {
             (Ok(score), true) => {
                 let cells = score.subtasks.iter().flat_map(|subtask| [outcome(subtask), subtask.points.to_string()]);
@@ -87,14 +93,16 @@ impl MarkSheet {
                     score.points.to_string(),
                     same_as,
                     String::new(),
+                    seconds,
                 ]))
             }
             (Err(error), true) => {
-                let cells = Class::ALL.iter().flat_map(|_| ["error", "0"].map(String::from));
+                let cells = Class::ALL.iter().flat_map(|_| [failure, points].map(String::from));
                 record([name, String::new()].into_iter().chain(cells).chain([
-                    "0".into(),
+                    points.into(),
                     String::new(),
                     squeezed(&error),
+                    seconds,
                 ]))
             }
             (Ok(Score { points, z_star, subtasks, .. }), false) => {
@@ -102,11 +110,14 @@ impl MarkSheet {
                     subtasks.iter().map(|subtask| format!("{:>2} {:16}", subtask.points, outcome(subtask))).collect();
                 let equal =
                     if same_as.is_empty() { same_as } else { format!("  same table as {}", squeezed(&same_as)) };
-                format!("{shown:width$}  {z_star:>2}  {cells}{points:>5}{equal}\n")
+                format!("{shown:width$}  {z_star:>2}  {cells}{points:>5}  {seconds:>7}{equal}").trim_end().to_string()
+                    + "\n"
             }
             (Err(error), false) => {
-                let cause = squeezed(&error.lines().take(2).collect::<Vec<_>>().join(" "));
-                format!("{shown:width$}   -  {:95}{:>5}  {cause}\n", " 0 error", 0)
+                let shown_lines =
+                    error.lines().take(2).chain(error.lines().skip(2).filter(|line| line.starts_with("help:")));
+                let cause = squeezed(&shown_lines.collect::<Vec<_>>().join(" "));
+                format!("{shown:width$}   -  {points:>2} {failure:92}{points:>5}  {cause}\n")
             }
         }
     }
@@ -129,12 +140,7 @@ pub fn matrix(tables: &[(String, &Table)], tests: &[(String, Maze)]) -> String {
 impl Report {
     /// The scores of named tables: a line for each subtask if there is one table, else a row each.
     pub fn of_scores(scores: &[(String, Score)], csv: bool) -> Report {
-        let marks = |(name, score): &(String, Score)| Marks {
-            path: name.into(),
-            score: Ok(score.clone()),
-            same_as: None,
-            fingerprint: None,
-        };
+        let marks = |(name, score): &(String, Score)| Marks::new(name.into(), Ok(score.clone()));
         let all: Vec<Marks> = scores.iter().map(marks).collect();
         let mut report = Report::of_marks(&all, all.len() == 1 && !csv);
         if csv || all.len() > 1 {
@@ -154,17 +160,20 @@ impl Report {
                 Ok(score) => {
                     json!({"points": score.points, "z_star": score.z_star, "subtasks": subtask_fields(score), "mazes": score.mazes})
                 }
-                Err(error) => json!({"points": 0, "error": error}),
+                Err(error) => json!({"points": (!marks.unmarked).then_some(0), "error": error}),
             };
             row["table"] = marks.path.display().to_string().into();
+            marks.seconds.iter().for_each(|&seconds| row["seconds"] = seconds.into());
             marks.same_as.iter().for_each(|first| row["same_as"] = first.display().to_string().into());
             row
         };
-        if let [Marks { score: Ok(score), .. }] = all {
+        if let [Marks { score: Ok(score), seconds, .. }] = all {
             if in_detail {
                 score.subtasks.iter().zip(1..).for_each(|(subtask, number)| report.subtask(number, subtask));
                 report.text += &format!("{:28} {:>3}\n", format!("total, with Z* = {}", score.z_star), score.points);
+                seconds.iter().for_each(|seconds| report.say(format!("It took {seconds:.2} s to set its table.")));
             }
+            report.set("seconds", seconds);
             report.set("points", score.points);
             report.set("z_star", score.z_star);
             report.set("subtasks", subtask_fields(score));

@@ -131,7 +131,7 @@ impl Report {
         self.notes(&result.notes);
         self.set("points_before", result.points.map(|points| points.0));
         self.set("points", result.points.map(|points| points.1));
-        self.evidence(result.evidence, scope, answer.table().z_star());
+        self.evidence(super::checks::evidence_for(answer, result.evidence), scope, answer.table().z_star());
         if let Some(from) = result.provenance {
             self.say(format!(
                 "Entries: {} from the input, {} from the strategy, {} from the prior, {} from the search.",

@@ -30,7 +30,7 @@ impl Lines {
         probes.retain(|probe| schemata.needs_build(probe) == Some(false));
         let statement = |probe: &super::edits::SourceEdit| {
             let Role::Answer(range) = &probe.role else { return None };
-            Some((schemata.run(probe, u32::MAX / 2, control)?, code.line_of(range.start)))
+            Some((schemata.run(probe, u32::MAX / 2, control).ok()?, code.line_of(range.start)))
         };
         let mut statements: Vec<_> = control.each(&probes, statement).into_iter().flatten().collect();
         statements.sort_by_key(|statement| statement.0.entries.len());

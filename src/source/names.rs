@@ -1,6 +1,6 @@
 //! The names that a submission declares: what kind of thing each is, and where it can be used.
 
-use super::submission::Code;
+use super::code::Code;
 use super::syntax::{Node, Syntax, is_word};
 use std::collections::BTreeSet;
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! A change to the table, as code that is added around a contestant's source.
 
-use super::submission::Code;
+use super::code::Code;
 use super::syntax::is_word;
 use super::write::{Writer, each_view};
 use crate::rules::Change;

@@ -1,47 +1,21 @@
-//! One run of a compiled submission, as grader.cpp records it.
+//! What a submission set in one run, as grader.cpp records it.
 
-use super::process::{Limits, run_limited};
-use crate::control::Control;
 use crate::model::{Action, EDGE, Instruction, MAX_COLOUR, Table, View};
-use std::fs;
-use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The code of a view on which the protocol was violated.
 const SPOILT: u8 = 255;
-
-/// How to run a program.
-#[derive(Clone, Copy)]
-pub struct Options<'a> {
-    pub time: Duration,
-    /// The processor time after which the run is ended; zero for no limit.
-    pub busy: Duration,
-    /// The violations after which the run is ended.
-    pub tolerated: u32,
-    /// Whether to remember where each call came from.
-    pub locating: bool,
-    /// For an instrumented program: sites, each with the alternative to take.
-    pub switches: &'a [(u16, u16)],
-}
-
-impl Options<'_> {
-    pub const PLAIN: Options<'static> = Options {
-        time: Duration::from_secs(10),
-        busy: Duration::ZERO,
-        tolerated: 20_000_000,
-        locating: false,
-        switches: &[],
-    };
-}
+/// The size of grader.cpp's `Header`.
+const HEADER_INTS: usize = 62;
+/// The size of the longest record.
+pub const MOST_BYTES: u64 = 4 * HEADER_INTS as u64 + 22u64.pow(5);
 
 /// The first call that the grader refuses.
 #[derive(Clone, Debug)]
 pub struct Violation([i32; 11]);
 
 impl Violation {
-    /// The addresses that the call, and the earlier one for the same view, return to.
+    /// The addresses of the call, and of the earlier one for the same view.
     pub fn callers(&self) -> [i32; 2] {
         [self.0[8], self.0[10]]
     }
@@ -67,7 +41,8 @@ impl Violation {
 }
 
 fn decoded(code: u8) -> Option<Instruction> {
-    (code != 0 && code != SPOILT)
+    (1..=120)
+        .contains(&code)
         .then(|| Instruction { colour: (code - 1) / 6, action: Action::ALL[(code as usize - 1) % 6] })
 }
 
@@ -76,73 +51,36 @@ fn decoded(code: u8) -> Option<Instruction> {
 pub struct Recording {
     radix: usize,
     codes: Vec<u8>,
+    /// The calls that the grader refuses. A crash counts as one more.
     pub violations: u32,
     pub first_violation: Option<Violation>,
+    /// Whether `program_pulibot` returned.
+    pub returned: bool,
+    /// After a crash, the addresses on the stack, the innermost first.
+    pub frames: Vec<i32>,
+    /// The processor time of the run.
     pub time: Duration,
 }
 
-/// Why a run left no table.
-pub enum Crash {
-    /// What happened, and the violation that came before, if one did.
-    Failed(String, Option<Violation>),
-    Stopped,
-}
-
 impl Recording {
-    /// Runs `program` in `folder`.
-    pub fn of(program: &Path, folder: &Path, options: Options, control: &Control) -> Result<Recording, Crash> {
-        let switches: String = options.switches.iter().map(|(site, choice)| format!(" {site} {choice}")).collect();
-        let mut command = Command::new(program);
-        command.current_dir(folder).env(
-            "PULISYNTH_RUN",
-            format!("{} {} {}{switches}", u8::from(options.locating), options.tolerated, options.busy.as_millis()),
-        );
-        let limits = Limits { time: options.time, memory: 2 << 30, output: 256 << 20 };
-        let start = Instant::now();
-        let ran = run_limited(&mut command, folder, &limits, control);
-        let (status, printed) =
-            ran.map_err(|error| Crash::Failed(format!("cannot run the compiled program: {error}"), None))?;
-        let time = start.elapsed();
-        let take = |name: &str| {
-            let bytes = fs::read(folder.join(name)).unwrap_or_default();
-            _ = fs::remove_file(folder.join(name));
-            bytes
-        };
-        let ints =
-            |bytes: &[u8]| bytes.as_chunks::<4>().0.iter().map(|&int| i32::from_ne_bytes(int)).collect::<Vec<i32>>();
-        let first_violation = ints(&take("violation.bin")).try_into().ok().map(Violation);
-        let bytes = take("table.bin");
-        if let Some((header, codes)) = bytes.split_at_checked(8)
-            && let [radix @ 3..=22, violations] = ints(header)[..]
-            && codes.len() == (radix as usize).pow(5)
-            && codes.iter().all(|&code| code <= 120 || code == SPOILT)
-        {
-            return Ok(Recording {
-                radix: radix as usize,
-                codes: codes.to_vec(),
-                violations: violations as u32,
-                first_violation,
-                time,
-            });
+    /// Reads a record. The submission could have written anything there, so nothing in it is trusted.
+    pub fn read(record: &[u8], time: Duration) -> Recording {
+        let mut recording = Recording { time, ..Recording::default() };
+        let Some((header, codes)) = record.split_at_checked(4 * HEADER_INTS) else { return recording };
+        let header: Vec<i32> = header.as_chunks::<4>().0.iter().map(|&int| i32::from_ne_bytes(int)).collect();
+        let (radix, violations, returned) = (header[0].clamp(3, 22) as usize, header[1], header[2]);
+        recording.violations = violations.max(0) as u32;
+        recording.first_violation = header[3..14].try_into().ok().filter(|_| violations > 0).map(Violation);
+        recording.frames = header[14..].iter().copied().filter(|&address| address > 0).collect();
+        if codes.len() == radix.pow(5) && codes.iter().all(|&code| code <= 120 || code == SPOILT) {
+            (recording.radix, recording.codes, recording.returned) = (radix, codes.to_vec(), returned == 1);
         }
-        let last_words = printed.lines().last().map_or(String::new(), |line| {
-            format!("; it last printed: {}", line.chars().filter(|c| !c.is_control()).take(200).collect::<String>())
-        });
-        let cause = match status.map(|status| (status.signal(), status.code())) {
-            None if control.stopped() => return Err(Crash::Stopped),
-            None => format!("the program ran for over {} s; is there an endless loop?", options.time.as_secs()),
-            Some((Some(libc::SIGXFSZ), _)) => {
-                "the program wrote over 256 MiB of output; is there an endless loop?".into()
-            }
-            _ if printed.contains("bad_alloc") => "the program ran out of memory; the limit is 2 GiB".into(),
-            Some((Some(libc::SIGSEGV | libc::SIGBUS), _)) => "the program crashed with a segmentation fault".into(),
-            Some((Some(signal), _)) => format!("the program crashed with signal {signal}{last_words}"),
-            Some((_, code)) => format!(
-                "the program exited with code {} before `program_pulibot` returned; it must not call exit or define main",
-                code.unwrap_or(0)
-            ),
-        };
-        Err(Crash::Failed(cause, first_violation))
+        recording
+    }
+
+    /// Whether both runs made the same calls.
+    pub fn is_like(&self, other: &Recording) -> bool {
+        (&self.codes, self.violations) == (&other.codes, other.violations)
     }
 
     /// The codes for the views that begin with these four digits.

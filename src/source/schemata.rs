@@ -2,17 +2,18 @@
 //!
 //! Every alternative gets a line of its own, so the compiler's errors say which to leave out.
 
-use super::compiler::Failure;
+use super::build::{Failure, Program, Purpose};
+use super::code::Code;
 use super::edits::{Shape, Site, SourceEdit, spliced};
-use super::recording::{Delta, Options, Recording};
-use super::submission::{Code, Submission};
+use super::recording::Delta;
+use super::run::{Ending, Options};
+use super::submission::Submission;
 use crate::control::Control;
 use crate::model::View;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::time::Duration;
-use tempfile::TempDir;
 
 const IN_MACRO: &str = "in definition of macro";
 /// The builds that may fail before the edits are built one by one.
@@ -140,7 +141,7 @@ impl<'a> Writer<'a> {
 #[derive(Default)]
 struct Build {
     /// `None` if none could be made.
-    folder: Option<TempDir>,
+    program: Option<Program>,
     switches: BTreeMap<Alternative, (u16, u16)>,
     /// The alternatives that do not compile.
     rejected: BTreeSet<Alternative>,
@@ -159,11 +160,13 @@ impl Build {
             let code = loosened(&submission.code.bytes, &alternatives);
             let writer = Writer::of(&code, &alternatives);
             let written = submission.code.with(writer.text.clone());
-            match written.compile(&["-O1", "-include", "pulisynth-switches.h"], control) {
-                Ok(folder) => {
-                    let plain =
-                        Recording::of(&folder.path().join("submission"), folder.path(), Options::PLAIN, control);
-                    if let Some(plain) = plain.ok().filter(|plain| submission.recording.delta(plain).entries.is_empty())
+            match Program::build(&written, Purpose::Trying, control) {
+                Ok(program) => {
+                    // With every switch off it must do what the submission does, unless that is to crash.
+                    let plain = program.run(Options::within(10 * control.time_limit), control).map(|run| run.recording);
+                    if let Ok(plain) = plain
+                        && (submission.crash.is_some()
+                            || plain.returned && submission.recording.delta(&plain).entries.is_empty())
                     {
                         let numbered = writer.sites.iter().zip(0..).flat_map(|((site, texts), number)| {
                             texts
@@ -171,7 +174,7 @@ impl Build {
                                 .zip(1..)
                                 .map(move |(text, index)| (((*site).clone(), text.to_vec()), (number, index)))
                         });
-                        (made.switches, made.folder, made.time) = (numbered.collect(), Some(folder), plain.time);
+                        (made.switches, made.program, made.time) = (numbered.collect(), Some(program), plain.time);
                     }
                     break;
                 }
@@ -196,6 +199,31 @@ impl Build {
             }
         }
         made
+    }
+}
+
+/// Why an edit gave no table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoTable {
+    DidNotBuild,
+    Crashed,
+    TimedOut,
+    /// It made more bad calls of `set_instruction` than were tolerated.
+    Violated,
+    /// The search was stopped, or this machine failed. That says nothing of the edit.
+    Stopped,
+}
+
+impl NoTable {
+    fn after(failure: Failure, control: &Control) -> NoTable {
+        match failure {
+            Failure::Rejected(_) => NoTable::DidNotBuild,
+            Failure::Stopped => NoTable::Stopped,
+            Failure::Ours(cause) => {
+                control.warn(&format!("some edits could not be tried: {cause}"));
+                NoTable::Stopped
+            }
+        }
     }
 }
 
@@ -242,23 +270,28 @@ impl<'a> Schemata<'a> {
         })
     }
 
-    /// What `edit` does to the table. `None` if it does not compile, crashes, hangs, or violates the
-    /// protocol more than `tolerated` times.
-    pub fn run(&self, edit: &SourceEdit, tolerated: u32, control: &Control) -> Option<Delta> {
+    /// What `edit` does to the table, if it violates the protocol at most `tolerated` times.
+    pub fn run(&self, edit: &SourceEdit, tolerated: u32, control: &Control) -> Result<Delta, NoTable> {
         let Submission { code, recording, .. } = self.submission;
-        let (switches, folder, program, usual) = match self.switches_for(edit) {
-            Some((switches, Build { folder: Some(built), time, .. })) => {
-                (switches, tempfile::tempdir_in(built).ok()?, built.path().join("submission"), *time)
-            }
+        let failed = |failure| NoTable::after(failure, control);
+        let alone;
+        let (switches, program, usual) = match self.switches_for(edit) {
+            Some((switches, Build { program: Some(program), time, .. })) => (switches, program, *time),
             _ => {
-                let folder = code.with(spliced(&code.bytes, 0, &edit.splices)?).compile(&["-O1"], control).ok()?;
-                let program = folder.path().join("submission");
-                (Vec::new(), folder, program, 2 * recording.time)
+                let edited = code.with(spliced(&code.bytes, 0, &edit.splices).ok_or(NoTable::DidNotBuild)?);
+                alone = Program::build(&edited, Purpose::Trying, control).map_err(failed)?;
+                (Vec::new(), &alone, 2 * recording.time)
             }
         };
-        let busy = 3 * usual + self.leeway;
-        let options = Options { time: 8 * busy, busy, tolerated, locating: false, switches: &switches };
-        Some(recording.delta(&Recording::of(&program, folder.path(), options, control).ok()?))
+        let time = 3 * usual + self.leeway;
+        let options = Options { idle: 4 * time, tolerated, switches: &switches, ..Options::within(time) };
+        let run = program.run(options, control).map_err(failed)?;
+        match run.ending {
+            Ending::Finished => Ok(recording.delta(&run.recording)),
+            Ending::Violated => Err(NoTable::Violated),
+            Ending::TimedOut | Ending::Stalled => Err(NoTable::TimedOut),
+            Ending::Crashed(_) => Err(NoTable::Crashed),
+        }
     }
 }
 

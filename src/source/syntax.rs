@@ -74,7 +74,7 @@ impl Syntax {
                     && after.trim_start().starts_with('(')
                     && !before.trim_end().ends_with("define")
                 {
-                    shown.replace_range(at..at + name.len(), &format!("{:1$}", "if", name.len()));
+                    shown.replace_range(at..at + name.len(), &("if".to_string() + &" ".repeat(name.len() - 2)));
                 }
             }
         }
@@ -82,7 +82,8 @@ impl Syntax {
         syntax.graft(parse(&shown).root_node(), None, None);
         let bodies = syntax.nodes().filter(|node| node.kind() == "preproc_arg" && node.field() == Some("value"));
         for (id, body) in bodies.map(|node| (node.id, node.range())).collect::<Vec<_>>() {
-            let alone = format!("{:>1$}{2}\n;}}", "int f(){", body.start, &shown[body.clone()]);
+            const HEAD: &str = "int f(){";
+            let alone = format!("{HEAD}{}\n;}}", &shown[body.clone()]);
             let (tree, first) = (parse(&alone), syntax.entries.len());
             let block = tree.root_node().child(0).and_then(|function| function.child_by_field_name("body"));
             for statement in block.iter().flat_map(|block| block.named_children(&mut block.walk()).collect::<Vec<_>>())
@@ -91,6 +92,7 @@ impl Syntax {
             }
             // The semicolon that was added belongs to no node.
             for entry in &mut syntax.entries[first..] {
+                entry.range = entry.range.start + body.start - HEAD.len()..entry.range.end + body.start - HEAD.len();
                 entry.damaged |= entry.range.end > body.end;
                 entry.range = entry.range.start.min(body.end)..entry.range.end.min(body.end);
             }
@@ -208,5 +210,19 @@ impl<'a> Node<'a> {
             .and_then(Node::parent);
         owner.is_some_and(|owner| owner.kind() != "switch_statement" && !owner.is_loop_macro())
             || self.field() == Some("condition") && self.kind() != "condition_clause"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_body_of_a_macro_is_parsed_wherever_it_stands() {
+        for padding in [0, 70_000] {
+            let syntax = Syntax::of(format!("{}#define T(x) x + 17\n", "\n".repeat(padding)).as_bytes());
+            let sum = syntax.nodes().find(|node| node.kind() == "binary_expression").unwrap();
+            assert_eq!((sum.text(), sum.range().start), ("x + 17", padding + 13));
+        }
     }
 }

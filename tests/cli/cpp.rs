@@ -2,7 +2,7 @@ use crate::{Desk, assert_has};
 use rand::{Rng, SeedableRng, rngs::StdRng};
 
 fn program(body: &str) -> String {
-    format!("#include <cstdio>\n#include <cstdlib>\nvoid program_pulibot() {{\n{body}\n}}\n")
+    format!("#include \"robot.h\"\n#include <cstdlib>\nvoid program_pulibot() {{\n{body}\n}}\n")
 }
 
 #[test]
@@ -58,7 +58,10 @@ fn submissions_may_print_declare_the_api_and_set_unreachable_views() {
     let body = "puts(\"0 0 0 0 0 9 T\"); auto [z, a] = std::pair(1, 'E');\nset_instruction({-1, 0, 0, 0, 0}, z, a);";
     desk.write(
         "-odd name;.cpp",
-        &format!("#include <utility>\nvoid set_instruction(std::vector<int>, int, char);\n{}", program(body)),
+        &format!(
+            "#include <cstdio>\n#include <vector>\nvoid set_instruction(std::vector<int>, int, char);\n{}",
+            program(body)
+        ),
     );
     assert_eq!(desk.run(0, "convert './-odd name;.cpp' -o -").out, "-1 0 0 0 0 1 E\n");
 }
@@ -68,9 +71,13 @@ fn each_way_for_a_submission_to_go_wrong_has_its_own_message() {
     let desk = Desk::new();
     for (body, message) in [
         ("oops;", "bad.cpp:4: compile error"),
-        ("*(volatile int *)0 = 1;", "segmentation fault"),
+        ("*(volatile int *)0 = 1;", "bad.cpp:4: the program crashed with a segmentation fault"),
         ("exit(0);", "before `program_pulibot` returned"),
-        ("for (;;) printf(\"%9999d\", 1);", "endless loop"),
+        ("for (volatile int i = 0;; i = 1) {}", "endless loop"),
+        (
+            "std::vector<int> v(3);\nv.at(3) = 1;",
+            "bad.cpp:5: the program crashed with signal 6; it last printed: what():",
+        ),
         (
             "set_instruction({0, 0, 0, 0}, 1, 'E');",
             "bad.cpp:4: protocol violation: set_instruction got a view of 4 values",
@@ -96,7 +103,7 @@ fn a_submission_is_built_and_run_as_in_the_contest_and_leaves_no_process() {
     );
     desk.write("my cc", "#!/bin/sh\ntest \"$1\" = c++ && exec \"$@\"\n");
     let ran = desk
-        .shell("chmod +x 'my cc'; CXX=\"'./my cc' c++ -O1\" XDG_CACHE_HOME=$PWD/cache pulisynth convert big.cpp -o -");
+        .shell("chmod +x 'my cc'; CXX=\"'./my cc' c++ -O1\" XDG_CACHE_HOME=$PWD/cache pulisynth convert big.cpp -o - --unconfined");
     assert_eq!(ran.out, "0 0 0 0 0 1 T\n", "{}", ran.err);
     assert_eq!(desk.shell("ls cache/pulisynth/*/grader.o").code, 0);
     let state = std::fs::read_to_string(format!("/proc/{}/stat", desk.read("pid").trim())).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod coach;
 mod commands;
+mod confinement;
 mod cpp;
 mod families;
 mod files;
@@ -9,6 +10,7 @@ mod improve;
 mod layers;
 mod long_runs;
 mod manual;
+mod marks;
 mod other_tools;
 mod searches;
 mod source;

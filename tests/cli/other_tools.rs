@@ -92,3 +92,14 @@ fn the_gnu_parallel_recipe_runs_and_merges_shards() {
     desk.shell(r#"cp specs/rotor.rules "{.} it's {}.rules""#);
     assert_eq!(desk.shell(r#"scripts/parallel.sh 2 '{#}' verify "{.} it's {}.rules" --exhaustive 3x3"#).code, 0);
 }
+
+#[test]
+fn the_z3_that_is_asked_for_wins_over_the_systems() {
+    let desk = Desk::new();
+    desk.shell("mkdir -p .z3/z3/lib .z3/z3_solver-4.15.0.dist-info; echo 'Version: 4.15.0.0' > .z3/z3_solver-4.15.0.dist-info/METADATA");
+    for asking in ["Z3=own", "Z3_NO_PKG_CONFIG=1", "Z3_LIBRARY_PATH_OVERRIDE=.z3/z3/lib"] {
+        let told = "sh -c 'echo $Z3_NO_PKG_CONFIG $Z3_LIBRARY_PATH_OVERRIDE'";
+        let ran = desk.shell(&format!("env -u Z3_LIBRARY_PATH_OVERRIDE {asking} scripts/with-z3 {told}"));
+        assert_eq!(ran.out, format!("1 {}\n", desk.path(".z3/z3/lib").display()), "{asking}");
+    }
+}

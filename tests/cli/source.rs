@@ -51,7 +51,10 @@ fn the_names_in_a_prototype_are_no_variables() {
     desk.write("bad.cpp", &right.replace("'T'", "'H'"));
     desk.write("cxx", "#!/bin/sh\nc++ \"$@\" 2>errors; code=$?; tee -a \"$LOG\" <errors >&2; exit $code\n");
     assert_eq!(
-        desk.shell(&format!("chmod +x cxx; LOG=$PWD/log XDG_CACHE_HOME=$PWD CXX=./cxx pulisynth {REPAIR}")).code,
+        desk.shell(&format!(
+            "chmod +x cxx; LOG=$PWD/log XDG_CACHE_HOME=$PWD CXX=./cxx pulisynth {REPAIR} --unconfined"
+        ))
+        .code,
         0
     );
     assert_eq!(desk.read("fixed.cpp"), right);

@@ -1,7 +1,7 @@
 //! An edit of the source, and how to put it behind a switch.
 
+use crate::source::code::Code;
 use crate::source::names::Names;
-use crate::source::submission::Code;
 use crate::source::syntax::Node;
 use std::ops::Range;
 

@@ -20,7 +20,8 @@ impl Mutants<'_> {
         let runnable = |edits: Vec<SourceEdit>| {
             let schemata = Schemata::build(self.submission, &edits, self.control);
             self.control.each(&edits, |edit| {
-                (schemata.needs_build(edit) == Some(false)).then(|| schemata.run(edit, u32::MAX / 2, self.control))?
+                (schemata.needs_build(edit) == Some(false))
+                    .then(|| schemata.run(edit, u32::MAX / 2, self.control).ok())?
             })
         };
         let deltas = runnable(guards.iter().map(|guard| guard.edit(&self.editor, &[Term::always()])).collect());

@@ -180,7 +180,7 @@ impl<'a> Mutants<'a> {
             .filter(|edit| edit.role != Role::Plain && self.schemata.needs_build(edit) == Some(false))
             .collect();
         let readers = self.control.each(&probes, |probe| {
-            let delta = self.schemata.run(probe, u32::MAX / 2, self.control)?;
+            let delta = self.schemata.run(probe, u32::MAX / 2, self.control).ok()?;
             Some((self.judge.readers(&delta), self.judge.lateness(&delta)))
         });
         let mut by_range: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -219,7 +219,7 @@ impl<'a> Mutants<'a> {
     /// The edits that leave a table, each with what it changes.
     fn run(&self, schemata: &Schemata, edits: Vec<SourceEdit>) -> Vec<(SourceEdit, Option<Delta>)> {
         let tolerated = self.submission.recording.violations;
-        let deltas = self.control.each(&edits, |edit| schemata.run(edit, tolerated, self.control));
+        let deltas = self.control.each(&edits, |edit| schemata.run(edit, tolerated, self.control).ok());
         edits.into_iter().zip(deltas).collect()
     }
 

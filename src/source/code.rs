@@ -1,0 +1,81 @@
+//! The text of a submission, with its encoding and its line endings.
+
+use crate::error::Error;
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// A source file. It is bytes, and what is not edited is written back as it was read.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub name: String,
+    /// Where its own headers are.
+    pub home: PathBuf,
+    /// Without a byte order mark, and in UTF-8 if the file is in UTF-16.
+    pub bytes: Vec<u8>,
+    /// What the byte order mark says, if there is one.
+    marked: Option<&'static Encoding>,
+}
+
+impl Code {
+    pub fn new(name: &str, path: &Path, file: &[u8]) -> Code {
+        let home = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.into())).unwrap_or(".".into());
+        let (marked, bytes) = match Encoding::for_bom(file) {
+            Some((encoding, mark)) if encoding == UTF_8 => (Some(encoding), file[mark..].to_vec()),
+            Some((encoding, _)) => (Some(encoding), encoding.decode(file).0.into_owned().into_bytes()),
+            None => (None, file.to_vec()),
+        };
+        Code { name: name.into(), home, bytes, marked }
+    }
+
+    /// Other code, saved in the same way.
+    pub fn with(&self, bytes: Vec<u8>) -> Code {
+        Code { bytes, ..self.clone() }
+    }
+
+    /// The bytes of the file.
+    pub fn file(&self) -> Vec<u8> {
+        match self.marked {
+            None => self.bytes.clone(),
+            Some(encoding) if encoding == UTF_8 => ["\u{feff}".as_bytes(), &self.bytes].concat(),
+            Some(encoding) => {
+                let order = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+                format!("\u{feff}{}", String::from_utf8_lossy(&self.bytes)).encode_utf16().flat_map(order).collect()
+            }
+        }
+    }
+
+    /// The line ending that the file uses.
+    pub fn ending(&self) -> &'static str {
+        match self.bytes.iter().position(|byte| b"\r\n".contains(byte)).map(|at| &self.bytes[at..]) {
+            Some([b'\r', b'\n', ..]) => "\r\n",
+            Some([b'\r', ..]) => "\r",
+            _ => "\n",
+        }
+    }
+
+    pub fn ends_line(&self, at: usize) -> bool {
+        self.bytes[at] == b'\n' || self.bytes[at] == b'\r' && self.bytes.get(at + 1) != Some(&b'\n')
+    }
+
+    /// The line of a byte, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        1 + (0..offset).filter(|&at| self.ends_line(at)).count()
+    }
+
+    /// The whole lines that `range` lies on, without the last one's ending.
+    pub fn lines_around(&self, range: Range<usize>) -> Range<usize> {
+        let start = (0..range.start).rev().find(|&at| self.ends_line(at)).map_or(0, |at| at + 1);
+        start..(range.end..self.bytes.len()).find(|&at| b"\r\n".contains(&self.bytes[at])).unwrap_or(self.bytes.len())
+    }
+
+    /// The lines, for showing.
+    pub fn lines(&self) -> Vec<String> {
+        String::from_utf8_lossy(&self.bytes).replace("\r\n", "\n").split(['\r', '\n']).map(String::from).collect()
+    }
+
+    /// An error in this file, on `line` if that is known.
+    pub(super) fn error(&self, line: Option<usize>, cause: String) -> Error {
+        line.map_or_else(|| Error::file(&self.name, &cause), |line| Error::line(&self.name, line, &cause))
+    }
+}
