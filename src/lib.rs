@@ -34,6 +34,7 @@ mod meter;
 mod model;
 mod proof;
 mod propose;
+mod prove;
 mod report;
 mod rules;
 mod settings;
@@ -58,12 +59,13 @@ pub use jobs::{explore, fill, merge, minimize, narrow, narrow_to, repair, sweep_
 pub use mazes::random_mazes;
 pub use meter::Statistics;
 pub use model::{Action, Class, Instruction, Maze, Table, View};
-pub use proof::{Certificate, Checked};
+pub use proof::{AnyCertificate, Certificate, Checked, Claim, Correctness, Refusal};
+pub use prove::Meaning;
 pub use report::{MarkSheet, Report, class_page, excerpt, matrix, replay};
 pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
-pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify};
+pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify, verify_with_certificate};
 pub use verify::{Family, Generator, Grading, score_on};
 
 /// Settings for a property test that always tries the same cases.

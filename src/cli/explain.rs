@@ -4,7 +4,7 @@ use anyhow::Result;
 use pulisynth::{Document, Report, explain};
 use std::path::PathBuf;
 
-/// Say why a table fails, and which of its lines are suspect
+/// Say why a table fails and which lines are suspect, or what the colours of a right one mean
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  pulisynth explain robot.cpp\n  pulisynth explain robot.cpp --maze test.in --only")]
 pub struct Arguments {
@@ -20,7 +20,8 @@ impl Arguments {
         let document = Document::load_to_mend(&self.table, control)?;
         let violation = document.violation(control);
         let explanation = explain(&document, &scope, control)?;
-        if !explanation.verdict.counterexamples.is_empty() && violation.is_none() {
+        let is_proved = explanation.verdict.step_bound.is_some();
+        if (is_proved || !explanation.verdict.counterexamples.is_empty()) && violation.is_none() {
             document.locate(control);
         }
         if violation.is_none() {

@@ -2,13 +2,14 @@ use super::Session;
 use super::checkpoint::settle;
 use super::options::{Mazes, Resuming, prepare_folder, size};
 use anyhow::Result;
-use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, check_writable, sweep_with, verify};
+use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, check_writable, is_same_file, sweep_with};
+use pulisynth::{verify, verify_with_certificate};
 use std::path::PathBuf;
 
-/// Search for a maze that a table fails: for a few seconds, or until --timeout
+/// Prove a table right on every maze, or search for one that it fails: for a few seconds, or until --timeout
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  pulisynth verify robot.cpp --counterexample maze.txt\n  pulisynth verify bfs --class two-row\n  pulisynth verify rotor --exhaustive 6x6 --shard 1/8 -o shards"
+    after_help = "Examples:\n  pulisynth verify robot.cpp --counterexample maze.txt\n  pulisynth verify bfs --certificate proof.json\n  pulisynth verify rotor --exhaustive 6x6 --shard 1/8 -o shards"
 )]
 pub struct Arguments {
     /// The table
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// Save the shrunk failing maze
     #[arg(long, value_name = "OUT")]
     counterexample: Option<PathBuf>,
+    /// Save the proof, for `check`; the search for one may then take up to a minute
+    #[arg(long, value_name = "OUT", conflicts_with_all = ["exhaustive", "only", "generator"])]
+    certificate: Option<PathBuf>,
     /// Instead, run every maze of the class up to this size
     #[arg(long, value_name = "HxW", value_parser = size, conflicts_with = "files")]
     exhaustive: Option<(usize, usize)>,
@@ -33,18 +37,33 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        self.counterexample.as_deref().map(check_writable).transpose()?;
+        for path in self.counterexample.iter().chain(&self.certificate) {
+            check_writable(path)?;
+        }
+        if self.certificate.as_deref().is_some_and(|path| is_same_file(path, &self.table)) {
+            anyhow::bail!("--certificate names the table itself, which would be lost");
+        }
         let document = Document::load_to_run(&self.table, &session.control)?;
         let (mut report, failing) = match self.exhaustive {
             Some(size) => self.sweep(&document, size, session)?,
             None => {
                 let scope = self.mazes.scope(session)?;
-                let verdict = verify(document.table(), &scope, session.common.timeout.is_some(), &session.control);
+                let (table, exhaust_time) = (document.table(), session.common.timeout.is_some());
+                let (verdict, proof) = match self.certificate {
+                    Some(_) => verify_with_certificate(table, &scope, exhaust_time, &session.control),
+                    None => (verify(table, &scope, exhaust_time, &session.control), None),
+                };
                 if !verdict.counterexamples.is_empty() {
                     document.locate(&session.control);
                 }
                 document.warn_of_undefined_behaviour(&session.control);
-                (Report::of_verdict(&document, &scope, &verdict), verdict.counterexamples.first().copied())
+                let mut report = Report::of_verdict(&document, &scope, &verdict);
+                match (&self.certificate, proof.filter(|_| !document.varies())) {
+                    (Some(path), Some(proof)) => session.write(proof.text(), path, &mut report)?,
+                    (Some(_), None) => report.say("No certificate was written, since the whole class is not proved."),
+                    (None, _) => {}
+                }
+                (report, verdict.counterexamples.first().copied())
             }
         };
         if let Some((path, maze)) = self.counterexample.as_ref().zip(failing) {

@@ -42,6 +42,10 @@ pub struct Synthesis {
     pub answer: Option<Document>,
     /// With `Ok`: why the answer is believed.
     pub evidence: Option<Evidence>,
+    /// With `Proved`: no run of the answer takes more steps.
+    pub step_bound: Option<u32>,
+    /// With `Tested` on a class: why there is no proof.
+    pub unproved: Option<String>,
     /// With `Undecided`: why. With `Ok`: why a search for something better was cut short, if it was.
     pub reason: Option<StopReason>,
     /// Without an answer: the table that came nearest, and the share of the search's mazes that it fails.
@@ -82,6 +86,8 @@ impl From<Found> for Synthesis {
             status: Status::Ok,
             answer,
             evidence,
+            step_bound: found.verdict().step_bound,
+            unproved: found.verdict().unproved.clone(),
             method: found.method,
             found: Some(found),
             ..Synthesis::default()

@@ -15,4 +15,4 @@ pub(crate) use io::{extension, name, read_bytes, read_text};
 pub use kind::Format;
 pub use maze::read_mazes;
 pub use robot_bin::robot_bin;
-pub(crate) use stored::{fetch, store};
+pub(crate) use stored::{fetch, pack, store, unpack};

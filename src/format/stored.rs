@@ -11,14 +11,23 @@ const VERSION: u64 = 1;
 
 /// Writes `content` with its `kind` and the format's version.
 pub fn store(path: &Path, kind: &str, content: &impl Serialize) -> Result<()> {
-    let text = json!({"pulisynth": kind, "version": VERSION, "content": content}).to_string();
-    write_file(path, (text + "\n").as_bytes())
+    write_file(path, pack(kind, content).as_bytes())
+}
+
+/// The text that [`store`] writes.
+pub fn pack(kind: &str, content: &impl Serialize) -> String {
+    json!({"pulisynth": kind, "version": VERSION, "content": content}).to_string() + "\n"
 }
 
 /// Reads what [`store`] wrote.
 pub fn fetch<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
+    unpack(path, &read_text(path)?, kind)
+}
+
+/// The same, once the file has been read.
+pub fn unpack<T: DeserializeOwned>(path: &Path, text: &str, kind: &str) -> Result<T> {
     let fail = |cause: String| Error::file(name(path), cause);
-    let mut stored: Value = serde_json::from_str(&read_text(path)?)
+    let mut stored: Value = serde_json::from_str(text)
         .map_err(|error| Error::line(&name(path), error.line(), format!("not a {kind}: {error}")))?;
     match stored["version"].as_u64() {
         _ if stored["pulisynth"] != kind => Err(fail(format!("not a {kind} of pulisynth"))),

@@ -1,12 +1,10 @@
-//! Proofs of impossibility. Nothing here knows of any search, of Z3 or of the fast simulators.
+//! The checkers: that no table can be right, and that one is right on every maze.
 
-mod certificate;
-mod checker;
-mod reading;
-#[cfg(test)]
-mod tests;
+mod any;
+pub(crate) mod correct;
+mod impossible;
 
-pub use certificate::Certificate;
-pub(crate) use certificate::Sketch;
-pub use checker::Checked;
-pub(crate) use checker::{Proof, prove};
+pub use any::AnyCertificate;
+pub use correct::{Claim, Correctness, Refusal};
+pub use impossible::{Certificate, Checked};
+pub(crate) use impossible::{Proof, Sketch, prove};

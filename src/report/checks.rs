@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::jobs::Explanation;
 use crate::model::Maze;
 use crate::proof::{Certificate, Checked};
+use crate::sim::STEP_LIMIT;
 use crate::verify::{Evidence, Lint, Scope, Sweep, Verdict};
 use serde_json::json;
 
@@ -56,7 +57,9 @@ impl Report {
             report.failed(document, maze);
         } else if verdict.evidence.is_some() {
             report.status = Status::Ok;
-            report.evidence(evidence_for(document, verdict.evidence), scope, document.table().z_star());
+            let evidence = evidence_for(document, verdict.evidence);
+            report.evidence(evidence, scope, document.table().z_star());
+            report.grounds(evidence, verdict.step_bound, verdict.unproved.as_deref());
         } else {
             report.say("undecided: no maze has failed, but the search was stopped too soon to mean anything.");
         }
@@ -67,7 +70,9 @@ impl Report {
             } else {
                 format!("that number is still growing, by {} in the last half of the search", verdict.late_views)
             };
-            report.say(format!("Reached {}; {growth}.", count(verdict.reached.len(), "view")));
+            if verdict.proof.is_none() {
+                report.say(format!("Reached {}; {growth}.", count(verdict.reached.len(), "view")));
+            }
             report.set("views", verdict.reached.len());
             report.set("views_growing", verdict.late_views > 0);
         }
@@ -97,7 +102,13 @@ impl Report {
                 report.set("diagnosis", error.to_string());
             }
             (None, Some(maze)) => report.failed(document, maze),
-            (None, None) => return Report::of_verdict(document, scope, &explanation.verdict),
+            (None, None) => {
+                report = Report::of_verdict(document, scope, &explanation.verdict);
+                if evidence_for(document, explanation.verdict.evidence) == Some(Evidence::Proved) {
+                    report.understanding(document, &explanation.verdict);
+                }
+                return report;
+            }
         }
         report.set("suspects", &explanation.suspects);
         report.suspects(document, &explanation.suspects);
@@ -127,6 +138,9 @@ impl Report {
                     sweep.class
                 ));
                 report.set("evidence", if proved { Evidence::Proved } else { Evidence::Tested });
+                // Runs share their steps, so a sweep only knows that none passed the contest's limit.
+                report.set("step_bound", proved.then_some(STEP_LIMIT));
+                report.set("unproved", (!proved).then_some("the sweep does not take in every run on the class"));
             }
             (None, _) => report.say(format!(
                 "undecided: no failure so far, but {part}the mazes up to {height}x{width} are not all run."

@@ -4,6 +4,7 @@ mod change;
 mod checks;
 mod class;
 mod diagnosis;
+mod proofs;
 mod replay;
 mod runs;
 mod scores;

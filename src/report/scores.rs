@@ -1,5 +1,6 @@
 //! Reports of `score` and `tests`.
 
+use super::proofs::grounds;
 use super::runs::squeezed;
 use super::text::{Report, count};
 use crate::engine::Status;
@@ -124,7 +125,10 @@ impl MarkSheet {
 }
 
 fn subtask_fields(score: &Score) -> Vec<Value> {
-    let fields = |subtask: &Subtask| json!({"class": subtask.class, "outcome": outcome(subtask), "evidence": subtask.evidence, "points": subtask.points, "maze": subtask.maze.map(|maze| maze.to_string())});
+    let fields = |subtask: &Subtask| {
+        let (step_bound, unproved) = grounds(subtask.evidence, subtask.step_bound, subtask.unproved.as_deref());
+        json!({"class": subtask.class, "outcome": outcome(subtask), "evidence": subtask.evidence, "step_bound": step_bound, "unproved": unproved, "points": subtask.points, "maze": subtask.maze.map(|maze| maze.to_string())})
+    };
     score.subtasks.iter().map(fields).collect()
 }
 
@@ -181,7 +185,7 @@ impl Report {
         let judged =
             || all.iter().filter(|marks| marks.same_as.is_none()).filter_map(|marks| marks.score.as_ref().ok());
         report.set("tables", all.iter().map(row).collect::<Vec<_>>());
-        report.set("evidence", Evidence::Tested);
+        report.scores_evidence(&all.iter().filter_map(|marks| marks.score.as_ref().ok()).collect::<Vec<_>>());
         report.set("mazes", judged().map(|score| score.mazes).sum::<u64>());
         report.set("steps", judged().map(|score| score.steps).sum::<u64>());
         report

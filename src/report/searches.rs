@@ -131,7 +131,9 @@ impl Report {
         self.notes(&result.notes);
         self.set("points_before", result.points.map(|points| points.0));
         self.set("points", result.points.map(|points| points.1));
-        self.evidence(super::checks::evidence_for(answer, result.evidence), scope, answer.table().z_star());
+        let evidence = super::checks::evidence_for(answer, result.evidence);
+        self.evidence(evidence, scope, answer.table().z_star());
+        self.grounds(evidence, result.step_bound, result.unproved.as_deref());
         if let Some(from) = result.provenance {
             self.say(format!(
                 "Entries: {} from the input, {} from the strategy, {} from the prior, {} from the search.",
@@ -172,12 +174,13 @@ impl Report {
                 let from = before
                     .filter(|&before| before < score.points)
                     .map_or("no more were found".into(), |before| format!("up from {before}"));
+                let evidence = report.scores_evidence(&[score]);
                 report.say(format!(
-                    "\nok, tested: {} with Z* = {}; {from}{cut_short}.",
+                    "\nok, {evidence}: {} with Z* = {}; {from}{cut_short}.",
                     count(score.points, "point"),
                     score.z_star
                 ));
-                report.set("evidence", Evidence::Tested);
+
                 report.set("points", score.points);
                 report.set("z_star", score.z_star);
                 report.set("subtasks", &score.subtasks);
@@ -220,8 +223,12 @@ impl Report {
             "evidence",
             (status == Status::Ok).then_some(if proved { Evidence::Proved } else { Evidence::Tested }),
         );
+        if status == Status::Ok {
+            report.set("step_bound", found.iter().filter_map(|one| one.step_bound).max().filter(|_| proved));
+            report.set("unproved", found.iter().find_map(|one| one.unproved.as_ref()));
+        }
         report.set("z_star", found.iter().map(|one| one.z_star).min());
-        let row = |one: &Discovery| json!({"name": one.name, "z_star": one.z_star, "rules": one.rules, "worst_steps": one.worst_steps, "evidence": one.evidence, "method": one.method, "differences": one.differences, "best": is_best(one)});
+        let row = |one: &Discovery| json!({"name": one.name, "z_star": one.z_star, "rules": one.rules, "worst_steps": one.worst_steps, "evidence": one.evidence, "step_bound": one.step_bound, "unproved": one.unproved,  "method": one.method, "differences": one.differences, "best": is_best(one)});
         report.set("strategies", found.iter().map(row).collect::<Vec<_>>());
         report
     }

@@ -1,4 +1,4 @@
-//! The search for failing mazes, the exhaustive check, and the score.
+//! The proof or else the search for failing mazes, the exhaustive check, and the score.
 
 mod drawing;
 mod exhaustive;
@@ -6,6 +6,7 @@ mod family;
 mod hunt;
 mod lint;
 mod oracle;
+mod proving;
 mod scope;
 mod score;
 #[cfg(test)]
@@ -16,8 +17,8 @@ pub(crate) use drawing::family_sample;
 pub use exhaustive::Sweep;
 pub use family::{Family, Generator};
 pub use lint::Lint;
-pub use oracle::verify;
 pub(crate) use oracle::{Finding, Oracle, Verified};
+pub use oracle::{verify, verify_with_certificate};
 pub use scope::Scope;
 pub(crate) use score::points;
 pub use score::{Grading, Score, Subtask, score, score_on};

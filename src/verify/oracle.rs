@@ -2,11 +2,13 @@
 
 use super::drawing::Drawing;
 use super::hunt::{Coverage, FirstReads, Hunt, Quota, Tally, first_reads};
+use super::proving::{Case, GLANCE, Patience, Ruling};
 use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::{Control, Random};
 use crate::mazes::{small, whole_class};
 use crate::model::{Class, Maze, Table, View};
+use crate::proof::{Claim, Correctness};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
 use std::borrow::Cow;
@@ -53,6 +55,7 @@ impl Verified {
 }
 
 /// How a check came out.
+#[allow(clippy::large_enum_variant, reason = "one is made for each check, and taken apart at once")]
 pub enum Finding {
     Passed(Box<Verified>),
     /// There is at least one counterexample.
@@ -61,14 +64,33 @@ pub enum Finding {
     Stopped,
 }
 
-/// Searches for a maze of `scope` that `table` fails: for a few seconds, or with `exhaust_time`
-/// until the deadline. Stopped early, or within an eighth of a usual search, it gives no evidence.
+/// Proves `table` right on every maze of `scope`, or else searches for one that it fails: for a few
+/// seconds, or with `exhaust_time` until the deadline. Without a proof, it gives no evidence if it is
+/// stopped early, or within an eighth of a usual search.
 pub fn verify(table: &Table, scope: &Scope, exhaust_time: bool, control: &Control) -> Verdict {
-    let mut oracle = Oracle::new(scope, control);
+    verify_with(Patience::USUAL, table, scope, exhaust_time, control)
+}
+
+/// The same, but it may look for a proof for up to a minute. A proof of the whole class comes as a certificate.
+pub fn verify_with_certificate(
+    table: &Table,
+    scope: &Scope,
+    exhaust_time: bool,
+    control: &Control,
+) -> (Verdict, Option<Correctness>) {
+    let verdict = verify_with(Patience::LONG, table, scope, exhaust_time, control);
+    let argument = verdict.proof.as_ref().map(|proof| proof.argument.clone());
+    let is_whole = verdict.evidence == Some(Evidence::Proved) && (argument.is_some() || !scope.is_custom());
+    let claim = Claim { class: scope.class, outcome: scope.tolerated() };
+    (verdict, is_whole.then(|| Correctness::new(table, claim, argument)))
+}
+
+fn verify_with(patience: Patience, table: &Table, scope: &Scope, exhaust_time: bool, control: &Control) -> Verdict {
+    let mut oracle = Oracle { patience, ..Oracle::new(scope, control) };
     oracle.quota.failures = 4;
     let usual = control.settings.check_work;
     let mut verdict =
-        oracle.hunt(table, if exhaust_time { usual / 8..u64::MAX } else { usual * 4 / 3..0 }, false, &|_| false);
+        oracle.examine(table, if exhaust_time { usual / 8..u64::MAX } else { usual * 4 / 3..0 }, false, &|_| false);
     verdict.evidence = verdict.evidence.filter(|_| !control.cancelled());
     for maze in &verdict.counterexamples {
         assert_ne!(reference::run(table, maze).outcome, Outcome::Pass, "the simulators disagree on\n{maze}");
@@ -83,7 +105,11 @@ pub struct Oracle<'a> {
     pub quota: Quota,
     /// How many random mazes in 64 are bred from the slowest so far, towards the step limit.
     pub slow_share: u32,
+    pub(super) patience: Patience,
+    /// Though `partial` will do, it tries to prove `pass` until a maze shows that to be false.
+    pub(super) is_grading: bool,
     checks: u64,
+    checks_passed: u64,
     /// A check that settles may end at this fraction of its work: a third, half once a second table has
     /// failed, and all once a failure has taken long to find, since the next may too.
     haste: u64,
@@ -92,7 +118,17 @@ pub struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     pub fn new(scope: &'a Scope, control: &'a Control) -> Oracle<'a> {
         let quota = Quota { work: 0, failures: 16, tolerated: scope.tolerated(), steps: STEP_LIMIT };
-        Oracle { scope, control, quota, slow_share: 1, checks: 0, haste: 3 }
+        Oracle {
+            scope,
+            control,
+            quota,
+            slow_share: 1,
+            patience: Patience::USUAL,
+            is_grading: false,
+            checks: 0,
+            checks_passed: 0,
+            haste: 3,
+        }
     }
 
     fn random(&self, job: usize) -> Random {
@@ -108,17 +144,27 @@ impl<'a> Oracle<'a> {
     /// The whole check. The reference simulator repeats some of `known` and has the last word.
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
         let work = self.control.settings.check_work;
-        let mut verdict = self.hunt(table, work / self.haste..work, true, suspect);
+        let mut verdict = self.examine(table, work / self.haste..work, true, suspect);
+        let is_general_proved = self.scope.class == Class::General && verdict.proof.is_some();
         for &class in &self.scope.also {
-            if verdict.evidence.is_some() {
+            if verdict.evidence.is_some() && !is_general_proved {
                 let scope = Scope::from(class);
-                let mut oracle = Oracle { quota: self.quota, checks: self.checks, ..Oracle::new(&scope, self.control) };
-                let more = oracle.hunt(table, work / 2..0, false, suspect);
-                verdict.evidence = more.evidence.and(verdict.evidence);
+                let (quota, checks, patience) = (self.quota, self.checks, self.patience);
+                let mut oracle = Oracle { quota, checks, patience, ..Oracle::new(&scope, self.control) };
+                let more = oracle.examine(table, work / 2..0, false, suspect);
+                verdict.evidence =
+                    if more.evidence == Some(Evidence::Proved) { verdict.evidence } else { more.evidence };
+                verdict.step_bound = verdict.step_bound.zip(more.step_bound).map(|(one, other)| one.max(other));
+                verdict.unproved = verdict.unproved.or(more.unproved);
                 verdict.counterexamples = more.counterexamples;
                 verdict.reached.extend(more.reached);
             }
         }
+        // A search may check many tables of one kind. If the first cannot be proved, the others are not worth much.
+        if self.checks_passed == 0 && verdict.evidence == Some(Evidence::Tested) {
+            self.patience = Patience::SHORT;
+        }
+        self.checks_passed += u64::from(verdict.evidence.is_some());
         if verdict.evidence.is_some() {
             verdict.counterexamples.extend(self.confirm(table, known));
         }
@@ -130,6 +176,50 @@ impl<'a> Oracle<'a> {
             }
             None => Finding::Stopped,
         }
+    }
+
+    /// Proves `table` right, or else hunts as [`Oracle::hunt`] does.
+    pub(super) fn examine(
+        &mut self,
+        table: &Table,
+        work: Range<u64>,
+        may_settle: bool,
+        suspect: &(dyn Fn(View) -> bool + Sync),
+    ) -> Verdict {
+        let (scope, control, tolerated) = (self.scope, self.control, self.quota.tolerated);
+        if scope.classes().next().is_none() || whole_class(scope.class).is_some() {
+            return self.hunt(table, work, may_settle, suspect);
+        }
+        let most = work.start.max(work.end);
+        let mut verdict = self.hunt(table, GLANCE.min(most)..0, false, suspect);
+        let mut unproved = None;
+        while verdict.evidence.is_some() && unproved.is_none() {
+            let outcome = if self.is_grading && verdict.partial.is_none() { Outcome::Pass } else { tolerated };
+            let case =
+                Case { table, claim: Claim { class: scope.class, outcome }, scope, patience: self.patience, control };
+            match case.decide(&mut verdict, |steps| self.hunt(table, steps.min(most)..0, false, suspect)) {
+                Ruling::Proved(proof) => {
+                    let (evidence, step_bound) = (Some(Evidence::Proved), Some(proof.confirmed.step_bound()));
+                    return Verdict { evidence, step_bound, proof: Some(proof.into()), ..verdict };
+                }
+                Ruling::Refuted(_) if !verdict.counterexamples.is_empty() => return verdict,
+                Ruling::Refuted(maze) if reference::run(table, &maze).outcome > tolerated => {
+                    return Verdict { evidence: None, counterexamples: self.shrunk(table, &[maze]), ..verdict };
+                }
+                Ruling::Refuted(maze) => {
+                    assert!(outcome < tolerated, "the simulators disagree on\n{maze}");
+                    verdict.partial = Some(maze);
+                }
+                Ruling::Open(reason) => unproved = Some(reason),
+            }
+        }
+        if unproved.is_some() && !control.stopped() && verdict.work < most {
+            let (done, blamed) = (verdict.work, verdict.blamed.clone());
+            let rest = work.start.saturating_sub(done)..work.end.saturating_sub(done);
+            verdict.add(self.hunt(table, rest, may_settle, &|view| suspect(view) || blamed.contains(&view)));
+        }
+        let is_tested = unproved.is_some() && verdict.counterexamples.is_empty() && verdict.work >= work.start;
+        Verdict { evidence: is_tested.then_some(Evidence::Tested), unproved: unproved.filter(|_| is_tested), ..verdict }
     }
 
     /// Evidence takes the least of `work`, and the hunt goes on to the most. If it `may_settle`, it
@@ -245,6 +335,9 @@ impl<'a> Oracle<'a> {
             steps: total.steps,
             longest: total.longest,
             partial: total.partial,
+            step_bound: total.longest.filter(|_| finished && whole.is_some()).map(|longest| longest.0),
+            work: total.work,
+            ..Verdict::default()
         }
     }
 

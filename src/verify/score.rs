@@ -2,8 +2,9 @@
 
 use super::drawing::family_sample;
 use super::oracle::{Oracle, Verified};
+use super::proving::Patience;
 use super::scope::Scope;
-use super::verdict::Evidence;
+use super::verdict::{Evidence, Verdict};
 use crate::control::Control;
 use crate::model::{Class, Maze, Table};
 use crate::sim::{Outcome, Runner};
@@ -19,6 +20,10 @@ pub struct Subtask {
     pub outcome: Outcome,
     /// Why no worse outcome is expected; `None` after a failure.
     pub evidence: Option<Evidence>,
+    /// With `Proved`: no run takes more steps.
+    pub step_bound: Option<u32>,
+    /// With `Tested` on the whole class: why there is no proof.
+    pub unproved: Option<String>,
     /// The points for that outcome.
     pub points: u32,
     /// False if only given mazes count and none is in the class. The outcome then means nothing, and earns nothing.
@@ -49,8 +54,9 @@ impl Score {
         let z_star = verified.table().z_star();
         let subtask = |class| {
             let outcome = verified.outcome_on(class).filter(|&outcome| outcome == Outcome::Pass)?;
-            let (evidence, points) = (verified.verdict().evidence, points(class, outcome, z_star));
-            Some(Subtask { class, outcome, evidence, points, tried: true, maze: None })
+            let Verdict { evidence, step_bound, ref unproved, .. } = *verified.verdict();
+            let (unproved, points) = (unproved.clone(), points(class, outcome, z_star));
+            Some(Subtask { class, outcome, evidence, step_bound, unproved, points, tried: true, maze: None })
         };
         let subtasks: Vec<Subtask> = Class::ALL.into_iter().map(subtask).collect::<Option<_>>()?;
         Some(Score {
@@ -106,8 +112,8 @@ pub struct Grading {
 
 /// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
 ///
-/// Like a contest, this tries a sample of each class, though one that hunts for the step limit.
-/// With `thorough` it searches as `verify` does.
+/// It proves each outcome if it can. Otherwise it tries a sample of the class, as a contest does, though
+/// one that hunts for the step limit. With `thorough` it searches as `verify` does.
 pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> {
     score_on(table, &Grading { thorough, ..Grading::default() }, control)
 }
@@ -131,10 +137,15 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     let fails = |flaws: &[(Outcome, Maze)], class: Class| {
         flaws.iter().any(|flaw| flaw.0 > Outcome::Partial && class.contains(&flaw.1))
     };
-    let mut evidence = [Evidence::Tested; 5];
-    for class in
-        [Class::Open, Class::TwoRow, Class::General, Class::Tree, Class::Monotone].into_iter().filter(|_| !grading.only)
-    {
+    let mut verdicts: [Verdict; 5] = Default::default();
+    // The outcome that is proved on `general`, and so on every class.
+    let proved = |verdicts: &[Verdict; 5]| {
+        verdicts[Class::General as usize].proof.as_ref().map(|proof| proof.confirmed.claim().outcome)
+    };
+    for class in [Class::General, Class::Open, Class::TwoRow, Class::Tree, Class::Monotone] {
+        if grading.only || proved(&verdicts) == Some(Outcome::Pass) {
+            break;
+        }
         // The search of `general` takes in the other classes, so once it is passed they need less.
         let share = if class == Class::General {
             16
@@ -149,11 +160,22 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         oracle.quota.failures = 1;
         // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.
         oracle.slow_share = 4;
-        let verdict = oracle.sample(table, if fails(&flaws, class) { 0 } else { work });
-        evidence[class as usize] =
-            verdict.evidence.or((!verdict.counterexamples.is_empty()).then_some(Evidence::Tested))?;
+        oracle.is_grading = true;
+        if verdicts[Class::General as usize].unproved.is_some() {
+            oracle.patience = Patience::SHORT;
+        }
+        let is_partial = flaws.iter().any(|flaw| class.contains(&flaw.1));
+        let verdict = if fails(&flaws, class) || is_partial && proved(&verdicts).is_some() {
+            oracle.sample(table, 0)
+        } else {
+            oracle.examine(table, work..0, false, &|_| false)
+        };
+        if verdict.evidence.is_none() && verdict.counterexamples.is_empty() {
+            return None;
+        }
         let partial = verdict.partial.map(|maze| scope.shrink(&maze, |maze| outcome(maze) == Outcome::Partial));
-        flaws.extend(verdict.counterexamples.into_iter().chain(partial).map(|maze| (outcome(&maze), maze)));
+        flaws.extend(verdict.counterexamples.iter().copied().chain(partial).map(|maze| (outcome(&maze), maze)));
+        verdicts[class as usize] = verdict;
     }
     drop(runner);
     let z_star = table.z_star();
@@ -163,10 +185,14 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         let tried = !grading.only || grading.mazes.iter().any(|maze| class.contains(maze));
         let outcome = worst.map_or(Outcome::Pass, |flaw| flaw.0);
         let points = if tried { points(class, outcome, z_star) } else { 0 };
+        let is_settled = proved(&verdicts) == Some(outcome) && verdicts[class as usize].step_bound.is_none();
+        let verdict = &verdicts[if is_settled { Class::General } else { class } as usize];
         Subtask {
             class,
             outcome,
-            evidence: (points > 0).then_some(evidence[class as usize]),
+            evidence: (points > 0).then_some(verdict.evidence.unwrap_or(Evidence::Tested)),
+            step_bound: verdict.step_bound.filter(|_| points > 0),
+            unproved: verdict.unproved.clone().filter(|_| points > 0),
             points,
             tried,
             maze: worst.map(|flaw| flaw.1),

@@ -34,6 +34,12 @@ pub struct Discovery {
     pub worst_steps: u32,
     /// Why it is believed.
     pub evidence: Option<Evidence>,
+    /// With `Proved`: no run takes more steps.
+    #[serde(default)]
+    pub step_bound: Option<u32>,
+    /// With `Tested` on a class: why there is no proof.
+    #[serde(default)]
+    pub unproved: Option<String>,
     /// What found it.
     pub method: String,
     /// How its walk differs from each one before it.
@@ -61,6 +67,8 @@ impl Discovery {
             rules: file.rules.len(),
             worst_steps: found.verdict().longest.map_or(0, |longest| longest.0),
             evidence: found.verdict().evidence,
+            step_bound: found.verdict().step_bound,
+            unproved: found.verdict().unproved.clone(),
             method: method.into(),
             differences: Vec::new(),
         }

@@ -4,6 +4,7 @@ use crate::error::{Error, Result};
 use crate::format::{fetch, name, store};
 use crate::model::{Class, MAX_COLOUR, Maze};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::path::Path;
 
 /// What the tables in question must keep to.
@@ -32,12 +33,13 @@ pub struct Certificate {
 impl Certificate {
     /// Reads a certificate.
     pub fn load(path: &Path) -> Result<Certificate> {
-        let claim: Certificate = fetch(path, "certificate")?;
-        if claim.max_colour > MAX_COLOUR {
-            Err(Error::file(name(path), "this certificate is damaged: its colours go above 19"))
-        } else {
-            Ok(claim)
-        }
+        let damaged = |cause| Error::file(name(path), format!("this certificate is damaged: {cause}"));
+        Certificate::read(fetch(path, "certificate")?).map_err(damaged)
+    }
+
+    pub(crate) fn read(content: Value) -> std::result::Result<Certificate, String> {
+        let claim: Certificate = serde_json::from_value(content).map_err(|error| error.to_string())?;
+        if claim.max_colour > MAX_COLOUR { Err("its colours go above 19".into()) } else { Ok(claim) }
     }
 
     /// Writes the certificate.
