@@ -12,6 +12,7 @@ mod long_runs;
 mod manual;
 mod marks;
 mod other_tools;
+mod proofs;
 mod searches;
 mod source;
 

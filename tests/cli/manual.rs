@@ -33,10 +33,12 @@ fn every_record_holds_and_is_in_the_table_of_bounds() {
             ("partial", "rules") => {
                 let scored = desk.json(0, "score results/partial.rules --thorough");
                 assert_eq!(scored["subtasks"][4]["outcome"], "partial");
-                assert_has(&bounds, &format!("(partial.rules) | 1 | {} | 13 | tested |", scored["z_star"]));
+                assert_eq!(scored["subtasks"][4]["evidence"], "proved");
+                assert_has(&bounds, &format!("(partial.rules) | 1 | {} | 13 | proved |", scored["z_star"]));
             }
             (class, "rules") => {
                 let report = desk.json(0, &format!("verify results/{file} --class {class}"));
+                assert_eq!(report["evidence"], "proved");
                 let rules = desk.read(&format!("results/{file}")).lines().filter(|line| line.contains("->")).count();
                 assert_has(
                     &bounds,

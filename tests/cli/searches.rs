@@ -29,7 +29,7 @@ fn fill_learns_from_the_table_itself_and_honours_half_holes() {
         .join("\n");
     desk.write("part.tbl", &format!("{part}\n0 -2 0 0 -2 ? E\n-1 0 0 0 0 2 ?\n"));
     let report = desk.json(0, "fill part.tbl -o whole.tbl --strategy none");
-    assert_eq!((&report["evidence"], &report["provenance"]["strategy"]), (&"tested".into(), &0.into()));
+    assert_eq!((&report["evidence"], &report["provenance"]["strategy"]), (&"proved".into(), &0.into()));
     assert_has(&desk.read("whole.tbl"), "\n0 -2 0 0 -2 4 E\n");
     assert_has(&desk.read("whole.tbl"), "-1 0 0 0 0 2 ");
 }

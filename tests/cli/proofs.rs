@@ -1,0 +1,94 @@
+//! Proofs that a table is right: `verify`, `score`, `check` and `explain`.
+
+use crate::{Desk, assert_has};
+use serde_json::{Value, json};
+
+/// A wrong entry for `rotor`, which about one maze in 100,000 reads.
+const RARE_FAULT: &str = "own is 4, W is 2, S is 3, E is 4, N is 0 -> paint 0, stay\n";
+
+fn rotor_with(desk: &Desk, rule: &str) -> String {
+    desk.read("specs/rotor.rules").replacen("blank, goal,", &format!("{rule}blank, goal,"), 1)
+}
+
+#[test]
+fn a_certificate_is_confirmed_for_its_own_table_and_claim_only() {
+    let desk = Desk::new();
+    let verified = desk.json(0, "verify results/tree.rules --class tree --certificate proof.json");
+    assert_eq!((&verified["evidence"], &verified["unproved"]), (&json!("proved"), &Value::Null));
+    assert!(verified["step_bound"].as_u64() >= verified["longest_run"].as_u64());
+
+    desk.run(0, "convert results/tree.rules -o tree.tbl");
+    for arguments in ["", "results/tree.rules", "tree.tbl", "--class tree"] {
+        let checked = desk.json(0, &format!("check proof.json {arguments}"));
+        assert_eq!((&checked["class"], &checked["outcome"]), (&json!("tree"), &json!("pass")));
+        assert_eq!(checked["step_bound"], verified["step_bound"]);
+    }
+    assert_has(&desk.run(1, "check proof.json specs/tree.rules").out, "the proof is of another table");
+    assert_eq!(desk.json(1, "check proof.json --class general")["evidence"], Value::Null);
+
+    let proof = desk.read("proof.json");
+    desk.write("wider.json", &proof.replace(r#""class":"tree""#, r#""class":"general""#));
+    desk.run(1, "check wider.json");
+    desk.write("other.json", &proof.replace(" 1 T", " 0 T"));
+    assert_has(&desk.run(1, "check other.json").out, "does not rule out");
+    desk.write("damaged.json", &proof.replace(r#""shapes":["#, r#""shapes":[],"lost":["#));
+    assert_has(&desk.run(2, "check damaged.json").err, "this certificate is damaged");
+    desk.write("huge.json", &"{".repeat(400_000));
+    assert_has(&desk.run(2, "check huge.json").err, "too large to check");
+}
+
+#[test]
+fn a_class_that_can_be_listed_has_a_certificate_too() {
+    let desk = Desk::new();
+    assert_eq!(desk.json(0, "verify results/open.rules --class open --certificate proof.json")["step_bound"], 30);
+    assert_eq!(desk.json(0, "check proof.json results/open.rules")["step_bound"], 30);
+    desk.run(1, "check proof.json --class two-row");
+}
+
+#[test]
+fn without_a_proof_no_certificate_is_written_and_nothing_is_overwritten() {
+    let desk = Desk::new();
+    assert_has(&desk.run(1, "verify results/tree.rules --certificate proof.json").out, "No certificate was written");
+    assert!(!desk.path("proof.json").exists());
+    let narrowed = desk.json(0, "verify results/monotone.rules --max-size 2x5 --certificate proof.json");
+    assert_eq!((&narrowed["evidence"], &narrowed["step_bound"]), (&json!("tested"), &Value::Null));
+    assert_has(narrowed["unproved"].as_str().unwrap(), "it fails a larger maze");
+    assert!(!desk.path("proof.json").exists());
+    desk.run(2, "verify results/tree.rules --class tree --certificate results/tree.rules");
+    assert_has(&desk.read("results/tree.rules"), "->");
+}
+
+#[test]
+fn a_score_is_proved_class_by_class() {
+    let desk = Desk::new();
+    let scored = desk.json(0, "score results/monotone.rules");
+    let monotone = &scored["subtasks"][3];
+    assert_eq!((&monotone["evidence"], &monotone["step_bound"]), (&json!("proved"), &json!(1125)));
+    assert_eq!((&scored["subtasks"][4]["evidence"], &scored["evidence"]), (&Value::Null, &json!("proved")));
+    let scored = desk.json(0, "score rotor");
+    assert!(scored["subtasks"].as_array().unwrap().iter().all(|subtask| subtask["evidence"] == "proved"));
+}
+
+#[test]
+fn one_rare_wrong_entry_is_found_by_plain_score() {
+    let desk = Desk::new();
+    desk.write("rare.rules", &rotor_with(&desk, RARE_FAULT));
+    let general = desk.json(0, "score rare.rules")["subtasks"][4].take();
+    assert_ne!(general["outcome"], "pass");
+    desk.write("maze.txt", general["maze"].as_str().unwrap());
+    desk.run(1, "run rare.rules maze.txt");
+}
+
+#[test]
+fn a_right_table_is_explained() {
+    let desk = Desk::new();
+    let explained = desk.json(0, "explain specs/rotor.rules");
+    let last_line = desk.read("specs/rotor.rules").lines().count();
+    assert_eq!(explained["unused"], json!([last_line]));
+    let meaning = |colour: u8| {
+        let is_it = |it: &&Value| it["phase"] == "search" && it["colour"] == colour;
+        explained["colours"].as_array().unwrap().iter().find(is_it).unwrap()["meaning"].as_str().unwrap()
+    };
+    assert_eq!(meaning(0), "not yet visited");
+    assert_has(meaning(2), "points west, to its parent");
+}
