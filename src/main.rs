@@ -8,7 +8,8 @@ use std::io::Write;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let matches = cli::Arguments::command().try_get_matches().unwrap_or_else(|error| refuse(error));
+    let matches = cli::hide_idle(cli::Arguments::command()).try_get_matches().unwrap_or_else(|error| refuse(error));
+    cli::refuse_idle(&matches).unwrap_or_else(|error| refuse(error));
     let arguments = cli::Arguments::from_arg_matches(&matches).unwrap_or_else(|error| refuse(error));
     let session = arguments.session(cli::Files::of(&matches));
     let result = session.files.check().and_then(|()| arguments.command.run(&session));
@@ -19,7 +20,8 @@ fn main() -> ExitCode {
 fn refuse(error: clap::Error) -> ! {
     if error.use_stderr() && std::env::args_os().any(|word| word == "--json") {
         let mut report = Report::default();
-        report.fail(error.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default());
+        report
+            .fail(error.to_string().trim_start_matches("error: ").split("\n\n").next().unwrap_or_default().trim_end());
         _ = writeln!(std::io::stdout(), "{}", report.json());
     }
     error.exit()

@@ -44,7 +44,14 @@ impl Arguments {
         if format.is_some() && !self.maze.is_empty() {
             bail!("--maze is for .sl and .smt2 output");
         }
+        let (scope, limited) = (&session.scope, session.common.class.is_some() || session.scope.is_custom());
+        if limited && format.is_none_or(|format| format == Format::Tbl) {
+            bail!("--class, --max-size and --generator are for .rules and .cpp output");
+        }
         let mut document = Document::load(&self.table, control)?;
+        if limited && document.holes() > 0 {
+            bail!("a table with holes cannot be narrowed to a class; `fill` them first");
+        }
         let mut report = Report::new(Status::Ok, "");
         if format.is_none() {
             let mut query = Query::default();
@@ -56,8 +63,7 @@ impl Arguments {
                 self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
             session.write(&export(&document, &query)?, &self.output, &mut report)?;
         } else {
-            let (scope, limited) = (&session.scope, session.common.class.is_some() || session.scope.is_custom());
-            if limited && document.holes() == 0 && format != Some(Format::Tbl) {
+            if limited {
                 document = narrow_to(&document, scope, control);
                 scope.failure()?;
                 report.say(format!(

@@ -4,6 +4,8 @@ use pulisynth::{Document, Report};
 use std::path::PathBuf;
 
 /// Say in rules how two tables differ
+///
+/// With --class, --max-size or --generator, only the views that they read on those mazes count.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  pulisynth diff robot.cpp fixed.cpp")]
 pub struct Arguments {
@@ -15,10 +17,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        Ok(Report::of_diff(
-            &Document::load_to_run(&self.old, &session.control)?,
-            &Document::load_to_run(&self.new, &session.control)?,
-            &session.control,
-        ))
+        let control = &session.control;
+        let (old, new) = (Document::load_to_run(&self.old, control)?, Document::load_to_run(&self.new, control)?);
+        if session.common.class.is_some() || session.scope.is_custom() {
+            return Ok(Report::of_diff_within(&old, &new, &session.scope, control)?);
+        }
+        Ok(Report::of_diff(&old, &new, control))
     }
 }

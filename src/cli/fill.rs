@@ -24,6 +24,6 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let (input, job) = self.searching.rewrite(&self.table, &self.output, Some(&self.guidance), session)?;
-        job.conclude(&input, &fill(&input, &job.request, &session.control)?, &self.output)
+        job.conclude(&input, &fill(&input, &job.request, &job.control)?, &self.output)
     }
 }

@@ -23,14 +23,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        if session.scope.class != Class::General || session.scope.is_custom() {
-            bail!("`improve` is about all five subtasks; for one class or your own mazes, use `repair` or `minimize`");
+        if session.scope.class != Class::General {
+            bail!("`improve` is about all five subtasks; for one class, use `repair` or `minimize`");
         }
         let format = Format::check_output(&self.output)?;
         let input = Document::load_to_mend(&self.table, &session.control)?;
         let job = Job::new(Default::default(), &self.resuming, &self.tuning, Job::stem(&self.output), session)?;
         let keep = &mut |gain: &Document, score: &Score| job.keep(gain, Some(score.points), &self.output);
-        let result = improve(&input, Some(format), &job.request, &session.control, keep)?;
+        let result = improve(&input, Some(format), &job.request, &job.control, keep)?;
         session.conclude();
         let mut report = Report::of_improvement(&input, &result);
         if let Some((answer, _)) = &result.answer {

@@ -7,7 +7,8 @@ use super::options::{Mazes, Resuming, colour};
 use anyhow::Result;
 use clap::Args;
 use pulisynth::{
-    Certificate, Document, Format, Report, Request, Status, Synthesis, beside, check_writable, is_stream, write_file,
+    Certificate, Control, Document, Format, Report, Request, Status, Synthesis, beside, check_writable, is_stream,
+    write_file,
 };
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -44,6 +45,8 @@ pub struct Guidance {
 pub struct Job<'a> {
     pub session: &'a Session,
     pub request: Request,
+    /// The limits of the search, which leave time to write its answer.
+    pub control: Control,
     stem: Option<PathBuf>,
     transcript: Option<PathBuf>,
 }
@@ -86,7 +89,8 @@ impl<'a> Job<'a> {
         session: &'a Session,
     ) -> Result<Job<'a>> {
         tuning.emit_smt2.as_deref().map(check_writable).transpose()?;
-        let mut job = Job { session, request, stem, transcript: tuning.emit_smt2.clone() };
+        let control = session.leaving_time_for(stem.as_deref());
+        let mut job = Job { session, request, control, stem, transcript: tuning.emit_smt2.clone() };
         job.request.checkpoint = resuming.checkpoint(job.path("checkpoint.json"), session)?;
         Ok(job)
     }

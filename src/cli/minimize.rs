@@ -51,11 +51,10 @@ pub fn descend(
     job: &Job,
     output: &Path,
 ) -> Result<Synthesis> {
-    let session = job.session;
     reduction.format = Some(Format::of(output)?);
     let mut keep = |gain: &Document| job.keep(gain, None, output);
     if verified {
         keep(input)?;
     }
-    Ok(minimize(input, reduction, &job.request, &session.control, &mut keep)?)
+    Ok(minimize(input, reduction, &job.request, &job.control, &mut keep)?)
 }

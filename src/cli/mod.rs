@@ -9,6 +9,7 @@ mod explain;
 mod explore;
 mod files;
 mod fill;
+mod flags;
 mod grid;
 mod improve;
 mod job;
@@ -22,10 +23,12 @@ mod run;
 mod score;
 mod session;
 mod signals;
+mod test_folder;
 mod test_set;
 mod verify;
 
 pub use files::Files;
+pub use flags::{hide_idle, refuse_idle};
 pub use session::Session;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -122,7 +125,9 @@ impl Command {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "pulisynth", &mut script);
-                Ok(Report::new(Status::Ok, String::from_utf8_lossy(&script)))
+                let mut report = Report::new(Status::Ok, String::from_utf8_lossy(&script));
+                report.set("output", report.text.clone());
+                Ok(report)
             }
         }
     }

@@ -1,9 +1,10 @@
 //! The options that several commands share, and what they come to once checked.
 
 use super::Session;
+use super::test_folder::{MATRIX, RECORD};
 use anyhow::{Result, bail};
 use clap::Args;
-use pulisynth::{Checkpoint, Scope, beside, check_writable, is_stream, read_mazes};
+use pulisynth::{Checkpoint, Maze, Scope, beside, check_writable, is_stream, read_mazes};
 use std::path::{Path, PathBuf};
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -27,18 +28,37 @@ pub fn prepare_folder(folder: &Path) -> Result<()> {
     Ok(check_writable(&folder.join("strategy"))?)
 }
 
+/// Where only given mazes count, a class and a size say what those must be.
+pub fn check_fit(file: &Path, mazes: &[Maze], scope: &Scope) -> Result<()> {
+    let (rows, columns) = scope.max_size.unwrap_or((usize::MAX, usize::MAX));
+    let fits = |maze: &Maze| scope.class.contains(maze) && maze.height() <= rows && maze.width() <= columns;
+    match mazes.iter().position(|maze| !fits(maze)) {
+        Some(place) => bail!("{}: maze {} is not in {}", file.display(), place + 1, scope.name()),
+        None => Ok(()),
+    }
+}
+
 #[derive(Args)]
 pub struct Mazes {
     /// Mazes to pass besides the class's: files, or folders of .in and .txt files; may be repeated
     #[arg(long = "maze", value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Count only those mazes
-    #[arg(long, requires = "files")]
+    /// Count only those mazes; they must fit any --class and --max-size
+    #[arg(long, requires = "files", conflicts_with = "generator")]
     only: bool,
 }
 
 impl Mazes {
     pub fn scope(&self, session: &Session) -> Result<Scope> {
+        self.read(session, self.only)
+    }
+
+    /// For `score`, where a class picks a subtask, in which only its own mazes count.
+    pub fn scope_of_any_class(&self, session: &Session) -> Result<Scope> {
+        self.read(session, self.only && session.scope.max_size.is_some())
+    }
+
+    fn read(&self, session: &Session, must_fit: bool) -> Result<Scope> {
         let mut scope = session.scope.clone();
         scope.only = self.only;
         for file in &self.files {
@@ -49,9 +69,11 @@ impl Mazes {
             };
             let listed = file.read_dir().map(|folder| folder.flatten().map(|entry| entry.path()).partition(is_test));
             let (mut inside, others): (Vec<PathBuf>, Vec<PathBuf>) = listed.unwrap_or((vec![file.clone()], Vec::new()));
-            // `tests` leaves its matrix beside the mazes.
-            let names =
-                others.iter().filter_map(|path| path.file_name()?.to_str()).filter(|&name| name != "matrix.csv");
+            // `tests` leaves these beside the mazes.
+            let names = others
+                .iter()
+                .filter_map(|path| path.file_name()?.to_str())
+                .filter(|name| ![MATRIX, RECORD].contains(name));
             let mut skipped: Vec<&str> = names.collect();
             skipped.sort_unstable();
             if !skipped.is_empty() {
@@ -68,7 +90,11 @@ impl Mazes {
                 bail!("{}: this folder holds no .in or .txt file", file.display());
             }
             for file in inside {
-                scope.mazes.extend(read_mazes(&file, &session.control)?);
+                let mazes = read_mazes(&file, &session.control)?;
+                if must_fit {
+                    check_fit(&file, &mazes, &session.scope)?;
+                }
+                scope.mazes.extend(mazes);
             }
         }
         Ok(scope)
@@ -86,6 +112,10 @@ pub struct Resuming {
 }
 
 impl Resuming {
+    pub fn is_given(&self) -> bool {
+        self.resume || self.checkpoint.is_some()
+    }
+
     pub fn checkpoint(&self, default: Option<PathBuf>, session: &Session) -> Result<Option<Checkpoint>> {
         let Some(path) = self.checkpoint.clone().or(default) else {
             return if self.resume { bail!("--resume needs --checkpoint FILE here") } else { Ok(None) };

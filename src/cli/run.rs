@@ -28,6 +28,7 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         self.replay.iter().chain(&self.robot_bin).try_for_each(|path| check_writable(path))?;
         let mazes = read_mazes(&self.maze, &session.control)?;
+        super::options::check_fit(&self.maze, &mazes, &session.scope)?;
         let document = Document::load_to_run(&self.table, &session.control)?;
         if self.trace || self.replay.is_some() {
             document.locate(&session.control);

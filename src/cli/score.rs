@@ -1,8 +1,8 @@
 use super::Session;
 use super::options::Mazes;
 use anyhow::{Result, bail};
-use pulisynth::{Grading, MarkSheet, Marks, Report, Status, check_writable, class_page, grade, tables_in};
-use std::path::PathBuf;
+use pulisynth::{Grading, MarkSheet, Marks, Report, Status, beside, check_writable, class_page, grade, tables_in};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 /// Print each subtask's outcome and points, and the total, for one table or a whole class
@@ -27,12 +27,41 @@ pub struct Arguments {
     pub report: Option<PathBuf>,
 }
 
+/// Each way in which the marks are not the contest's, in a sentence.
+fn caveats(grading: &Grading) -> Vec<String> {
+    let mut caveats = Vec::new();
+    if let Some(class) = grading.class {
+        caveats.push(format!("Only the subtask {class} was scored."));
+    }
+    if grading.only {
+        caveats.push(format!(
+            "Only the given mazes count ({}), so these may not be the contest's marks.",
+            grading.mazes.len()
+        ));
+    } else if grading.within.is_custom() {
+        caveats
+            .push(format!("Only the mazes of {} count, so these are not the contest's marks.", grading.within.name()));
+    }
+    caveats
+}
+
+/// Where an unfinished report goes, so that it does not replace a whole one.
+fn sparing_old_report(path: &Path, session: &Session) -> PathBuf {
+    if !path.is_file() {
+        return path.into();
+    }
+    let aside = beside(path, "unfinished");
+    session.warn(&format!("{} is kept as it was; the unfinished report is {}", path.display(), aside.display()));
+    aside
+}
+
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         self.report.as_deref().map(check_writable).transpose()?;
-        let (control, scope) = (&session.control, self.mazes.scope(session)?);
+        let (control, scope) = (&session.control, self.mazes.scope_of_any_class(session)?);
         let mut grading = Grading::default();
         (grading.thorough, grading.mazes, grading.only) = (self.thorough, scope.mazes, scope.only);
+        grading.class = session.common.class;
         grading.within = session.scope.clone();
         if session.scope.is_custom() {
             session.warn(&format!(
@@ -66,9 +95,21 @@ impl Arguments {
         if let Some(path) = &self.report {
             session.count_to("explaining", all.len());
             let page = class_page(&all, control, &|| session.count_one());
+            session.conclude();
+            let mut caveats = caveats(&grading);
+            let mut path = path.clone();
+            if unscored.is_some() || control.stopped() {
+                caveats.insert(0, format!(
+                    "This report is unfinished: it was stopped with {} of {} files scored, and explanations may be missing.",
+                    all.len(),
+                    paths.len()
+                ));
+                path = sparing_old_report(&path, session);
+                report.status = Status::Undecided;
+            }
             // The rows may be going into a file, so this says nothing there.
             let mut unsaid = Report::default();
-            session.write(page, path, if alone { &mut report } else { &mut unsaid })?;
+            session.write(page.html(&caveats), &path, if alone { &mut report } else { &mut unsaid })?;
         }
         if let Some(place) = unscored {
             session.warn(&format!("stopped before {} was scored", paths[place].display()));

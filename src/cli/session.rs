@@ -28,6 +28,7 @@ pub struct Session {
     pub files: Files,
     /// The class, or what narrows or replaces it.
     pub scope: Scope,
+    began: Instant,
     bar: ProgressBar,
     warnings: Arc<Mutex<Vec<String>>>,
     /// Whether the first fields of the JSON object have been printed.
@@ -94,6 +95,7 @@ impl Session {
             control,
             files,
             scope,
+            began: Instant::now(),
             bar,
             warnings,
             json_begun: Arc::default(),
@@ -162,6 +164,18 @@ impl Session {
     /// Says that the long work is over, and only writing is left.
     pub fn conclude(&self) {
         self.last_words().take();
+    }
+
+    /// The limits for a search whose answer is to be written to `output`. C++ is built and run before it
+    /// is written, perhaps twice, and each time takes about as long as reading the input has.
+    pub fn leaving_time_for(&self, output: Option<&Path>) -> Control {
+        let mut control = self.control.clone();
+        if output.is_some_and(|output| matches!(Format::of(output), Ok(Format::Cpp))) {
+            let writing = 2 * self.began.elapsed() + Duration::from_secs(1);
+            control.deadline =
+                control.deadline.map(|end| end - writing.min(end.saturating_duration_since(Instant::now()) / 3));
+        }
+        control
     }
 
     /// The limits for putting a result into words, which may run a little past the deadline.
@@ -243,6 +257,10 @@ impl Session {
                 report
             }
         });
+        if report.status == Status::Undecided && report.error.is_none() && self.control.stopped() {
+            let reason = report.take("reason").unwrap_or(self.stop_reason().name().into());
+            report.set("reason", reason);
+        }
         let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
         report.set("warnings", Some(warnings).filter(|warnings| !warnings.is_empty()));
         let printed = match (self.common.json, self.output_taken.load(Relaxed)) {

@@ -1,9 +1,10 @@
 use super::Session;
 use super::options::prepare_folder;
+use super::test_folder::TestFolder;
 use anyhow::{Result, bail};
-use pulisynth::{Class, Document, Error, Report, TestPlan, matrix, tables_in, test_set, write_file};
+use pulisynth::{Document, Error, Report, TestPlan, matrix, tables_in, test_set};
 use rayon::prelude::*;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Build the fewest and smallest mazes that give each submission the marks that it deserves
 #[derive(clap::Args)]
@@ -25,32 +26,12 @@ pub struct Arguments {
     count: Option<u16>,
 }
 
-/// The tests that an earlier run left in `folder`. Others with such names are the user's, and stop the command.
-fn earlier_tests(folder: &Path) -> Result<Vec<PathBuf>> {
-    let heading = csv::Reader::from_path(folder.join("matrix.csv")).and_then(|mut reader| reader.headers().cloned());
-    let ours = heading.unwrap_or_default();
-    let is_test = |name: &str| {
-        name.strip_suffix(".in")
-            .and_then(|stem| stem.rsplit_once('-'))
-            .is_some_and(|(class, number)| class.parse::<Class>().is_ok() && number.len() == 3)
-    };
-    let names = std::fs::read_dir(folder)?.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
-    let tests: Vec<String> = names.filter(|name| is_test(name)).collect();
-    if let Some(stranger) = tests.iter().find(|name| !ours.iter().any(|listed| listed == *name)) {
-        bail!(
-            "{}: this is no test of an earlier run, and would be overwritten or mistaken for one; choose another folder",
-            folder.join(stranger).display()
-        );
-    }
-    Ok(tests.into_iter().map(|name| folder.join(name)).collect())
-}
-
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let control = &session.control;
         let paths = tables_in(&self.tables, control)?;
         prepare_folder(&self.output)?;
-        let earlier = earlier_tests(&self.output)?;
+        let mut folder = TestFolder::open(&self.output)?;
         let mut documents: Vec<(String, Document)> = Vec::new();
         for (path, read) in
             paths.iter().zip(paths.par_iter().map(|path| Document::load(path, control)).collect::<Vec<_>>())
@@ -74,16 +55,14 @@ impl Arguments {
         let classes = test_set(&tables.iter().map(|table| table.1).collect::<Vec<_>>(), &plan, control)?;
         session.conclude();
 
-        let numbered = classes.iter().flat_map(|tests| {
-            tests.mazes.iter().zip(1..).map(|(maze, number)| (format!("{}-{number:03}.in", tests.class), *maze))
-        });
-        let tests: Vec<_> = numbered.collect();
-        earlier.iter().try_for_each(std::fs::remove_file)?;
-        write_file(&self.output.join("matrix.csv"), matrix(&tables, &tests).as_bytes())?;
-        tests.iter().try_for_each(|(name, maze)| write_file(&self.output.join(name), maze.to_string().as_bytes()))?;
+        let mut names = Vec::new();
+        for tests in &classes {
+            names.extend(folder.replace(tests, session)?);
+        }
+        folder.write_matrix(matrix(&tables, &folder.mazes(session)?), session)?;
         let mut report = Report::of_tests(&classes);
         report.say(format!("Wrote them and matrix.csv to {}.", self.output.display()));
-        report.set("tests", tests.iter().map(|test| &test.0).collect::<Vec<_>>());
+        report.set("tests", names);
         report.set("solver_queries", control.solver_queries());
         Ok(report)
     }

@@ -43,6 +43,9 @@ impl Arguments {
         if self.certificate.as_deref().is_some_and(|path| is_same_file(path, &self.table)) {
             anyhow::bail!("--certificate names the table itself, which would be lost");
         }
+        if self.resuming.is_given() && self.exhaustive.is_none() {
+            anyhow::bail!("--checkpoint and --resume are for --exhaustive; a search for failing mazes keeps no state");
+        }
         let document = Document::load_to_run(&self.table, &session.control)?;
         let (mut report, failing) = match self.exhaustive {
             Some(size) => self.sweep(&document, size, session)?,
@@ -84,12 +87,13 @@ impl Arguments {
             .as_ref()
             .map(|folder| folder.join(format!("shard-{}.checkpoint.json", shard.to_string().replace('/', "-of-"))));
         let checkpoint = self.resuming.checkpoint(beside, session)?;
-        let sweep = sweep_with(
+        let mut sweep = sweep_with(
             Sweep::new(document.table(), session.scope.class, size, shard),
             document.table(),
             checkpoint.as_ref(),
             &session.control,
         )?;
+        sweep.max_size = session.scope.max_size;
         if sweep.counterexample.is_some() {
             document.locate(&session.control);
         }

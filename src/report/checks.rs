@@ -155,6 +155,7 @@ impl Report {
             report.lint(document);
         }
         report.set("class", sweep.class);
+        report.set("max_size", sweep.max_size);
         report.set(
             "exhaustive",
             json!({"size": format!("{height}x{width}"), "shard": sweep.shard.to_string(), "complete": sweep.finished}),

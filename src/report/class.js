@@ -22,7 +22,7 @@ function append(parent, tag, text = "") {
   return child;
 }
 
-/** @type {{frame: string, rows: Row[]}} */
+/** @type {{frame: string, rows: Row[], caveats: string[]}} */
 const sheet = JSON.parse(element("class").textContent ?? "");
 
 /**
@@ -49,6 +49,8 @@ function showLoss(loss, id) {
   details.addEventListener("toggle", play, { once: true });
   return details;
 }
+
+for (const caveat of sheet.caveats) append(element("caveats"), "p", caveat);
 
 sheet.rows.forEach((row, number) => {
   const line = append(element("marks"), "tr");

@@ -37,8 +37,20 @@ fn losses(document: &Document, name: &str, score: &Score, control: &Control) -> 
     lost.iter().filter_map(loss).collect()
 }
 
+/// The rows of the page.
+pub struct ClassPage(Vec<Value>);
+
+impl ClassPage {
+    /// The page, with `caveats` at its top.
+    pub fn html(&self, caveats: &[String]) -> String {
+        let data = json!({"frame": frame(), "rows": self.0, "caveats": caveats});
+        let page = include_str!("class.html").replacen("/*SCRIPT*/", include_str!("class.js"), 1);
+        page.replacen("/*CLASS*/", &in_script(&data), 1)
+    }
+}
+
 /// The page for `all`. Each file that lost a subtask is read again, and `done` is called after each file.
-pub fn class_page(all: &[Marks], control: &Control, done: &(dyn Fn() + Sync)) -> String {
+pub fn class_page(all: &[Marks], control: &Control, done: &(dyn Fn() + Sync)) -> ClassPage {
     let each = Control { jobs: if all.len() > 1 { 1 } else { control.jobs }, warner: None, ..control.clone() };
     let row = |marks: &Marks| {
         let name = marks.path.display().to_string();
@@ -60,10 +72,5 @@ pub fn class_page(all: &[Marks], control: &Control, done: &(dyn Fn() + Sync)) ->
         done();
         row
     };
-    let data = json!({"frame": frame(), "rows": control.each(all, row)});
-    include_str!("class.html").replacen("/*SCRIPT*/", include_str!("class.js"), 1).replacen(
-        "/*CLASS*/",
-        &in_script(&data),
-        1,
-    )
+    ClassPage(control.each(all, row))
 }

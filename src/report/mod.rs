@@ -11,6 +11,7 @@ mod scores;
 mod searches;
 mod source;
 mod text;
+mod within;
 
 pub use class::class_page;
 pub use replay::replay;

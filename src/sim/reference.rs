@@ -19,7 +19,7 @@ pub struct Run {
     pub grid: Vec<Vec<i8>>,
     /// The robot's last row and column.
     pub position: (usize, usize),
-    /// The last view that the robot looked up.
+    /// What the robot saw at that place.
     pub view: View,
     /// The contest's words for the outcome.
     pub cause: &'static str,
@@ -47,18 +47,18 @@ pub fn trace(table: &Table, maze: &Maze) -> (Run, Vec<Step>) {
 /// Runs `table` on `maze` and shows each step to `observe`.
 pub fn watch(table: &Table, maze: &Maze, mut observe: impl FnMut(Step)) -> Run {
     let mut robot = Robot::new(maze);
-    let (mut steps, mut view) = (0, robot.view());
-    let (outcome, cause) = loop {
+    let mut steps = 0;
+    let (view, (outcome, cause)) = loop {
+        let view = robot.view();
         if steps == STEP_LIMIT {
-            break (Outcome::TooManySteps, "Too many steps");
+            break (view, (Outcome::TooManySteps, "Too many steps"));
         }
-        view = robot.view();
         let instruction = table.get(view);
         observe(Step { position: robot.position, view, instruction });
-        let Some(instruction) = instruction else { break (Outcome::Undefined, "Unexpected state") };
+        let Some(instruction) = instruction else { break (view, (Outcome::Undefined, "Unexpected state")) };
         steps += 1;
         if let Some(end) = robot.follow(instruction) {
-            break end;
+            break (view, end);
         }
     };
     Run { outcome, steps, grid: robot.grid, position: robot.position, view, cause }

@@ -82,23 +82,23 @@ impl<'a> Drawing<'a> {
     }
 }
 
-/// The most mazes of a family that a score is taken on.
+/// The most mazes of a family that a score is taken on, unless it is thorough.
 const SAMPLE: usize = 20_000;
 
 /// The different mazes of the scope's family on which every table is scored. `None` if the family
 /// failed or the work was stopped.
-pub fn family_sample<'a>(scope: &'a Scope, control: &Control) -> Option<&'a [Maze]> {
+pub fn family_sample<'a>(scope: &'a Scope, thorough: bool, control: &Control) -> Option<&'a [Maze]> {
     let supply = scope.supply.as_ref()?;
     let draw = || {
         // This thread holds up all others that want the sample, so it must not wait for one of them.
         let control = &Control { jobs: 1, ..control.clone() };
         let mut drawing = Drawing::new(scope, control.random(0x5c0e), control);
-        let mut mazes = Vec::new();
-        while mazes.len() < SAMPLE && !drawing.is_enough(1.0) {
+        let (mut mazes, most) = (Vec::new(), if thorough { ENOUGH_MAZES } else { SAMPLE });
+        while mazes.len() < most && !drawing.is_enough(1.0) {
             mazes.extend(drawing.more()?);
         }
         drawing.warn_if_few();
-        mazes.truncate(SAMPLE);
+        mazes.truncate(most);
         supply.note(&mazes);
         Some(mazes)
     };

@@ -20,6 +20,9 @@ pub struct Sweep {
     pub class: Class,
     /// The most rows and columns.
     pub size: (usize, usize),
+    /// If set, the class is narrowed to the mazes with at most these rows and columns.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_size: Option<(usize, usize)>,
     /// The part of the work that this sweep does.
     pub shard: Shard,
     /// Identifies the table.
@@ -51,6 +54,7 @@ impl Sweep {
         Sweep {
             class,
             size,
+            max_size: None,
             shard,
             fingerprint: table.fingerprint(),
             finished: false,
@@ -61,9 +65,10 @@ impl Sweep {
         }
     }
 
-    /// Whether the size takes in every maze of the class.
+    /// Whether the size takes in every maze of the class, as far as that is narrowed.
     pub fn covers_class(&self) -> bool {
-        self.size.1 == 15 && (self.size.0 == 15 || self.class == Class::TwoRow)
+        let (rows, columns) = self.max_size.unwrap_or((15, 15));
+        self.size.1 >= columns && (self.size.0 >= rows || self.class == Class::TwoRow)
     }
 
     /// Goes on until the sweep is finished, a maze fails, or `control` stops it. `save` is shown

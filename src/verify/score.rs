@@ -26,7 +26,8 @@ pub struct Subtask {
     pub unproved: Option<String>,
     /// The points for that outcome.
     pub points: u32,
-    /// False if only given mazes count and none is in the class. The outcome then means nothing, and earns nothing.
+    /// False if another subtask was asked for, or if only given mazes count and none is in the class.
+    /// The outcome then means nothing, and earns nothing.
     pub tried: bool,
     /// The smallest maze found with that outcome, unless it is `pass`.
     pub maze: Option<Maze>,
@@ -100,6 +101,8 @@ pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Grading {
+    /// The one subtask to score; by default all five.
+    pub class: Option<Class>,
     /// Whether to search as hard as `verify` does, and not just a sample.
     pub thorough: bool,
     /// Further mazes. Each counts in every class that it belongs to.
@@ -123,8 +126,8 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     let control = &control.metered();
     let mut sampled = None;
     if grading.within.supply.is_some() && !grading.only {
-        let mazes = [&grading.mazes[..], family_sample(&grading.within, control)?].concat();
-        sampled = Some(Grading { mazes, only: true, ..Grading::default() });
+        let mazes = [&grading.mazes[..], family_sample(&grading.within, grading.thorough, control)?].concat();
+        sampled = Some(Grading { mazes, only: true, class: grading.class, ..Grading::default() });
     }
     let grading = sampled.as_ref().unwrap_or(grading);
     let mut runner = Runner::new(table.z_star(), control);
@@ -137,6 +140,7 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     let fails = |flaws: &[(Outcome, Maze)], class: Class| {
         flaws.iter().any(|flaw| flaw.0 > Outcome::Partial && class.contains(&flaw.1))
     };
+    let counts = |class: Class| grading.class.is_none_or(|only| only == class);
     let mut verdicts: [Verdict; 5] = Default::default();
     // The outcome that is proved on `general`, and so on every class.
     let proved = |verdicts: &[Verdict; 5]| {
@@ -145,11 +149,13 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     for class in [Class::General, Class::Open, Class::TwoRow, Class::Tree, Class::Monotone] {
         if grading.only || proved(&verdicts) == Some(Outcome::Pass) {
             break;
+        } else if !counts(class) {
+            continue;
         }
         // The search of `general` takes in the other classes, so once it is passed they need less.
         let share = if class == Class::General {
             16
-        } else if fails(&flaws, Class::General) {
+        } else if fails(&flaws, Class::General) || !counts(Class::General) {
             20
         } else {
             100
@@ -180,9 +186,9 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
     drop(runner);
     let z_star = table.z_star();
     let subtask = |class: Class| {
-        let inside = flaws.iter().filter(|flaw| class.contains(&flaw.1));
+        let inside = flaws.iter().filter(|flaw| counts(class) && class.contains(&flaw.1));
         let worst = inside.min_by_key(|flaw| (flaw.0 == Outcome::Partial, flaw.1.bulk()));
-        let tried = !grading.only || grading.mazes.iter().any(|maze| class.contains(maze));
+        let tried = counts(class) && (!grading.only || grading.mazes.iter().any(|maze| class.contains(maze)));
         let outcome = worst.map_or(Outcome::Pass, |flaw| flaw.0);
         let points = if tried { points(class, outcome, z_star) } else { 0 };
         let is_settled = proved(&verdicts) == Some(outcome) && verdicts[class as usize].step_bound.is_none();

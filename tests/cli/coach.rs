@@ -48,7 +48,7 @@ fn every_file_of_a_folder_gets_its_row_and_the_built_tests_give_the_same_marks()
     assert_eq!(desk.run(2, "score class --csv --maze tests --only").out.lines().count(), 7);
 
     desk.run(0, "tests class/open.rules -o tests --class tree");
-    assert!(!desk.path("tests/open-001.in").exists());
+    assert!(desk.path("tests/open-001.in").exists());
     desk.write("tests/tree-007.in", "the coach's own");
     assert_has(&desk.run(2, "tests rotor -o tests").err, "tree-007.in: this is no test of an earlier run");
 }

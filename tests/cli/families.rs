@@ -34,7 +34,7 @@ fn only_what_a_generator_prints_counts() {
     let failed = desk.run(1, r#"verify t.rules --generator "sh -c 'cat one.txt'" --counterexample found.txt"#);
     assert_eq!(desk.read("found.txt"), desk.read("one.txt"), "{}", failed.out);
     desk.run(0, r#"tests t.rules -o tests --generator "sh -c 'cat one.txt'""#);
-    assert_eq!(desk.read("tests/general-001.in"), desk.read("one.txt"));
+    assert_eq!(desk.read("tests/general-001.in"), desk.read("one.txt") + "p\n");
     assert_eq!(desk.json(0, r#"score rotor --generator "sh -c 'cat one.txt'""#)["subtasks"][0]["outcome"], "no-test");
     let family = "--generator 'pulisynth maze --class two-row --count 20000 --seed'";
     let repaired = desk.run(0, &format!("repair t.rules -o o.rules --strategy none {family}"));

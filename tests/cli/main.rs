@@ -6,15 +6,18 @@ mod confinement;
 mod cpp;
 mod families;
 mod files;
+mod flags;
 mod improve;
 mod layers;
 mod long_runs;
 mod manual;
 mod marks;
+mod nothing_lost;
 mod other_tools;
 mod proofs;
 mod searches;
 mod source;
+mod true_words;
 
 use serde_json::Value;
 use std::path::PathBuf;

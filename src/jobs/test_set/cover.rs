@@ -30,7 +30,7 @@ pub fn cover(tables: &[&Table], scope: &Scope, known: &[Maze], cap: usize, contr
     let random = &mut control.random(0x7e57);
     let variants: Vec<Maze> =
         known.iter().flat_map(|maze| [*maze; VARIANTS]).map(|maze| scope.mutate(&maze, random)).collect();
-    let drawn = match family_sample(scope, control) {
+    let drawn = match family_sample(scope, true, control) {
         Some(sample) => sample.iter().copied().take(RANDOM).collect(),
         None => scope.training(RANDOM, control),
     };

@@ -47,6 +47,11 @@ impl Certificate {
         store(path, "certificate", self)
     }
 
+    /// The certificate as it is read back from a file.
+    pub(super) fn as_stored(&self) -> Certificate {
+        serde_json::to_value(self).and_then(serde_json::from_value).expect("a certificate reads as it is written")
+    }
+
     /// Whether the claim is about all tables, and not only those that fit a sketch.
     pub fn is_unconditional(&self) -> bool {
         matches!(&self.sketch, Sketch::Entries(text) if text.trim().is_empty())

@@ -59,7 +59,12 @@ pub fn prove(certificate: Certificate, control: &Control) -> Result<std::result:
             needed = fewer;
         }
     }
-    Ok(Ok(Proof(Certificate { mazes: needed, ..certificate.clone() })))
+    // What `check` will read is what must hold.
+    let stored = Certificate { mazes: needed, ..certificate.clone() }.as_stored();
+    Ok(match stored.check(control)? {
+        Checked::Confirmed(_) => Ok(Proof(stored)),
+        other => Err(other),
+    })
 }
 
 /// A certificate with its sketch read.
@@ -146,6 +151,10 @@ impl Checker<'_> {
                 }
                 Err(cases) => cases,
             };
+            if groups.is_empty() {
+                // No table fits, but only a run that comes to the unknown shows that.
+                self.failed.insert(index);
+            }
             let before = self.narrowed.remove(&unknown);
             for group in groups {
                 self.cases += 1;
