@@ -5,6 +5,7 @@
 
 use crate::meter::{Meter, Statistics};
 use crate::settings::Settings;
+use crate::sorting::Sort;
 use rand::SeedableRng;
 use rayon::prelude::*;
 use std::str::FromStr;
@@ -146,7 +147,13 @@ impl Control {
         workers: impl IntoIterator<Item = W>,
         work: impl Fn(W) -> R + Sync,
     ) -> Vec<R> {
-        workers.into_iter().collect::<Vec<W>>().into_par_iter().with_max_len(1).map(&work).collect()
+        let slots: Vec<Mutex<(Option<W>, Option<R>)>> =
+            workers.into_iter().map(|worker| Mutex::new((Some(worker), None))).collect();
+        side_by_side(slots.len(), &|place| {
+            let mut slot = slots[place].lock().expect("each slot has one thread");
+            slot.1 = slot.0.take().map(&work);
+        });
+        slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
     }
 
     /// Maps `items` in order, on as many threads as there are jobs.
@@ -169,9 +176,15 @@ impl Control {
             turns.map_while(|i| Some((i, work(tool, items.get(i)?)))).collect::<Vec<_>>()
         });
         let mut done: Vec<_> = done.into_iter().flatten().collect();
-        done.sort_unstable_by_key(|&(i, _)| i);
+        done.order_by_key(|&(i, _)| i);
         done.into_iter().map(|(_, result)| result).collect()
     }
+}
+
+/// Runs `task` for each number below `count`. It is not generic, so that rayon is compiled once.
+#[inline(never)]
+fn side_by_side(count: usize, task: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().with_max_len(1).for_each(task);
 }
 
 /// One of several equal parts of a job, written `I/N` with I counted from 1.

@@ -40,6 +40,7 @@ mod rules;
 mod settings;
 mod sim;
 mod smt;
+mod sorting;
 mod source;
 mod verify;
 

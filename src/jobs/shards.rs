@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::format::{fetch, store};
 use crate::model::{Maze, Table};
 use crate::proof::{Certificate, Proof, Sketch, prove};
+use crate::sorting::Sort;
 use crate::verify::{Scope, Sweep};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -90,7 +91,7 @@ pub fn merge(paths: &[PathBuf], control: &Control) -> Result<Merged> {
     }
     let finished =
         |part: &Part| !matches!(part, Part::Verify(sweep) if !sweep.finished && sweep.counterexample.is_none());
-    parts.sort_by_key(|part| (part.shard().index, !finished(part)));
+    parts.order_by_key(|part| (part.shard().index, !finished(part)));
     parts.dedup_by_key(|part| part.shard().index);
     let mut whole = parts
         .first()
@@ -132,7 +133,7 @@ fn joint_proof(files: &[PathBuf], control: &Control) -> Result<Option<Certificat
     }
     let parts = paths.iter().map(|path| Certificate::load(path)).collect::<Result<Vec<_>>>()?;
     let mut mazes: Vec<Maze> = parts.iter().flat_map(|part| part.mazes.clone()).collect();
-    mazes.sort_by_key(|maze| (maze.bulk(), *maze));
+    mazes.order_by_key(|maze| (maze.bulk(), *maze));
     mazes.dedup();
     let whole = Certificate { sketch: Sketch::Entries(String::new()), mazes, ..parts[0].clone() };
     Ok(prove(whole, control)?.ok().map(Proof::into_certificate))

@@ -4,6 +4,7 @@ use super::generate::generate;
 use super::{mutate, small};
 use crate::control::Random;
 use crate::model::{Class, MAX_SIDE, Maze};
+use crate::sorting::Sort;
 use rand::Rng;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +46,7 @@ impl Bounds {
         let mut mazes: Vec<Maze> =
             small(self.class).iter().filter(|maze| self.fits(maze)).take(count / 12).copied().collect();
         mazes.extend((mazes.len()..count).map(|i| self.draw([4, 5, 5, 6, 6, 7, 8, 9, 11, 15][i % 10], random)));
-        mazes.sort_by_key(|maze| (maze.bulk(), *maze));
+        mazes.order_by_key(|maze| (maze.bulk(), *maze));
         mazes.dedup();
         mazes
     }

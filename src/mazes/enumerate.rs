@@ -1,4 +1,5 @@
 use crate::model::{Cells, Class, MAX_SIDE, Maze};
+use crate::sorting::Sort;
 use std::sync::OnceLock;
 
 /// Every maze of the class with at most 16 cells, the least bulky first.
@@ -7,7 +8,7 @@ pub fn small(class: Class) -> &'static [Maze] {
     LISTS[class as usize].get_or_init(|| {
         let sizes = (2..=8).flat_map(|h| (2..=16 / h).map(move |w| (h, w)));
         let mut mazes: Vec<Maze> = sizes.flat_map(|(h, w)| of_size(h, w)).filter(|m| class.contains(m)).collect();
-        mazes.sort_by_key(Maze::bulk);
+        mazes.order_by_key(Maze::bulk);
         mazes
     })
 }

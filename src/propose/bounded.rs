@@ -10,6 +10,7 @@ use crate::model::{Action, Instruction, Maze, Table, View};
 use crate::rules::{Amount, Condition, Palette, RuleFile, Test, Vocabulary, only};
 use crate::sim::Runner;
 use crate::smt::{Answer, Choices, Literal, Model, Slot, Solver, unroll};
+use crate::sorting::Sort;
 use crate::verify::Verdict;
 use std::collections::BTreeMap;
 
@@ -153,7 +154,7 @@ impl Proposer for Unroller<'_> {
     fn learn(&mut self, verdict: &Verdict) {
         self.standing = false;
         self.mazes.extend(&verdict.counterexamples);
-        self.mazes.sort_by_key(Maze::bulk);
+        self.mazes.order_by_key(Maze::bulk);
     }
 
     fn method(&self) -> &'static str {

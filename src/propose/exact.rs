@@ -6,6 +6,7 @@ use crate::mazes::small;
 use crate::model::{Class, Instruction, Maze, Partial, View};
 use crate::sim::{Runner, reference};
 use crate::smt::states::{Finding, Paths};
+use crate::sorting::Sort;
 use crate::verify::Verdict;
 use std::collections::BTreeMap;
 
@@ -25,7 +26,7 @@ pub fn part(shard: Shard) -> Problem {
         reference::watch(&walk, maze, |step| *reads.entry(step.view).or_default() -= 1);
     }
     let mut views: Vec<View> = reads.keys().copied().collect();
-    views.sort_by_key(|view| reads[view]);
+    views.order_by_key(|view| reads[view]);
     let (mut problem, mut place, mut count) = (Problem { top: 1, ..Problem::default() }, shard.index - 1, shard.count);
     for view in views {
         if count == 1 {
@@ -97,7 +98,7 @@ impl Proposer for Exact<'_> {
     fn learn(&mut self, verdict: &Verdict) {
         self.standing = false;
         self.mazes.extend(&verdict.counterexamples);
-        self.mazes.sort_by_key(Maze::bulk);
+        self.mazes.order_by_key(Maze::bulk);
     }
 
     fn method(&self) -> &'static str {

@@ -8,6 +8,7 @@ use crate::control::{Control, Random};
 use crate::engine::Advice;
 use crate::model::{Action, Instruction, Table, View};
 use crate::rules::Palette;
+use crate::sorting::Sort;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashMap;
 
@@ -241,7 +242,7 @@ impl Prior {
         let mut ranked: Vec<_> = Instruction::sensible(view, self.top)
             .map(|it| (-chances[it.action as usize][it.colour as usize].ln(), it))
             .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.order_by(|a, b| a.0.total_cmp(&b.0));
         ranked
     }
 

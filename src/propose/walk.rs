@@ -3,6 +3,7 @@
 use crate::control::{Control, Random};
 use crate::model::{Instruction, Maze, Table, View};
 use crate::sim::Runner;
+use crate::sorting::Sort;
 use crate::verify::Scope;
 
 type Walk = Vec<u8>;
@@ -32,7 +33,7 @@ impl Walks {
         };
         let is_corridor = |maze: &Maze| maze.bulk().0 == maze.distance() + 1;
         mazes.truncate(100);
-        mazes.sort_by_key(|maze| !is_corridor(maze));
+        mazes.order_by_key(|maze| !is_corridor(maze));
         Walks { corridors: mazes.iter().filter(|maze| is_corridor(maze)).count(), mazes, known: Vec::new() }
     }
 

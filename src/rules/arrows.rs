@@ -6,6 +6,7 @@
 use super::palette::Arrows;
 use crate::control::Control;
 use crate::model::{Table, View};
+use crate::sorting::Sort;
 use rand::seq::IndexedRandom;
 
 const SAMPLE: usize = 3000;
@@ -36,7 +37,7 @@ pub fn find_arrows(table: &Table) -> Vec<Arrows> {
     for (score, family) in &mut scored {
         *score *= if family.iter().all(|a| family.iter().all(|b| a.abs_diff(*b) < 4)) { 1.5 } else { 1.0 }
     }
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.order_by(|a, b| b.0.total_cmp(&a.0));
     let mut families: Vec<Arrows> = Vec::new();
     for (_, family) in scored {
         if !families.iter().flatten().any(|colour| family.contains(colour)) {

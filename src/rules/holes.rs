@@ -10,6 +10,7 @@ use super::print::{TURNS, order_text};
 use super::rule::{Amount, Test, WSEN, Way, order};
 use super::vocabulary::{Vocabulary, compass_orders};
 use crate::model::SIDE_NAMES;
+use crate::sorting::Sort;
 
 const MOST_OPTIONS: usize = 100_000;
 /// The most texts for one open hole.
@@ -85,7 +86,7 @@ impl Words<'_> {
         let atoms: Vec<Test> = members(up_to(self.top)).map(|value| Test::of(only(value))).chain(relative).collect();
         (signs << atoms.len() <= most).then(|| {
             let mut subsets: Vec<usize> = (0..1 << atoms.len()).collect();
-            subsets.sort_by_key(|subset| subset.count_ones());
+            subsets.order_by_key(|subset| subset.count_ones());
             let union = |subset: usize| {
                 (0..atoms.len()).filter(|i| subset >> i & 1 == 1).fold(Test::default(), |all, i| all.or(atoms[i]))
             };

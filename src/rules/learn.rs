@@ -8,6 +8,7 @@ use super::rule::{Condition, Head, Order, Rule, Scene, Test, Way};
 use super::vocabulary::{Vocabulary, compass_orders};
 use crate::control::{Control, Random};
 use crate::model::{Instruction, View};
+use crate::sorting::Sort;
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
@@ -230,7 +231,7 @@ impl<'a> Learner<'a> {
                 judged.push((common(&right, &right), stem, right, wrong));
             }
         }
-        judged.sort_by_key(|entry| std::cmp::Reverse(entry.0));
+        judged.order_by_key(|entry| std::cmp::Reverse(entry.0));
         let (mut found, mut bar) = (Vec::new(), 1);
         for (_, stem, right, wrong) in &judged {
             for caution in [1.0, 2.5] {
@@ -240,7 +241,7 @@ impl<'a> Learner<'a> {
                 }
             }
         }
-        found.sort_by_key(|(settled, _, patch)| (std::cmp::Reverse(*settled), patch.rule.conditions.len()));
+        found.order_by_key(|(settled, _, patch)| (std::cmp::Reverse(*settled), patch.rule.conditions.len()));
         *stems = found.iter().take(24).map(|entry| entry.1).collect();
         stems.dedup();
         let widened = found.into_iter().take(3).map(|entry| self.widen(entry.2, sample));

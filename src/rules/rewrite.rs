@@ -2,6 +2,7 @@
 
 use super::file::{Part, RuleFile, Stated};
 use super::rule::{Rule, RuleList};
+use crate::sorting::Sort;
 
 impl RuleFile {
     /// The file with each hole replaced by the text of its chosen option.
@@ -49,7 +50,7 @@ impl RuleFile {
             .collect();
         // The kept rules take the kept rules' lines, in their new order; new ones go before the next kept.
         let mut slots: Vec<usize> = rules.iter().filter_map(|rule| Some(self.rules[rule.0?].line)).collect();
-        slots.sort_unstable_by(|a, b| b.cmp(a));
+        slots.order_by(|a, b| b.cmp(a));
         for stated in &self.rules {
             lines[stated.line].clear();
         }

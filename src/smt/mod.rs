@@ -7,6 +7,8 @@ mod holes;
 mod set_cover;
 mod solver;
 pub(crate) mod states;
+#[cfg(test)]
+mod tests;
 mod unroll;
 
 pub(crate) use conjunction::Conjunction;

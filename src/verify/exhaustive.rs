@@ -7,6 +7,7 @@ use crate::control::{Control, Shard};
 use crate::mazes::shrink;
 use crate::model::{Cells, Class, Maze, Table};
 use crate::sim::{Board, LoopFinder, Outcome, Program, Runner, STEP_LIMIT, by_radix};
+use crate::sorting::Sort;
 use serde::{Deserialize, Serialize};
 
 /// Runs are split into tasks after this many decisions.
@@ -89,7 +90,7 @@ impl Sweep {
         };
         let mut splitter = walker();
         let mut sizes: Vec<_> = (2..=self.size.0).flat_map(|h| (2..=self.size.1).map(move |w| (h, w))).collect();
-        sizes.sort_by_key(|(h, w)| h * w);
+        sizes.order_by_key(|(h, w)| h * w);
         for maze in sizes
             .into_iter()
             .filter(|size| size.0 == 2 || self.class != Class::TwoRow)

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::mazes::{Bounds, shrink};
 use crate::model::{Class, MAX_SIDE, Maze};
 use crate::sim::Outcome;
+use crate::sorting::Sort;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -98,7 +99,7 @@ impl Scope {
             supply.note(&mazes);
         }
         mazes.extend(self.mazes.iter().take(count));
-        mazes.sort_by_key(Maze::bulk);
+        mazes.order_by_key(Maze::bulk);
         mazes
     }
 

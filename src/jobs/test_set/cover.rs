@@ -4,6 +4,7 @@ use crate::control::Control;
 use crate::model::{Maze, Table};
 use crate::sim::{Outcome, Runner};
 use crate::smt::least_cover;
+use crate::sorting::Sort;
 use crate::verify::{Scope, family_sample};
 use std::collections::BTreeSet;
 
@@ -36,7 +37,7 @@ pub fn cover(tables: &[&Table], scope: &Scope, known: &[Maze], cap: usize, contr
     };
     let pool: BTreeSet<Maze> = known.iter().copied().chain(variants).chain(drawn).collect();
     let mut pool: Vec<Maze> = pool.into_iter().collect();
-    pool.sort_by_key(Maze::bulk);
+    pool.order_by_key(Maze::bulk);
     let levels = control.each(tables, |table| {
         let mut runner = Runner::new(table.z_star(), control);
         pool.iter().map(|maze| level(runner.run(maze, |view| table.get(view)).outcome)).collect::<Vec<u8>>()
@@ -75,6 +76,6 @@ pub fn cover(tables: &[&Table], scope: &Scope, known: &[Maze], cap: usize, contr
     }
     // A subtask needs a test even if nobody fails it.
     mazes.extend(pool.last().filter(|_| mazes.is_empty()));
-    mazes.sort_by_key(Maze::bulk);
+    mazes.order_by_key(Maze::bulk);
     Cover { mazes, pool: pool.len(), least: least.is_some(), missed: left.len() }
 }

@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use super::probe::Probe;
 use crate::model::{Instruction, View};
+use crate::sorting::Sort;
 
 const MOST_SETS: usize = 300;
 
@@ -23,7 +24,7 @@ pub fn find_sets(probe: &mut Probe, budget: u64, enough: usize) -> Vec<(View, In
             probe.offer(set);
         }
     }
-    sets.sort_by_key(Vec::len);
+    sets.order_by_key(Vec::len);
     sets.iter()
         .flatten()
         .filter_map(|edit| if let Draft::Entry(view, it) = edit { Some((*view, *it)) } else { None })

@@ -14,6 +14,7 @@ use crate::model::{Instruction, Maze, Table, View};
 use crate::propose::refute::refute;
 use crate::settings::Heuristic;
 use crate::sim::Runner;
+use crate::sorting::Sort;
 use crate::verify::{Scope, Verdict};
 use serde_json::{Value, json};
 
@@ -105,7 +106,7 @@ impl<'a> Guesser<'a> {
             probe.finalists()
         });
         let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
-        fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        fixes.order_by(|a, b| b.gain.total_cmp(&a.gain));
         fixes.dedup_by(|a, b| a.gain == b.gain && a.cost == b.cost);
         control.each(&fixes, |fix| fix.edits.iter().map(|edit| context.spelt(edit)).collect())
     }
@@ -132,7 +133,7 @@ impl<'a> Guesser<'a> {
         if hard.is_empty() || self.stalled % 3 != 2 {
             return None;
         }
-        hard.sort_by_key(|test| (std::cmp::Reverse(test.weight), test.maze.bulk()));
+        hard.order_by_key(|test| (std::cmp::Reverse(test.weight), test.maze.bulk()));
         let all = suite.order.iter().map(|&test| &suite.tests[test]);
         let mazes: Vec<Maze> = hard.into_iter().chain(all).map(|test| test.maze).collect();
         refute(self.problem, &mazes, 10 * TARGET_WORK, self.control)

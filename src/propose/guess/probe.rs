@@ -7,6 +7,7 @@ use super::suite::TestRun;
 use crate::model::{Instruction, View};
 use crate::rules::Vocabulary;
 use crate::sim::Runner;
+use crate::sorting::Sort;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -50,7 +51,7 @@ impl<'a> Probe<'a> {
             let bar = exact.iter().map(|fix| fix.gain * 0.8).fold(0.0, f32::max);
             exact.extend(self.context.assess(self.runner, &fix.edits, STUDY, bar));
         }
-        exact.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        exact.order_by(|a, b| b.gain.total_cmp(&a.gain));
         exact.truncate(2);
         exact
     }
@@ -68,7 +69,7 @@ impl<'a> Probe<'a> {
 
     pub fn keep(&mut self, fix: Option<Fix>) {
         self.fixes.extend(fix.filter(|fix| self.fixes.iter().all(|other| other.gain != fix.gain)));
-        self.fixes.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        self.fixes.order_by(|a, b| b.gain.total_cmp(&a.gain));
         self.fixes.truncate(8);
     }
 

@@ -5,6 +5,7 @@
 use crate::control::Control;
 use crate::model::{Maze, Table, View};
 use crate::sim::{Outcome, Runner};
+use crate::sorting::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Default)]
@@ -93,7 +94,7 @@ impl Suite {
             weight: self.weight,
         }));
         self.order.extend(first..self.tests.len());
-        self.order.sort_by_key(|&test| self.tests[test].maze.bulk());
+        self.order.order_by_key(|&test| self.tests[test].maze.bulk());
         (first..self.tests.len()).collect()
     }
 

@@ -3,6 +3,7 @@
 use super::pool::Pool;
 use crate::control::{Control, Random};
 use crate::model::Maze;
+use crate::sorting::Sort;
 use crate::verify::{Scope, Verdict};
 use rustc_hash::FxHashMap;
 
@@ -30,7 +31,7 @@ impl<'a> Targets<'a> {
     pub fn next(&mut self, pool: &mut Pool, count: usize) -> Vec<(usize, u32)> {
         let suite = &pool.suite;
         let mut failing: Vec<usize> = suite.sorted(&suite.failing).collect();
-        failing.sort_by_key(|test| {
+        failing.order_by_key(|test| {
             (suite.tests[*test].maze.bulk().0 as u32) << self.visits.get(test).unwrap_or(&0).min(&12)
         });
         let mut targets: Vec<usize> = Vec::new();

@@ -4,6 +4,7 @@ use super::draft::{Draft, Fix};
 use super::probe::{GLANCE, Probe};
 use crate::model::{Instruction, View};
 use crate::rules::{Act, Amount, Condition, Paint, Patch, Rule, Scene, Way, only};
+use crate::sorting::Sort;
 use rustc_hash::FxHashSet;
 
 /// Tries rules around `seeds`, then around the other changes to the target's run, the
@@ -13,7 +14,7 @@ pub fn find_rules(probe: &mut Probe, mut seeds: Vec<(View, Instruction)>, budget
     for &view in &probe.target.reads {
         others.extend(probe.options(view).iter().map(|&(cost, it)| (cost, view, it)));
     }
-    others.sort_by(|a, b| a.0.total_cmp(&b.0));
+    others.order_by(|a, b| a.0.total_cmp(&b.0));
     let sure = seeds.len();
     seeds.extend(others.into_iter().map(|(_, view, it)| (view, it)));
     let conditions = extra_conditions(probe);
@@ -45,7 +46,7 @@ pub fn find_rules(probe: &mut Probe, mut seeds: Vec<(View, Instruction)>, budget
                     starts.extend(fix.filter(|fix| {
                         starts.iter().all(|other| (other.share - fix.share).abs() > 1e-6 || other.cost > fix.cost)
                     }));
-                    starts.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+                    starts.order_by(|a, b| b.gain.total_cmp(&a.gain));
                     starts.truncate(6);
                 }
             }

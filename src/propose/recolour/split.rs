@@ -9,6 +9,7 @@ use crate::model::{Action, Instruction, Maze, OFFSETS, Table, View};
 use crate::propose::distil::each_plausible;
 use crate::rules::Palette;
 use crate::sim::{Outcome, Runner};
+use crate::sorting::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -213,7 +214,7 @@ impl SplitRuns {
             group.push((view, part, action));
         }
         let mut clashes: Vec<_> = clashes.into_iter().collect();
-        clashes.sort_by_key(|clash| (clash.0.len(), clash.1.is_some()));
+        clashes.order_by_key(|clash| (clash.0.len(), clash.1.is_some()));
         clashes
     }
 

@@ -6,6 +6,7 @@ use super::trial::Trial;
 use crate::control::{Control, Random};
 use crate::model::{Class, Maze, View};
 use crate::settings::Heuristic;
+use crate::sorting::Sort;
 use crate::verify::Scope;
 use rand::seq::IndexedRandom;
 use rustc_hash::FxHashMap;
@@ -79,7 +80,7 @@ impl Survey {
             survey.run(trial, scope.mutate(parent, &mut random));
         }
         for mazes in [&mut survey.passing, &mut survey.failing] {
-            mazes.sort_by_cached_key(|maze| (size(maze), *maze));
+            mazes.order_by_key(|maze| (size(maze), *maze));
             mazes.dedup();
         }
         let trusted = survey.readers.iter().filter(|(_, readers)| readers.passing > readers.failing / 20);

@@ -1,6 +1,7 @@
 //! Spectrum-based localisation: suspect the lines that failing runs depend on and passing runs do not.
 
 use crate::engine::Suspect;
+use crate::sorting::Sort;
 use std::collections::BTreeMap;
 
 /// How suspect something is, from 0 to 1, that `failing` of `failures` failing runs read, and
@@ -17,7 +18,7 @@ pub fn ranked(scores: impl IntoIterator<Item = (usize, f64)>) -> Vec<Suspect> {
     }
     let rounded = best.into_iter().map(|(line, score)| Suspect { line, score: (score * 1000.0).round() / 1000.0 });
     let mut suspects: Vec<Suspect> = rounded.filter(|suspect| suspect.score > 0.0).collect();
-    suspects.sort_by(|a, b| b.score.total_cmp(&a.score));
+    suspects.order_by(|a, b| b.score.total_cmp(&a.score));
     suspects.truncate(10);
     suspects
 }

@@ -3,6 +3,7 @@
 use crate::document::Document;
 use crate::model::{Action, EDGE, Maze, Partial, View};
 use crate::rules::{Values, members, only, up_to};
+use crate::sorting::Sort;
 use std::collections::BTreeMap;
 
 /// What to export.
@@ -122,7 +123,7 @@ impl Script<'_> {
     /// The term that is each of `branches` for its values at `place`. Equal terms are defined once.
     pub fn node(&mut self, place: usize, branches: BTreeMap<String, Values>) -> String {
         let mut branches: Vec<(String, Values)> = branches.into_iter().collect();
-        branches.sort_by_key(|branch| branch.1.count_ones());
+        branches.order_by_key(|branch| branch.1.count_ones());
         if let [(only, _)] = &branches[..] {
             return only.clone();
         }

@@ -6,6 +6,7 @@ use crate::control::Control;
 use crate::model::{Maze, Table, View};
 use crate::sim::Runner;
 use crate::smt::Conjunction;
+use crate::sorting::Sort;
 use crate::source::Delta;
 
 /// The runs that may be spent on finding where a guard must fire in one maze.
@@ -96,7 +97,7 @@ pub fn shortest(
                 let swapped = |term| [&terms[..place], &[term], &terms[place + 1..]].concat();
                 terms[place] = earlier.find(|&term| failure(&swapped(term)).is_none()).unwrap_or(terms[place]);
             }
-            terms.sort_by_key(|term| term % count);
+            terms.order_by_key(|term| term % count);
             return Some(terms);
         };
         conjunction.rule_out(
