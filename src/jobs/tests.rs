@@ -203,6 +203,20 @@ fn one_seed_and_one_thread_give_one_answer() {
 }
 
 #[test]
+fn a_persistent_minimising_goes_on_until_it_is_stopped() {
+    let input = rules("goal -> 1, stop\nfirst ES is 0 -> 1, go it");
+    let reasons = [false, true].map(|persist| {
+        let mut control = limits(0, 50);
+        control.settings.local_search_work = 10_000;
+        let reduction = Reduction { objective: Objective::Rules, persist, ..Reduction::default() };
+        minimize(&input, reduction, &request(only(&small(Class::Open)[..3]), None), &control, &mut |_| Ok(()))
+            .unwrap()
+            .reason
+    });
+    assert_eq!(reasons, [None, Some(StopReason::Interrupted)]);
+}
+
+#[test]
 fn improve_calls_nothing_ok_that_earns_nothing() {
     let stuck = rules("locked any -> 0, stop");
     let mut keep = |_: &Document, _: &crate::verify::Score| panic!("a table without points was kept");

@@ -11,7 +11,7 @@ fn class() -> Desk {
     desk.write("class/broken.cpp", "void program_pulibot() { oops }");
     desk.write(
         "class/twice.cpp",
-        "void program_pulibot() { for (int i : {0, 1}) set_instruction({0, 0, 0, 0, 0}, i, 'T'); }",
+        "#include \"robot.h\"\nvoid program_pulibot() { for (int i : {0, 1}) set_instruction({0, 0, 0, 0, 0}, i, 'T'); }",
     );
     desk
 }

@@ -3,11 +3,11 @@
 use crate::{Desk, assert_has};
 use std::collections::BTreeSet;
 
-/// These bound or shape the whole invocation, in one place for all commands, and have tests of their own.
-const SESSION: &str = "--help --timeout --seed --jobs --quiet --json --unconfined --time-limit --without";
+/// These have tests of their own. All but the last are handled in one place for every command.
+const ELSEWHERE: &str = "--help --timeout --seed --jobs --quiet --json --unconfined --time-limit --without --persist";
 
 const SEARCHES: &str = "fill repair minimize explore";
-const CHECKS: &str = "verify explain score fill repair minimize explore";
+const CHECKS: &str = "verify explain fill repair minimize explore";
 const SCOPED: &str = "verify explain score tests fill repair minimize explore convert diff maze";
 
 /// For each command, a line that runs in a moment.
@@ -37,7 +37,9 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (SCOPED, "--class", "~", "--class two-row --max-size 2x2"),
     (SCOPED, "--max-size", "~", "--class open --max-size 3x3"),
     (SCOPED, "--generator", "--generator 'sh print small.txt'", "--generator 'sh print wide.txt'"),
-    (CHECKS, "--maze", "~", "+ --maze wide.txt"),
+    (CHECKS, "--maze", "~", "+ --maze small.txt"),
+    ("score", "--maze", "--max-size 2x2", "+ --maze wide.txt"),
+    ("score", "--only", "--max-size 2x2 --maze small.txt --json", "+ --only"),
     (CHECKS, "--only", "~ --maze small.txt", "+ --only"),
     (SEARCHES, "--emit-smt2", "~", "+ --emit-smt2 out.smt2"),
     (SEARCHES, "--checkpoint", "~ --timeout 0", "+ --checkpoint state.json"),
@@ -46,7 +48,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("improve", "--checkpoint", "--timeout 0", "+ --checkpoint state.json"),
     ("improve", "--resume", "--timeout 0", "+ --resume"),
     ("improve", "--class", "--timeout 0", "+ --class open"),
-    ("fill repair explore", "--max-colour", "~", "+ --max-colour 0"),
+    ("fill repair explore", "--max-colour", "~ --timeout 2", "+ --max-colour 0"),
     ("run", "--class", "run open.rules wide.txt", "+ --class open"),
     ("run", "--max-size", "run open.rules wide.txt", "+ --max-size 2x2"),
     ("run route clean", "--trace", "", "--trace"),
@@ -64,36 +66,20 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (
         "score",
         "--thorough",
-        "score rotor --generator 'pulisynth maze --max-size 6x6 --count 60000 --seed' --json",
+        "score open.rules --generator 'pulisynth maze --max-size 6x6 --count 60000 --seed' --json",
         "+ --thorough",
     ),
     ("score", "--report", "~", "+ --report out.html"),
-    ("tests", "--mutants", "~", "+ --mutants"),
+    ("tests", "--mutants", "~ --timeout 1", "+ --mutants"),
     ("tests", "--count", "tests stuck.rules open.rules -o out --class open --max-size 4x4 --mutants", "+ --count 1"),
-    (
-        "fill",
-        "--strategy",
-        "fill one.tbl -o out.tbl ~ --max-colour 5 --strategy none",
-        "fill one.tbl -o out.tbl ~ --max-colour 5 --strategy rotor",
-    ),
-    ("fill", "--no-prior", "fill gaps.tbl -o out.tbl --max-size 3x3 --strategy none", "+ --no-prior"),
-    (
-        "repair",
-        "--strategy",
-        "repair gaps.tbl -o out.tbl --max-size 3x3 --strategy none",
-        "repair gaps.tbl -o out.tbl --max-size 3x3 --strategy rotor",
-    ),
-    ("repair", "--no-prior", "repair gaps.tbl -o out.tbl --max-size 3x3 --strategy none", "+ --no-prior"),
+    ("fill", "--strategy", "fill gaps.tbl -o out.tbl --max-size 2x2", "+ --strategy rotor"),
+    ("fill", "--no-prior", "fill gaps.tbl -o out.tbl --max-size 2x2", "+ --no-prior"),
+    ("repair", "--strategy", "repair gaps.tbl -o out.tbl --max-size 2x2", "+ --strategy rotor"),
+    ("repair", "--no-prior", "repair gaps.tbl -o out.tbl --max-size 2x2", "+ --no-prior"),
     ("repair", "--edit", "~", "+ --edit source"),
     ("repair", "--minimize", "~", "+ --minimize"),
     ("repair", "--replay", "~", "+ --replay out.html"),
-    ("minimize", "--objective", "~", "+ --objective rules"),
-    (
-        "minimize",
-        "--persist",
-        "minimize rotor -o out.rules --maze small.txt --only --objective steps --timeout 2 --json",
-        "+ --persist",
-    ),
+    ("minimize", "--objective", "~ --timeout 1", "+ --objective rules"),
     ("explore", "--count", "~", "+ --count 2"),
     ("explore", "--shard", "~", "+ --shard 1/2"),
     ("explore", "--strategy", "~", "explore -o out --strategy none ~"),
@@ -109,9 +95,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.shell(
-        "mkdir in && cd in && pulisynth convert rotor -o - | awk '!($1 == 0 && $2 == -1 && $3 == -2)' > gaps.tbl",
-    );
+    desk.shell("mkdir in && cd in && pulisynth convert rotor -o - | awk 'NR % 5 == 0' > gaps.tbl");
     for (name, text) in [
         ("open.rules", "goal -> 1, stop\nfirst ES is 0 -> 1, go it\n"),
         ("sketch.rules", "goal -> ?{0, 1}, stop\nfirst ?{SE, ES} is 0 -> 1, go it\n"),
@@ -154,8 +138,7 @@ fn every_flag_of_every_command_has_a_case() {
         let options = help.lines().filter(|line| line.starts_with("  -") || line.starts_with("      --"));
         let flags = options.filter_map(|line| line.split_whitespace().find(|word| word.starts_with("--")));
         // A flag that is required is in every line of the command.
-        let optional =
-            flags.filter(|flag| !usage.contains(flag) && !SESSION.split(' ').any(|session| session == *flag));
+        let optional = flags.filter(|flag| !usage.contains(flag) && !ELSEWHERE.split(' ').any(|other| other == *flag));
         shown.extend(optional.map(|flag| format!("{command} {flag}")));
     }
     let cases = CASES.iter().flat_map(|case| case.0.split(' ').map(|command| format!("{command} {}", case.1)));
