@@ -5,6 +5,7 @@ mod class;
 mod common;
 mod discovery;
 mod faults;
+mod mistakes;
 mod peers;
 mod plain;
 mod rare;
@@ -16,7 +17,7 @@ mod slips;
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 14] = [
+    let all: [(&str, common::Run); 15] = [
         ("simulator", simulator::run),
         ("rare", rare::run),
         ("mutants", rare::mutants),
@@ -27,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         ("scattered", faults::scattered),
         ("sketches", sketches::run),
         ("slips", slips::run),
+        ("mistakes", mistakes::run),
         ("ablation", ablation::run),
         ("discovery", discovery::run),
         ("peers", peers::run),

@@ -6,13 +6,16 @@ use crate::error::{Error, Result};
 use crate::format::{Format, tbl, write_file};
 use crate::model::View;
 use crate::rules::{Change, MOST_RULES};
-use crate::source::{Code, Submission, patched, write};
+use crate::source::{Code, Submission, rerouted, write};
 use std::path::Path;
 use std::time::Duration;
 
 /// The strictest limits that judges set on a submission.
 const JUDGE_BYTES: usize = 65_536;
 const JUDGE_TIME: Duration = Duration::from_secs(1);
+
+/// With more rules than this in its change, a source may be better written anew.
+const FEW_RULES: usize = 12;
 
 type Warning = Option<&'static str>;
 
@@ -57,20 +60,7 @@ impl Document {
         let lawful = self.submission().filter(|read| read.recording.violations == 0);
         let written = match lawful.filter(|read| read.table == self.table) {
             Some(read) => read.clone(),
-            None => match self.patch(control).map(|(code, warning)| (self.confirmed(code, control), warning)) {
-                Some((Ok(written), warning)) => {
-                    warnings.extend(warning);
-                    written
-                }
-                unpatched => {
-                    warnings.extend(
-                        unpatched.map(|_| "a patch to this source did not give the table, so the C++ is written anew"),
-                    );
-                    let (text, warning) = self.afresh(control);
-                    warnings.extend(warning);
-                    self.confirmed(Code::new("the C++ that pulisynth wrote", Path::new("-"), text.as_bytes()), control)?
-                }
-            },
+            None => self.written(&mut warnings, control)?,
         };
         let file = written.code.file();
         warnings.extend((file.len() > JUDGE_BYTES).then_some("the C++ is over 65,536 bytes, which some judges refuse"));
@@ -81,23 +71,42 @@ impl Document {
         Ok((file, warnings))
     }
 
-    /// The author's source with a patch that makes it set the table.
-    fn patch(&self, control: &Control) -> Option<(Code, Warning)> {
-        let read = self.submission()?;
-        let top = read.table.z_star().max(self.table.z_star());
-        // The patch keeps the last of two calls for one view, so such a view is always restated.
-        let asks_was = read.recording.violations == 0;
-        let change = Change::between(
-            &read.table,
-            &self.table,
-            View::occurring(top),
-            self.palette(),
-            asks_was,
-            MOST_RULES,
-            control,
+    /// The shorter of two programs for the table: the author's, with its calls sent through the rules
+    /// of the change, or one from the table's own rules.
+    fn written(&self, warnings: &mut Vec<&'static str>, control: &Control) -> Result<Submission> {
+        let kept = self.rerouted(control);
+        let is_short = kept.as_ref().is_some_and(|kept| kept.1 <= FEW_RULES);
+        let anew = (!is_short).then(|| self.afresh(control));
+        if let Some((code, rules)) = kept
+            && anew.as_ref().is_none_or(|anew| code.bytes.len() <= anew.0.len())
+            && let Ok(written) = self.confirmed(code, control)
+        {
+            warnings.extend((rules > MOST_RULES).then_some("the change has no short rules, so the C++ lists entries"));
+            return Ok(written);
+        }
+        let (text, warning) = anew.unwrap_or_else(|| self.afresh(control));
+        warnings.extend(
+            self.submission().map(|_| "no short change to the source gives this table, so the C++ is written anew"),
         );
-        let long = "the change has no short rules, so the patch lists entries";
-        Some((patched(&read.code, &change, top), (change.patches.len() > MOST_RULES).then_some(long)))
+        warnings.extend(warning);
+        self.confirmed(Code::new("the C++ that pulisynth wrote", Path::new("-"), text.as_bytes()), control)
+    }
+
+    /// The author's source with its calls sent through the rules of the change, and how many those are.
+    /// `None` if little of the source would still count.
+    fn rerouted(&self, control: &Control) -> Option<(Code, usize)> {
+        let (read, top) = (self.submission().filter(|read| read.crash.is_none())?, self.table.z_star());
+        let answered = || View::occurring(top).filter(|&view| read.table.get(view).is_some());
+        if top < read.table.z_star()
+            && 2 * answered().filter(|&view| read.table.get(view) == self.table.get(view)).count() < answered().count()
+        {
+            return None;
+        }
+        // A view that is set twice counts as unset, though one of its calls is passed on. So no rule may ask for that.
+        let asks_was = read.recording.violations == 0;
+        let views = View::occurring(top);
+        let change = Change::between(&read.table, &self.table, views, self.palette(), asks_was, MOST_RULES, control);
+        Some((rerouted(read, &change, &self.table)?, change.patches.len()))
     }
 
     fn afresh(&self, control: &Control) -> (String, Warning) {

@@ -215,11 +215,6 @@ impl Document {
                 let patched = Document::of_file(with_patch(file, &table, control));
                 if patched.table.z_star() > table.z_star() { table.into() } else { patched }
             }
-            Source::Cpp(read, _)
-                if read.table.entries().any(|(view, it)| view.own() < 0 && it.colour > table.z_star()) =>
-            {
-                table.into()
-            }
             source => Document { table, holes: Holes::new(), source: source.clone() },
         }
     }

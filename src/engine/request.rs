@@ -18,12 +18,14 @@ pub fn tops(known: Option<u8>, control: &Control) -> impl Iterator<Item = u8> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Editing {
-    /// The table, which C++ then states by a patch.
+    /// The table. C++ that is written for it sends the author's calls through the rules of the change.
     #[default]
     Table,
-    /// The source itself.
+    /// The table, with the change then written as new cases in the source if a few will do.
+    Cases,
+    /// The tokens and statements of the source.
     Source,
-    /// The source, and failing that the table.
+    /// The source, and failing that as `Cases` does.
     SourceFirst,
 }
 
@@ -41,6 +43,8 @@ pub struct Request {
     pub no_prior: bool,
     /// What `repair` may change in a submission.
     pub editing: Editing,
+    /// The lines of the submission that `repair` may edit, counted from 1. With none, it may edit any.
+    pub lines: Vec<std::ops::RangeInclusive<usize>>,
     /// The most rounds for a search that would otherwise go on until the deadline.
     pub(crate) rounds: Option<usize>,
     /// The most megabytes that the exact search in one colour may take. The default is 1,024.

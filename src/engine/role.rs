@@ -6,6 +6,8 @@
 pub const REPAIR: &str = "repair";
 /// Edits a wrong submission's source.
 pub const SOURCE: &str = "source";
+/// Writes a mended table as new cases in a submission's source.
+pub const RESTATE: &str = "restate";
 /// Guesses missing entries from the given ones.
 pub const GUESS: &str = "guess";
 /// Has Z3 fill the holes of a sketch.

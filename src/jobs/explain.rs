@@ -53,7 +53,7 @@ pub fn suspects(document: &Document, scope: &Scope, verdict: &Verdict, control: 
         let (syntax, problem) = (Syntax::of(&submission.code.bytes), in_source::problem(submission, &request));
         let subject = Subject::new(&problem);
         let mut repairer =
-            SourceRepairer::new(submission, &syntax, &subject, scope, &verdict.counterexamples, search.control);
+            SourceRepairer::new(submission, &syntax, &subject, &request, &verdict.counterexamples, search.control);
         search.solve("ranking the lines", role::SOURCE, &mut repairer, Budget::Unlimited)?;
         return Ok(repairer.suspect_lines());
     }

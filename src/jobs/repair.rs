@@ -1,7 +1,7 @@
 //! `repair`: may change any entry, and changes few.
 
 use super::complete::complete;
-use super::in_source;
+use super::in_source::{self, changed};
 use super::keeping::keeping_subtasks;
 use super::shorten::shorten;
 use super::symptoms::Symptoms;
@@ -13,11 +13,11 @@ use crate::error::{Error, Result};
 use crate::meter::CORE_SECOND;
 use crate::model::{Maze, Table, View};
 use crate::propose::guess::Guesser;
-use crate::propose::repair::{Repairer, Subject};
+use crate::propose::repair::{Repairer, SourceRepairer, Subject};
 use crate::propose::{bounded::Unroller, genetic::Evolution, strategy::advice};
 use crate::rules::{Amendments, Change, first_match};
 use crate::sim::{Outcome, run};
-use crate::source::Submission;
+use crate::source::{Submission, Syntax};
 use crate::verify::Finding;
 
 /// The rounds that the likeliest method has by itself, before the others take turns with it.
@@ -26,8 +26,15 @@ const HEAD_START: Budget = Budget::Rounds(12);
 /// The work that a clean-up may take before the table is repaired like any other.
 const COMPLETING: u64 = 300 * CORE_SECOND;
 
-/// The work that edits of the source may take before the table is patched.
-const EDITING_SOURCE: u64 = 120 * CORE_SECOND;
+/// The work for the likeliest edits of a source, and then for a first try at its table.
+const LIKELY_EDITS: u64 = 12 * CORE_SECOND;
+const TRYING_TABLE: u64 = 30 * CORE_SECOND;
+/// A mended table that takes no more new lines than this is as good as any edit.
+const FEW_LINES: usize = 2;
+/// The work for further edits: if there are this many lines to fall back on, and if not.
+const SOME_LINES: usize = 12;
+const BETTER_EDITS: u64 = 30 * CORE_SECOND;
+const FURTHER_EDITS: u64 = 90 * CORE_SECOND;
 
 /// Changes `input` until it passes the request's mazes. A table that passes comes back unchanged.
 ///
@@ -46,6 +53,7 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
     if request.editing == Editing::Source && input.submission().is_none() {
         return Err(Error::Usage("only a .cpp file has a source to edit".into()));
     }
+    check_lines(input, request)?;
     let clock = Clock::new(control);
     let mut search = request.begin("repair", Some(input), &clock)?;
     let top = request.max_colour.unwrap_or(input.table.z_star().max(1));
@@ -65,6 +73,7 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
     let dirty = |maze: &Maze| run(&input.table, maze).outcome == Outcome::Partial;
     let spare = top > input.table.z_star()
         && request.editing != Editing::Source
+        && request.lines.is_empty()
         && !input.rule_file().is_some_and(|file| file.rules.iter().any(|rule| rule.locked));
     if spare && lawful && failing.iter().all(dirty) {
         let completed = complete(input, top, None, request, &control.within(COMPLETING), &mut |_, _| Ok(()))?;
@@ -72,13 +81,42 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
             return Ok(Synthesis { counterexample: failing.first().copied(), ..completed });
         }
     }
-    let result = match submission.filter(|_| request.editing != Editing::Table) {
-        Some(submission) => source_first(input, submission, top, request, &mut search)?,
-        None => mend(input, &problem(input, top, request, control)?, request, &mut search)?,
+    let result = match (submission, request.editing) {
+        (None, _) | (_, Editing::Table) => mend(input, &problem(input, top, request, control)?, request, &mut search)?,
+        (Some(_), Editing::Cases) => by_cases(input, top, request, &mut search)?,
+        (Some(submission), _) => source_first(input, submission, top, request, &mut search)?,
     };
     Ok(Synthesis { counterexample: failing.first().copied(), ..result }.after(&search))
 }
 
+fn check_lines(input: &Document, request: &Request) -> Result<()> {
+    let count = input.submission().filter(|_| request.editing != Editing::Table).map(|read| read.code.lines().len());
+    match (request.lines.iter().map(|lines| *lines.start()).max(), count) {
+        (Some(_), None) => Err(Error::Usage("`--lines` is for a repair from .cpp to .cpp".into())),
+        (Some(line), Some(count)) if line > count => Err(Error::Usage(format!("the source has no line {line}"))),
+        _ => Ok(()),
+    }
+}
+
+/// Mends the table, and writes the change as new cases if a few will do.
+fn by_cases(input: &Document, top: u8, request: &Request, search: &mut Search) -> Result<Synthesis> {
+    let mended = mend(input, &problem(input, top, request, search.control)?, request, search)?;
+    let mut result =
+        in_source::restated(input, mended, search.journal.counterexamples(), request, &search.clock.whole)?;
+    if result.answer.is_some() && result.edits.is_empty() {
+        if !request.lines.is_empty() {
+            return Ok(Synthesis {
+                notes: vec!["The table can be mended, but no way was found on those lines.".into()],
+                ..Synthesis::default()
+            });
+        }
+        result.notes.push("No short edit of the source was found, so the repair is to its table.".into());
+    }
+    Ok(result)
+}
+
+/// A slip is mended best by undoing it, and a forgotten case by adding it. Which of the two it is
+/// cannot be told beforehand, so the likeliest edits and the table each have an early turn.
 fn source_first(
     input: &Document,
     submission: &Submission,
@@ -86,23 +124,37 @@ fn source_first(
     request: &Request,
     search: &mut Search,
 ) -> Result<Synthesis> {
-    let only = request.editing == Editing::Source;
-    let budget = if only { Budget::Unlimited } else { Budget::Work(EDITING_SOURCE) };
-    let (answer, edits, suspects) = in_source::mend(submission, request, search, budget)?;
-    match answer {
-        Answer::Solved(found) => {
-            Ok(Synthesis { edits, changed: Some(changed(&input.table, &found)), ..Synthesis::from(*found) })
+    search.announce("building the edits", None);
+    let (syntax, editable) = (Syntax::of(&submission.code.bytes), in_source::problem(submission, request));
+    let (subject, known) = (Subject::new(&editable), search.journal.counterexamples().to_vec());
+    let mut editor = SourceRepairer::new(submission, &syntax, &subject, request, &known, search.control);
+    // New cases can neither take back a bad call nor prevent a crash.
+    let takes_cases = request.editing != Editing::Source && submission.recording.violations == 0;
+    let mut mended = Synthesis::default();
+    let mut further = if request.editing == Editing::Source { Budget::Unlimited } else { Budget::Work(FURTHER_EDITS) };
+    if takes_cases {
+        let likely = search.solve("trying likely edits", role::SOURCE, &mut editor, Budget::Work(LIKELY_EDITS))?;
+        if let Answer::Solved(found) = likely {
+            return Ok(in_source::edited(input, *found));
         }
-        answer if only => Ok(Synthesis { suspects, ..answer.into() }),
-        _ => {
-            let mut result = mend(input, &problem(input, top, request, search.control)?, request, search)?;
-            if result.answer.is_some() {
-                // Whether a patch will do is only known once the answer is written, and is said then.
-                result.notes.push("No edit of the source was found, so the repair is to its table.".into());
-            }
-            Ok(Synthesis { suspects, ..result })
+        let briefly = Request { checkpoint: None, rounds: Some(0), ..request.clone() };
+        let clock = Clock { proposing: search.control.within(TRYING_TABLE), whole: search.clock.whole.clone() };
+        let mut aside = briefly.begin("repair", Some(input), &clock)?;
+        aside.journal.add(search.journal.counterexamples());
+        mended = by_cases(input, top, &briefly, &mut aside)?;
+        if !mended.edits.is_empty() && in_source::new_lines(&mended.edits) <= FEW_LINES {
+            return Ok(mended);
+        } else if !mended.edits.is_empty() && in_source::new_lines(&mended.edits) <= SOME_LINES {
+            further = Budget::Work(BETTER_EDITS);
         }
     }
+    match search.solve("editing the source", role::SOURCE, &mut editor, further)? {
+        Answer::Solved(found) => return Ok(in_source::edited(input, *found)),
+        answer if request.editing == Editing::Source || submission.crash.is_some() => mended = answer.into(),
+        _ if mended.answer.is_none() => mended = by_cases(input, top, request, search)?,
+        _ => {}
+    }
+    Ok(Synthesis { suspects: if mended.edits.is_empty() { editor.suspect_lines() } else { Vec::new() }, ..mended })
 }
 
 pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) -> Result<Problem> {
@@ -197,13 +249,6 @@ fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Sea
     let changed = Some(changed(&input.table, &found));
     let answer = rewritten.as_ref().unwrap_or(input).revised(table, &search.clock.whole);
     Ok(Synthesis { provenance, change, changed, ..found.stated_as(answer).into() })
-}
-
-/// How many entries differ from `old`, and how many of those some run read.
-fn changed(old: &Table, found: &Found) -> (usize, usize) {
-    let differs = |view: &View| found.table().get(*view) != old.get(*view);
-    let all = View::all(found.table().z_star().max(old.z_star())).filter(differs).count();
-    (all, found.verdict().reached.keys().filter(|view| differs(view)).count())
 }
 
 /// Looks for a shorter change that does as well, and describes the change unless it is a wholesale filling.

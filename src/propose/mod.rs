@@ -13,6 +13,7 @@ mod prior;
 pub(crate) mod recolour;
 pub(crate) mod refute;
 pub(crate) mod repair;
+pub(crate) mod restate;
 pub(crate) mod sketch;
 pub(crate) mod strategy;
 pub(crate) mod walk;

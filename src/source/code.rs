@@ -2,8 +2,24 @@
 
 use crate::error::Error;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
+
+/// New bytes for a range of the source.
+pub type Splice = (Range<usize>, Vec<u8>);
+
+/// `bytes`, which begin at `offset` in the source, with `splices` made. `None` if two overlap.
+pub fn spliced(bytes: &[u8], offset: usize, splices: &[Splice]) -> Option<Vec<u8>> {
+    let mut sorted: Vec<&Splice> = splices.iter().collect();
+    sorted.sort_by_key(|splice| (splice.0.start, splice.0.end));
+    let (mut new, mut done) = (Vec::new(), 0);
+    for (range, text) in sorted {
+        new.extend(bytes.get(done..range.start - offset)?.iter().chain(text));
+        done = range.end - offset;
+    }
+    new.extend(bytes.get(done..)?);
+    Some(new)
+}
 
 /// A source file. It is bytes, and what is not edited is written back as it was read.
 #[derive(Clone, Debug)]
@@ -61,6 +77,13 @@ impl Code {
     /// The line of a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
         1 + (0..offset).filter(|&at| self.ends_line(at)).count()
+    }
+
+    /// The bytes of `lines`, without the last one's ending.
+    pub fn bytes_of(&self, lines: &RangeInclusive<usize>) -> Range<usize> {
+        let ends: Vec<usize> = (0..self.bytes.len()).filter(|&at| self.ends_line(at)).collect();
+        let end_of = |line: usize| ends.get(line.saturating_sub(1)).copied().unwrap_or(self.bytes.len());
+        (if *lines.start() > 1 { end_of(lines.start() - 1) + 1 } else { 0 })..end_of(*lines.end())
     }
 
     /// The whole lines that `range` lies on, without the last one's ending.

@@ -2,6 +2,7 @@
 //
 // The record is a Header, and then a byte for each view whose values are below the radix: 0 for none,
 // 1 + 6 * colour + action, or 255 after a violation of the protocol. It goes to a file that is already open.
+// For an instrumented submission, that file also has the answers that it is given, and the numbers that it notes.
 //
 // A submission may give its own globals names such as `write` or `index`, so no such function is called here.
 #include <csignal>
@@ -17,10 +18,13 @@ void program_pulibot();
 
 // For each site of an instrumented submission, the alternative to take; 0 is the original.
 unsigned short pulisynth_choice[1 << 16];
+int pulisynth_index, pulisynth_colour;
+char pulisynth_action;
 
 namespace {
 
 constexpr int RADIX = 22, VIEWS = RADIX * RADIX * RADIX * RADIX * RADIX, FRAMES = 48;
+constexpr long GIVEN_AT = 6 << 20, NOTES_AT = 12 << 20;
 
 struct Header {
     int radix = 3, violations = 0, returned = 0;
@@ -37,9 +41,25 @@ int record = -1, tolerated, depth;
 long clock_shift;
 bool locating, saved;
 char signal_stack[1 << 18];
+unsigned char given[VIEWS];
+int notes[1 << 12], unsaved_notes;
+long notes_end = NOTES_AT;
 
 void put(const void *bytes, long size, long offset) {
     if (pwrite(record, bytes, size, offset) != size) std::_Exit(120);
+}
+
+void save_notes() {
+    put(notes, unsaved_notes * sizeof(int), notes_end);
+    notes_end += unsaved_notes * sizeof(int);
+    unsaved_notes = 0;
+}
+
+// -1 if it is no view.
+int index_of(const std::vector<int> &S) {
+    int index = S.size() == 5 ? 0 : -1;
+    for (std::size_t i = 0; i < 5 && index >= 0; i++) index = S[i] < -2 || S[i] > 19 ? -1 : index * RADIX + S[i] + 2;
+    return index;
 }
 
 // Writes the table, which is packed in place and so is of no more use.
@@ -47,6 +67,7 @@ void save() {
     put(&header, sizeof header, 0);
     if (saved) return;
     saved = true;
+    save_notes();
     const int radix = header.radix;
     unsigned char *end = codes;
     for (int own = 0; own < radix; own++)
@@ -107,13 +128,24 @@ extern "C" __attribute__((weak)) std::time_t time(std::time_t *result) noexcept 
     return now.tv_sec + clock_shift;
 }
 
+void pulisynth_note(int value) {
+    notes[unsaved_notes++] = value;
+    if (unsaved_notes == sizeof notes / sizeof(int)) save_notes();
+}
+
+bool pulisynth_asked(const std::vector<int> &view) {
+    static const bool has_answers = pread(record, given, VIEWS, GIVEN_AT) > 0;
+    pulisynth_index = index_of(view);
+    const int code = has_answers && pulisynth_index >= 0 ? given[pulisynth_index] : 0;
+    if (code) pulisynth_colour = (code - 1) / 6, pulisynth_action = "HWSENT"[(code - 1) % 6];
+    return code;
+}
+
 __attribute__((noinline)) void set_instruction(std::vector<int> S, int Z, char A) {
     const int caller = static_cast<int>(reinterpret_cast<std::size_t>(__builtin_return_address(0))) - 1;
-    int index = S.size() == 5 ? 0 : -1;
-    for (std::size_t i = 0; i < 5 && index >= 0; i++) {
-        index = S[i] < -2 || S[i] > 19 ? -1 : index * RADIX + S[i] + 2;
-        if (index >= 0 && S[i] + 3 > header.radix && !saved) header.radix = S[i] + 3;
-    }
+    const int index = index_of(S);
+    for (std::size_t i = 0; i < 5 && index >= 0 && !saved; i++)
+        if (S[i] + 3 > header.radix) header.radix = S[i] + 3;
     const int action = A == 'H' ? 0 : A == 'W' ? 1 : A == 'S' ? 2 : A == 'E' ? 3 : A == 'N' ? 4 : A == 'T' ? 5 : -1;
     if (index >= 0 && !codes[index] && Z >= 0 && Z <= 19 && action >= 0) {
         codes[index] = 1 + 6 * Z + action;

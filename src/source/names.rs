@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::syntax::{Node, Syntax, is_word};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -32,8 +33,10 @@ pub struct Name<'a> {
 
 pub struct Names<'a> {
     pub all: Vec<Name<'a>>,
-    /// The names whose values the compiler needs, as in the size of an array.
-    needed: BTreeSet<&'a str>,
+    /// For each spelling, its places in `all`.
+    spelt: FxHashMap<&'a str, Vec<usize>>,
+    /// The values of names that the compiler needs, as in the size of an array.
+    needed: FxHashSet<Node<'a>>,
 }
 
 const SCOPES: [&str; 9] = [
@@ -64,8 +67,8 @@ fn arity(function: Node) -> Kind {
     Kind::Function(parameters.len(), parameters.iter().filter(is_generic).count())
 }
 
-/// The name that `node` declares, if it does.
-fn declared(node: Node<'_>) -> Option<Name<'_>> {
+/// The name that `node` declares, if it does. `records` are the names of the author's structs and classes.
+fn declared<'a>(node: Node<'a>, records: &BTreeSet<&str>) -> Option<Name<'a>> {
     let parent = node.parent().filter(|_| ["identifier", "field_identifier"].contains(&node.kind()))?;
     let mut owner = parent;
     let (kind, value) = match parent.kind() {
@@ -93,6 +96,7 @@ fn declared(node: Node<'_>) -> Option<Name<'_>> {
         "comma_expression" if node.field() == Some("left") && parent.parent()?.parent()?.is_loop_macro() => {
             (Kind::Number, None)
         }
+        "condition_clause" if parent.parent()?.is_loop_macro() => (Kind::Number, None),
         _ if node.field() == Some("declarator") || parent.kind() == "reference_declarator" => {
             let wrappers: Vec<Node> =
                 node.lineage().skip(1).take_while(|node| node.kind().ends_with("declarator")).collect();
@@ -108,18 +112,11 @@ fn declared(node: Node<'_>) -> Option<Name<'_>> {
                     .iter()
                     .all(|node| node.kind() != "identifier" || !node.text().starts_with(char::is_lowercase))
             };
-            let source = node.lineage().last()?.text();
-            let is_record = |name: &str| {
-                ["struct", "class"]
-                    .iter()
-                    .flat_map(|word| source.split(word).skip(1))
-                    .any(|rest| rest.starts_with(' ') && rest.trim_start().split(|c| !is_word(c)).next() == Some(name))
-            };
             let kind = match (name.split(['<', ' ']).next()?, value) {
                 (_, Some(value)) if value.kind() == "lambda_expression" => arity(value),
                 _ if wrapped("function_declarator").is_some() => arity(*wrapped("function_declarator")?),
                 _ if wrapped("array_declarator").or(wrapped("pointer_declarator")).is_some() => Kind::Sequence,
-                (name, _) if is_record(name) => Kind::Other,
+                (name, _) if records.contains(name) => Kind::Other,
                 ("vector" | "array" | "string" | "vi" | "deque", _) => Kind::Sequence,
                 ("map" | "set" | "unordered_map", _) => Kind::Map,
                 _ if node.kind() == "field_identifier" => Kind::Field,
@@ -163,18 +160,47 @@ fn demands_constant(node: Node) -> bool {
 }
 
 impl<'a> Names<'a> {
-    pub fn of(syntax: &'a Syntax) -> Names<'a> {
-        let all: Vec<Name> = syntax.nodes().filter_map(declared).collect();
-        let mut needed = BTreeSet::new();
-        let mut stack: Vec<Node> = syntax.nodes().filter(|&node| demands_constant(node)).collect();
+    /// The names that `nodes` declare.
+    pub fn of(nodes: &[Node<'a>]) -> Names<'a> {
+        let is_record = |node: &&Node| ["struct_specifier", "class_specifier"].contains(&node.kind());
+        let records = nodes.iter().filter(is_record).filter_map(|node| Some(node.child("name")?.text())).collect();
+        let mut all: Vec<Name> = nodes.iter().filter_map(|&node| declared(node, &records)).collect();
+        let declared = all.len();
+        // A macro that heads a loop declares its variables wherever it is used.
+        for head in nodes.iter().filter(|node| node.kind() == "labeled_statement" && node.is_loop_macro()) {
+            let word = head.text().split(|c| !is_word(c)).next();
+            let is_its = |name: &&Name| {
+                let definition = name.node.lineage().find(|node| node.kind() == "preproc_def");
+                name.kind == Kind::Number && definition.and_then(|node| node.child("name")).map(Node::text) == word
+            };
+            let lent = all[..declared].iter().filter(is_its).map(|name| Name { visible: head.range(), ..name.clone() });
+            let lent: Vec<Name> = lent.collect();
+            all.extend(lent);
+        }
+        let mut spelt: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        all.iter().enumerate().for_each(|(place, name)| spelt.entry(name.text).or_default().push(place));
+        let (mut needed, mut seen) = (FxHashSet::default(), BTreeSet::new());
+        let mut stack: Vec<Node> = nodes.iter().copied().filter(|&node| demands_constant(node)).collect();
         while let Some(node) = stack.pop() {
-            for word in node.descendants().into_iter().filter(|node| node.kind().ends_with("identifier")) {
-                if needed.insert(word.text()) {
-                    stack.extend(all.iter().filter(|name| name.text == word.text()).filter_map(|name| name.value));
+            let words = node.descendants().into_iter().filter(|node| node.kind().ends_with("identifier"));
+            for places in words.filter(|word| seen.insert(word.text())).filter_map(|word| spelt.get(word.text())) {
+                for name in places.iter().map(|&place| &all[place]) {
+                    stack.extend(name.value);
+                    needed.extend(name.value.filter(|_| name.kind != Kind::Number));
                 }
             }
         }
-        Names { all, needed }
+        Names { all, spelt, needed }
+    }
+
+    fn spelt(&self, text: &str) -> impl Iterator<Item = &Name<'a>> {
+        self.spelt.get(text).into_iter().flatten().map(|&place| &self.all[place])
+    }
+
+    /// What the word `text` would mean at `offset`.
+    pub fn meaning(&self, text: &str, offset: usize) -> Option<&Name<'a>> {
+        let visible = self.spelt(text).filter(|name| name.visible.contains(&offset));
+        visible.min_by_key(|name| std::cmp::Reverse(name.visible.start))
     }
 
     /// The names that can be used at `offset`, the nearest first.
@@ -188,27 +214,21 @@ impl<'a> Names<'a> {
 
     /// What the identifier `node` refers to, unless it is a declaration.
     pub fn resolve(&self, node: Node<'a>) -> Option<&Name<'a>> {
-        let used = node.kind() == "identifier" && self.all.iter().all(|name| name.node != node);
-        self.visible(node.range().start).into_iter().find(|name| used && name.text == node.text())
+        let used = node.kind() == "identifier" && self.spelt(node.text()).all(|name| name.node != node);
+        self.meaning(node.text(), node.range().start).filter(|_| used)
     }
 
     /// Whether every name that `node` takes from outside itself is also known at `offset`.
     pub fn can_move(&self, node: Node<'a>, offset: usize) -> bool {
-        let visible = self.visible(offset);
         let outside = node.descendants().into_iter().filter_map(|word| self.resolve(word));
         outside
             .filter(|name| !node.range().contains(&name.node.range().start))
-            .all(|name| visible.iter().any(|other| other.text == name.text))
+            .all(|name| self.meaning(name.text, offset).is_some())
     }
 
     /// Whether the compiler needs the value of `node`.
     pub fn must_be_constant(&self, node: Node<'a>) -> bool {
-        let defines_needed = |node: Node<'a>| {
-            self.all
-                .iter()
-                .any(|name| name.value == Some(node) && self.needed.contains(name.text) && name.kind != Kind::Number)
-        };
-        node.lineage().any(|node| demands_constant(node) || defines_needed(node))
+        node.lineage().any(|node| demands_constant(node) || self.needed.contains(&node))
     }
 }
 
@@ -216,7 +236,7 @@ impl<'a> Names<'a> {
 /// bound or an index. A colour with several names keeps its first.
 pub fn colour_names(code: &Code, top: u8) -> Vec<(String, u8)> {
     let syntax = Syntax::of(&code.bytes);
-    let names = Names::of(&syntax);
+    let names = Names::of(&syntax.nodes().collect::<Vec<_>>());
     let counts = |node: Node| {
         node.parent_kind() == "subscript_argument_list"
             || node

@@ -46,6 +46,20 @@ fn decoded(code: u8) -> Option<Instruction> {
         .then(|| Instruction { colour: (code - 1) / 6, action: Action::ALL[(code as usize - 1) % 6] })
 }
 
+/// The place of `view` in grader.cpp's arrays.
+pub fn index_of(view: View) -> usize {
+    view.0.iter().fold(0, |index, &value| index * 22 + (value - EDGE) as usize)
+}
+
+/// `answers` as grader.cpp reads them.
+pub fn encoded(answers: &[(View, Instruction)]) -> Vec<u8> {
+    let mut codes = vec![0; answers.iter().map(|answer| index_of(answer.0) + 1).max().unwrap_or(0)];
+    for &(view, instruction) in answers {
+        codes[index_of(view)] = 1 + 6 * instruction.colour + instruction.action as u8;
+    }
+    codes
+}
+
 /// What a program set. A view on which it violated the protocol counts as unset.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
@@ -72,10 +86,17 @@ impl Recording {
         recording.violations = violations.max(0) as u32;
         recording.first_violation = header[3..14].try_into().ok().filter(|_| violations > 0).map(Violation);
         recording.frames = header[14..].iter().copied().filter(|&address| address > 0).collect();
-        if codes.len() == radix.pow(5) && codes.iter().all(|&code| code <= 120 || code == SPOILT) {
+        if let Some(codes) = codes.get(..radix.pow(5))
+            && codes.iter().all(|&code| code <= 120 || code == SPOILT)
+        {
             (recording.radix, recording.codes, recording.returned) = (radix, codes.to_vec(), returned == 1);
         }
         recording
+    }
+
+    /// How many views the table has room for. A run takes time in proportion.
+    pub fn size(&self) -> usize {
+        self.codes.len()
     }
 
     /// Whether both runs made the same calls.

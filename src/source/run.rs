@@ -3,10 +3,12 @@
 use super::build::{Failure, Program, scratch};
 use super::confine::{Cage, Inmate};
 use super::process::{Ended, Launch, Limits, memory_file, part_of};
-use super::recording::{MOST_BYTES, Recording};
+use super::recording::{MOST_BYTES, Recording, encoded};
 use crate::control::Control;
 use crate::meter::CORE_SECOND;
+use crate::model::{Instruction, View};
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::FileExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -16,6 +18,14 @@ use std::time::Duration;
 const MEMORY: u64 = 2 << 30;
 /// How grader.cpp exits after more violations than it may tolerate.
 const TOO_MANY_VIOLATIONS: i32 = 121;
+
+/// Where in its record grader.cpp has the answers that it is given, and the numbers that are noted.
+const GIVEN_AT: u64 = 6 << 20;
+const NOTES_AT: u64 = 12 << 20;
+
+/// The work of starting a program, and of each view that it goes through.
+const STARTING: u64 = CORE_SECOND / 100;
+const A_VIEW: u64 = 6;
 
 /// How to run a program.
 #[derive(Clone, Copy)]
@@ -34,6 +44,8 @@ pub struct Options<'a> {
     pub clock_shift: u32,
     /// For an instrumented program: sites, each with the alternative to take.
     pub switches: &'a [(u16, u16)],
+    /// The answers that an instrumented program may ask for.
+    pub given: &'a [(View, Instruction)],
 }
 
 impl Options<'_> {
@@ -46,6 +58,7 @@ impl Options<'_> {
             sanitized: false,
             clock_shift: 0,
             switches: &[],
+            given: &[],
         }
     }
 }
@@ -70,14 +83,16 @@ pub struct Run {
     pub recording: Recording,
     /// Its standard error.
     pub printed: String,
+    /// What an instrumented program noted.
+    pub notes: Vec<i32>,
 }
 
 impl Program {
     /// Runs in a temporary folder of its own.
     pub fn run(&self, options: Options, control: &Control) -> Result<Run, Failure> {
         let unstartable = |error| Failure::Ours(format!("cannot run the compiled program: {error}"));
-        control.meter.spend(CORE_SECOND / 50);
         let (folder, record) = (scratch()?, memory_file().map_err(unstartable)?);
+        record.write_all_at(&encoded(options.given), GIVEN_AT).map_err(unstartable)?;
         let mut command = Command::new(self.path());
         let mut cage = None;
         if !control.unconfined {
@@ -99,13 +114,16 @@ impl Program {
         let launch = Launch { limits, processor: Some(time), cage, shared: Some(&record) };
         let ended = launch.run(&mut command, control).map_err(unstartable)?;
         let recording = Recording::read(&part_of(&record, 0, MOST_BYTES).map_err(unstartable)?, ended.processor);
+        control.meter.spend(STARTING + A_VIEW * recording.size() as u64);
         if ended.status.is_none() && control.stopped() {
             return Err(Failure::Stopped);
         }
         if ended.printed.contains("error while loading shared libraries") && !recording.returned {
             return Err(unstartable(std::io::Error::other(ended.printed.lines().next().unwrap_or_default())));
         }
-        Ok(Run { ending: ending(&ended, &recording, time), recording, printed: ended.printed })
+        let notes = part_of(&record, NOTES_AT, u64::MAX).map_err(unstartable)?;
+        let notes = notes.as_chunks::<4>().0.iter().map(|&int| i32::from_ne_bytes(int)).collect();
+        Ok(Run { notes, ending: ending(&ended, &recording, time), recording, printed: ended.printed })
     }
 }
 

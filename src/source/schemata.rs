@@ -3,8 +3,8 @@
 //! Every alternative gets a line of its own, so the compiler's errors say which to leave out.
 
 use super::build::{Failure, Program, Purpose};
-use super::code::Code;
-use super::edits::{Shape, Site, SourceEdit, spliced};
+use super::code::{Code, spliced};
+use super::edits::{Shape, Site, SourceEdit};
 use super::recording::Delta;
 use super::run::{Ending, Options};
 use super::submission::Submission;
@@ -157,7 +157,7 @@ impl Build {
             if alternatives.is_empty() || alternatives.len() > usize::from(u16::MAX) {
                 break;
             }
-            let code = loosened(&submission.code.bytes, &alternatives);
+            let code = loosened(&submission.live(control).code.bytes, &alternatives);
             let writer = Writer::of(&code, &alternatives);
             let written = submission.code.with(writer.text.clone());
             match Program::build(&written, Purpose::Trying, control) {
@@ -236,7 +236,7 @@ pub struct Schemata<'a> {
 }
 
 impl<'a> Schemata<'a> {
-    /// Puts `edits` behind switches. If they are many, the earlier half and the later get a program
+    /// Puts `edits` behind switches. If they are many and there are two threads, the earlier half and the later get a program
     /// each, which compile side by side.
     pub fn build<'e>(
         submission: &'a Submission,
@@ -244,12 +244,15 @@ impl<'a> Schemata<'a> {
         control: &Control,
     ) -> Schemata<'a> {
         let edits: Vec<&SourceEdit> = edits.into_iter().collect();
-        let halves: Vec<&[&SourceEdit]> = edits.chunks(edits.len().div_ceil(2).max(FEW_EDITS)).collect();
+        submission.live(control);
+        let halves: Vec<&[&SourceEdit]> =
+            edits.chunks(edits.len().div_ceil(control.threads().min(2)).max(FEW_EDITS)).collect();
         let build = |half: &&[&SourceEdit]| {
             Build::of(submission, half.iter().flat_map(|edit| &edit.alternatives).collect(), control)
         };
         let unset = View::all(submission.table.z_star()).filter(|&view| submission.table.get(view).is_none()).count();
         let leeway = Duration::from_millis(50) + unset as u32 * Duration::from_nanos(400);
+        let leeway = if submission.crash.is_some() { control.time_limit } else { leeway };
         Schemata { submission, builds: control.each(&halves, build), leeway }
     }
 
@@ -263,7 +266,7 @@ impl<'a> Schemata<'a> {
     fn switches_for(&self, edit: &SourceEdit) -> Option<(Vec<(u16, u16)>, &Build)> {
         let sites = || edit.alternatives.iter().map(|alternative| alternative.0.span);
         // An alternative is plain code, so a switch inside it would do nothing.
-        let apart = sites().all(|a| sites().filter(|b| a.0 < b.1 && b.0 < a.1).count() == 1);
+        let apart = sites().all(|a| sites().filter(|b| a.0 < b.1 && b.0 < a.1).count() <= 1);
         self.builds.iter().filter(|_| apart && !edit.alternatives.is_empty()).find_map(|build| {
             let switches = edit.alternatives.iter().map(|alternative| build.switches.get(alternative).copied());
             Some((switches.collect::<Option<_>>()?, build))
@@ -272,7 +275,7 @@ impl<'a> Schemata<'a> {
 
     /// What `edit` does to the table, if it violates the protocol at most `tolerated` times.
     pub fn run(&self, edit: &SourceEdit, tolerated: u32, control: &Control) -> Result<Delta, NoTable> {
-        let Submission { code, recording, .. } = self.submission;
+        let code = &self.submission.live(control).code;
         let failed = |failure| NoTable::after(failure, control);
         let alone;
         let (switches, program, usual) = match self.switches_for(edit) {
@@ -280,14 +283,14 @@ impl<'a> Schemata<'a> {
             _ => {
                 let edited = code.with(spliced(&code.bytes, 0, &edit.splices).ok_or(NoTable::DidNotBuild)?);
                 alone = Program::build(&edited, Purpose::Trying, control).map_err(failed)?;
-                (Vec::new(), &alone, 2 * recording.time)
+                (Vec::new(), &alone, 2 * self.submission.recording.time)
             }
         };
         let time = 3 * usual + self.leeway;
         let options = Options { idle: 4 * time, tolerated, switches: &switches, ..Options::within(time) };
         let run = program.run(options, control).map_err(failed)?;
         match run.ending {
-            Ending::Finished => Ok(recording.delta(&run.recording)),
+            Ending::Finished => Ok(self.submission.recording.delta(&run.recording)),
             Ending::Violated => Err(NoTable::Violated),
             Ending::TimedOut | Ending::Stalled => Err(NoTable::TimedOut),
             Ending::Crashed(_) => Err(NoTable::Crashed),

@@ -3,11 +3,13 @@
 use super::build::{Program, Purpose};
 use super::code::Code;
 use super::examine::{self, Finding};
+use super::live::Live;
 use super::recording::Recording;
 use super::run::{Ending, Options, Run};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::model::Table;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 /// A source with one of these may draw lots, and a single toss of a coin shows only over several runs.
@@ -26,6 +28,7 @@ pub struct Submission {
     pub varies: bool,
     /// How it crashed, if it did. The table is then what it had set before.
     pub crash: Option<String>,
+    live: Arc<OnceLock<Live>>,
 }
 
 impl Submission {
@@ -60,14 +63,24 @@ impl Submission {
         let Run { ending, mut recording, .. } = run;
         let crash = if let Ending::Crashed(cause) = ending { Some(cause) } else { None };
         recording.violations += u32::from(crash.is_some());
-        Ok(Submission { table: recording.table(), code, recording, varies, crash })
+        Ok(Submission { table: recording.table(), code, recording, varies, crash, live: Arc::default() })
+    }
+
+    #[cfg(test)]
+    pub fn of_text(text: &str) -> Submission {
+        Submission::of(Code::new("test.cpp", "-".as_ref(), text.as_bytes()), &Control::default()).unwrap()
+    }
+
+    /// The part that runs. For a long file, finding that takes a build.
+    pub(super) fn live(&self, control: &Control) -> &Live {
+        self.live.get_or_init(|| Live::of(&self.code, &self.recording, self.crash.is_some(), control))
     }
 
     /// The crash, or the first call that the contest's grader would refuse, with its line.
     pub fn violation(&self, control: &Control) -> Option<Error> {
         match (&self.recording.first_violation, &self.crash) {
             (Some(violation), _) => Some(examine::violation(&self.code, violation, control)),
-            (None, Some(cause)) => Some(examine::crash(&self.code, cause, control)),
+            (None, Some(cause)) => Some(examine::crash(&self.live(control).code, cause, control)),
             (None, None) => None,
         }
     }
@@ -93,7 +106,7 @@ impl Submission {
 
     /// Undefined behaviour that happens to do no harm in this build. Finding it takes a build and a slow run.
     pub fn undefined_behaviour(&self, control: &Control) -> Option<Error> {
-        let Finding { line, undefined } = examine::sanitized(&self.code, control)?;
+        let Finding { line, undefined } = examine::sanitized(&self.live(control).code, control)?;
         let cause = format!("undefined behaviour, so another compiler may give another table: {}", undefined?);
         Some(self.code.error(line, cause))
     }

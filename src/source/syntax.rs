@@ -16,8 +16,6 @@ pub struct Syntax {
     /// The source, with `_` for each byte that is not ASCII.
     pub text: String,
     entries: Vec<Entry>,
-    /// The macros that stand for the head of a loop, as `rep(i, n)` does.
-    loop_macros: Vec<String>,
 }
 
 /// A node of the tree.
@@ -26,6 +24,14 @@ pub struct Node<'a> {
     syntax: &'a Syntax,
     id: usize,
 }
+
+impl std::hash::Hash for Node<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl Eq for Node<'_> {}
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Node) -> bool {
@@ -56,25 +62,29 @@ impl Syntax {
             }
         };
         let text: String = (0..bytes.len()).map(plain).collect();
-        let mut syntax = Syntax { text: text.clone(), entries: Vec::new(), loop_macros: Vec::new() };
+        let mut syntax = Syntax { text: text.clone(), entries: Vec::new() };
         syntax.graft(parse(&text).root_node(), None, None);
         let heads_loop = |node: &Node| {
             node.child("value")
                 .is_some_and(|body| body.text().starts_with("for") && body.text().trim_end().ends_with(')'))
         };
-        let macros = syntax.nodes().filter(|node| node.kind() == "preproc_function_def").filter(heads_loop);
-        syntax.loop_macros = macros.filter_map(|node| Some(node.child("name")?.text().to_string())).collect();
+        let macros = syntax.nodes().filter(|node| node.kind().ends_with("_def")).filter(heads_loop);
+        let loop_macros =
+            macros.filter_map(|node| Some((node.child("name")?.text(), node.child("parameters").is_some())));
 
-        // To the parser such a loop is shown as an `if` of the same length, whose condition is the arguments.
+        // A macro that heads a loop is shown to the parser as something of the same length that takes a
+        // statement: `rep(i, n)` as an `if` whose condition is the arguments, and a bare `SIDES` as a label.
         let mut shown = text.clone();
-        for name in syntax.loop_macros.iter().filter(|name| name.len() > 1) {
-            for (at, _) in text.match_indices(name.as_str()) {
+        for (name, has_arguments) in loop_macros.filter(|found| found.0.len() > 1) {
+            let head = if has_arguments { "if" } else { "_:" };
+            for (at, _) in text.match_indices(name) {
                 let (before, after) = (&text[..at], &text[at + name.len()..]);
                 if !before.ends_with(is_word)
-                    && after.trim_start().starts_with('(')
+                    && !after.starts_with(is_word)
+                    && (!has_arguments || after.trim_start().starts_with('('))
                     && !before.trim_end().ends_with("define")
                 {
-                    shown.replace_range(at..at + name.len(), &("if".to_string() + &" ".repeat(name.len() - 2)));
+                    shown.replace_range(at..at + name.len(), &(head.to_string() + &" ".repeat(name.len() - 2)));
                 }
             }
         }
@@ -190,8 +200,21 @@ impl<'a> Node<'a> {
 
     /// Whether this is the use of a macro that heads a loop.
     pub fn is_loop_macro(self) -> bool {
-        self.kind() == "if_statement"
-            && !self.tokens().next().is_some_and(|word| word.text() == "if" && !self.text()[2..].starts_with(is_word))
+        let after_word = self.text().trim_start_matches(is_word);
+        match self.kind() {
+            "if_statement" => self.text().len() - after_word.len() != 2 || !self.text().starts_with("if"),
+            "labeled_statement" => !after_word.trim_start().starts_with(':'),
+            _ => false,
+        }
+    }
+
+    pub fn is_loop(self) -> bool {
+        ["for_statement", "for_range_loop", "while_statement", "do_statement"].contains(&self.kind())
+            || self.is_loop_macro()
+    }
+
+    pub fn is_function(self) -> bool {
+        ["function_definition", "lambda_expression"].contains(&self.kind())
     }
 
     pub fn is_in_macro(self) -> bool {

@@ -9,7 +9,7 @@ use crate::rules::{
 };
 
 /// The helpers that rules use, each with the name that calls for it.
-const HELPERS: [(&str, &str); 6] = [
+const HELPERS: [(&str, &str); 5] = [
     (
         "is(",
         "static bool is(int value, std::vector<int> set) {\n    for (int member : set) if (member == value) return true;\n    return false;\n}\n",
@@ -27,7 +27,6 @@ const HELPERS: [(&str, &str); 6] = [
         "static int it; // The side that first() found.\ntemplate <class Test> static bool first(std::vector<int> sides, Test test) {\n    for (int side : sides) if (test(side)) return it = side % 4, true;\n    return false;\n}\n",
     ),
     ("go(", "static char go(int side) { return \"WSEN\"[side % 4]; }\n"),
-    ("SIDE(", "#define SIDE(test) [](int s) { return test; }\n"),
 ];
 
 fn list(items: impl Iterator<Item = impl ToString>) -> String {
@@ -100,7 +99,8 @@ impl Writer<'_> {
                 let mut ways = order.to_vec();
                 ways.dedup();
                 let fixed = list(ways.iter().filter(|way| !matches!(way, Way::Own(_))).map(|&side| way(side)));
-                let call = |ways: String| format!("first({{{ways}}}, SIDE({}))", self.test("s", test));
+                let call =
+                    |ways: String| format!("first({{{ways}}}, [](int s) {{ return {}; }})", self.test("s", test));
                 match (list(ways.iter().map(|&side| way(side))), fixed) {
                     (all, fixed) if all == fixed => call(all),
                     (all, fixed) if fixed.is_empty() => format!("ahead >= 0 && {}", call(all)),
@@ -111,7 +111,7 @@ impl Writer<'_> {
                 let sides = list((0..4).filter(|side| sides >> side & 1 == 1).map(|side| way(Way::Fixed(side))));
                 let bound = ["== 0", "> 0", "== 1", "<= 1", "> 1"]
                     [Amount::ALL.iter().position(|&other| other == amount).unwrap_or(0)];
-                format!("count({{{sides}}}, SIDE({})) {bound}", self.test("s", test))
+                format!("count({{{sides}}}, [](int s) {{ return {}; }}) {bound}", self.test("s", test))
             }
         }
     }

@@ -34,22 +34,40 @@ fn written_submissions_compile_to_the_same_table() {
     }
 }
 
+/// Builds `file` as the contest would.
+#[track_caller]
+fn assert_builds_without_a_new_macro(desk: &Desk, file: &str, macros: usize) {
+    let ran = desk.shell(&format!("g++ -std=gnu++17 -fsyntax-only -I'{}/src/source' {file}", crate::ROOT));
+    assert_eq!((ran.code, desk.read(file).matches("#define").count()), (0, macros), "{}", ran.err);
+}
+
 #[test]
-fn a_patch_keeps_the_contestants_source_and_can_be_patched_again() {
+fn a_change_that_no_case_can_state_goes_through_one_function_and_can_be_mended_again() {
     let desk = Desk::new();
-    let macros = "#define at(x) x\n#define view 42\n#define size 3\n";
-    let header = "#include <vector>\nvoid set_instruction(std::vector<int>, int, char);";
-    let source = desk.read("specs/robot.cpp").replace("#include \"robot.h\"", header) + macros + "#define answer 1\n";
-    desk.write("robot.cpp", &source);
-    desk.run(0, "repair robot.cpp -o fixed.cpp --edit table");
-    assert_eq!(desk.shell("c++ -c fixed.cpp").code, 0);
-    assert_has(&desk.read("fixed.cpp"), &source);
-    desk.write(
-        "again.cpp",
-        &desk.read("fixed.cpp").replace("if (goal) return {1, 'T'};", "if (goal) return {0, 'T'};"),
-    );
-    desk.run(0, "repair again.cpp -o twice.cpp --class two-row --edit table");
+    // The last call is out of range, and its macros use the names that our code does.
+    let calls = "set_instruction({0, -2, 0, 0, -2}, 1, 'E');\nfor (int c = 2; c <= 20; c++) set_instruction({c, -2, -2, 0, 0}, 0, 'T');";
+    desk.write("robot.cpp", &format!("#include <vector>\n#define view 42\n#define answer(x) x\n{}", program(calls)));
+    desk.run(0, "repair robot.cpp -o fixed.cpp --edit table --class open");
+    assert_builds_without_a_new_macro(&desk, "fixed.cpp", 2);
+    assert_has(&desk.read("fixed.cpp"), &calls.replace("set_instruction", "mended::set"));
+    assert_eq!(desk.run(0, "verify fixed.cpp --class open").err, "");
+    desk.run(0, "repair fixed.cpp -o twice.cpp --class two-row --edit table");
     desk.run(0, "verify twice.cpp --class two-row");
+}
+
+#[test]
+fn a_patch_of_macros_from_an_earlier_release_still_reads() {
+    let desk = Desk::new();
+    let patched = "#include <vector>\nvoid set_instruction(std::vector<int> S, int Z, char A);
+#pragma push_macro(\"set_instruction\")\n#pragma push_macro(\"program_pulibot\")
+#define set_instruction pulisynth_patch1_record\n#define program_pulibot pulisynth_patch1_original
+void set_instruction(std::vector<int> S, int Z, char A);
+#include \"robot.h\"\nvoid program_pulibot() { set_instruction({0, 0, 0, 0, 0}, 1, 'E'); }
+#pragma pop_macro(\"set_instruction\")\n#pragma pop_macro(\"program_pulibot\")
+void pulisynth_patch1_record(std::vector<int> S, int Z, char) { set_instruction(S, Z, 'S'); }
+void program_pulibot() { pulisynth_patch1_original(); }\n";
+    desk.write("old.cpp", patched);
+    assert_eq!(desk.run(0, "convert old.cpp -o -").out, "0 0 0 0 0 1 S\n");
 }
 
 #[test]

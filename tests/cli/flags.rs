@@ -77,6 +77,8 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("repair", "--strategy", "repair gaps.tbl -o out.tbl --max-size 2x2", "+ --strategy rotor"),
     ("repair", "--no-prior", "repair gaps.tbl -o out.tbl --max-size 2x2", "+ --no-prior"),
     ("repair", "--edit", "~", "+ --edit source"),
+    ("repair", "--lines", "~", "+ --lines 1"),
+    ("repair", "--output", "repair open.rules ~", "+ -o out.rules"),
     ("repair", "--minimize", "~", "+ --minimize"),
     ("repair", "--replay", "~", "+ --replay out.html"),
     ("minimize", "--objective", "~ --timeout 1", "+ --objective rules"),

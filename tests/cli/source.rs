@@ -100,16 +100,60 @@ fn every_other_byte_stays_whatever_the_encoding_and_the_line_ending() {
 }
 
 #[test]
-fn with_no_edit_to_be_found_the_table_is_patched_and_the_report_says_so() {
+fn with_no_edit_to_be_found_the_calls_go_through_new_rules() {
     let desk = Desk::new();
     let source = b"// \xd7\xdf\nvoid program_pulibot() {}\n";
     std::fs::write(desk.path("bad.cpp"), source).unwrap();
     assert_eq!(desk.json(3, REPAIR)["reason"], "exhausted");
-    assert_has(
-        &desk.run(0, "repair bad.cpp -o fixed.cpp --class open --strategy none").out,
-        "No edit of the source was found",
+    assert_has(&desk.run(0, "repair bad.cpp -o fixed.cpp --class open --strategy none").out, "+ namespace mended {");
+    assert!(std::fs::read(desk.path("fixed.cpp")).unwrap().windows(6).any(|part| part == &source[..6]));
+}
+
+#[test]
+fn a_forgotten_case_comes_back_as_an_if_and_without_an_output_nothing_is_written() {
+    let desk = Desk::new();
+    let east_then_south = "#include \"robot.h\"
+void program_pulibot() {
+  for (int w = -2; w < 2; w++) for (int s = -2; s < 2; s++) for (int e = -2; e < 2; e++) for (int n = -2; n < 2; n++) {
+    if (e == 0) set_instruction({0, w, s, e, n}, 1, 'E');
+    else if (s == 0) set_instruction({0, w, s, e, n}, 1, 'S');
+    else set_instruction({0, w, s, e, n}, 1, 'T');
+  }
+}
+";
+    desk.write("bad.cpp", east_then_south);
+    let before = desk.shell("ls -R").out;
+    let report = desk.json(0, "repair bad.cpp --class two-row --strategy none --edit table");
+    let [edit] = &report["edits"].as_array().unwrap()[..] else { panic!("{report}") };
+    let added = edit["new"].as_str().unwrap().lines().last().unwrap();
+    assert!(
+        added.starts_with("    else if (") && added.ends_with(") set_instruction({0, w, s, e, n}, 1, 'N');"),
+        "{edit}"
     );
-    assert!(std::fs::read(desk.path("fixed.cpp")).unwrap().windows(source.len()).any(|part| part == source));
+    assert_eq!((&report["evidence"], desk.shell("ls -R").out), (&json!("proved"), before));
+}
+
+#[test]
+fn a_crash_is_mended_like_any_other_fault() {
+    let desk = Desk::new();
+    let right = RIGHT.replace("south = S[2], east = S[3]", "south = S.at(2), east = S.at(3)");
+    desk.write("bad.cpp", &right.replace("S.at(3)", "S.at(5)"));
+    assert_has(&desk.run(0, REPAIR).err, "bad.cpp:8: the program crashed");
+    assert_eq!(desk.read("fixed.cpp"), right);
+}
+
+#[test]
+fn only_code_that_ran_and_the_lines_asked_for_are_edited() {
+    let desk = Desk::new();
+    let unused = |number| format!("int spare{number}(int x) {{ return x < {number} ? x + 1 : x * 2; }}\n");
+    let right = (0..2000).map(unused).collect::<String>() + RIGHT;
+    desk.write("bad.cpp", &right.replace("PATH, 'T'", "PATH, 'H'"));
+    assert_eq!(desk.json(0, &format!("{REPAIR} --lines 1-5 --lines 2009"))["edits"][0]["line"], 2009);
+    assert_eq!(desk.read("fixed.cpp"), right);
+    desk.write("bad.cpp", &RIGHT.replace("PATH, 'T'", "PATH, 'H'"));
+    assert_eq!(desk.json(3, &format!("{REPAIR} --lines 3-4"))["reason"], "exhausted");
+    assert_has(&desk.run(2, &format!("{REPAIR} --lines 99")).err, "no line 99");
+    assert_has(&desk.run(2, "repair rotor --lines 3").err, "from .cpp to .cpp");
 }
 
 #[test]

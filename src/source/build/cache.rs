@@ -3,7 +3,7 @@
 //! They are made from our own text alone, and a submission's build can only read them. The cache
 //! only saves time: whatever is missing, stale or damaged is made again or done without.
 
-use super::Failure;
+use super::failure::Failure;
 use super::headers::Prelude;
 use super::toolchain::Toolchain;
 use crate::control::Control;
@@ -46,7 +46,7 @@ impl Cache {
             let arguments = ["-c", "grader.cpp", "-o", "grader.o"].map(OsStr::new);
             toolchain
                 .call(&arguments, scratch, &[], control)
-                .map_err(|failure| failure.into_ours(toolchain, control))?;
+                .map_err(|failure| failure.into_ours(&toolchain.name, control))?;
             grader = fs::read(scratch.join("grader.o")).map_err(Failure::no_folder)?;
             path.and_then(|path| store(&path, &sealed(&grader), true));
         }

@@ -1,9 +1,12 @@
 //! Builds a submission as the contest does: plain g++, against a grader that is compiled apart.
 
 mod cache;
+mod failure;
 mod headers;
 mod rejection;
 mod toolchain;
+
+pub use failure::Failure;
 
 use super::code::Code;
 use crate::control::Control;
@@ -16,34 +19,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use tempfile::TempDir;
 use toolchain::Toolchain;
-
-/// Why there is no program.
-#[derive(Debug)]
-pub enum Failure {
-    /// The compiler's messages.
-    Rejected(String),
-    /// Something is wrong with this machine, which says nothing of the submission.
-    Ours(String),
-    Stopped,
-}
-
-impl Failure {
-    fn no_folder(error: std::io::Error) -> Failure {
-        Failure::Ours(format!("cannot work in the temporary folder {}: {error}", std::env::temp_dir().display()))
-    }
-
-    /// The failure to build code that is known to be right.
-    fn into_ours(self, toolchain: &Toolchain, control: &Control) -> Failure {
-        let Failure::Rejected(printed) = self else { return self };
-        let denied = !control.unconfined && ["denied", "not implemented"].iter().any(|words| printed.contains(words));
-        Failure::Ours(format!(
-            "the compiler `{}` cannot build even a right program here{}:\n{}",
-            toolchain.name,
-            if denied { ", unless perhaps with `--unconfined`" } else { "" },
-            printed.lines().take(6).collect::<Vec<_>>().join("\n")
-        ))
-    }
-}
 
 /// A new, empty temporary folder.
 pub fn scratch() -> Result<TempDir, Failure> {
@@ -123,7 +98,7 @@ impl Builder {
                 Cache::discard(header);
                 self.judge(None, flags, folder, control)
             }
-            (Err(failure), _) => Err(failure.into_ours(&self.toolchain, control)),
+            (Err(failure), _) => Err(failure.into_ours(&self.toolchain.name, control)),
             (Ok(()), _) => Err(Failure::Rejected(printed)),
         }
     }

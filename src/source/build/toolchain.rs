@@ -1,6 +1,6 @@
 //! The C++ compiler that `CXX` names, called as the contest calls it.
 
-use super::Failure;
+use super::failure::Failure;
 use crate::control::Control;
 use crate::model::fingerprint;
 use crate::source::confine::{Cage, Inmate};

@@ -1,25 +1,11 @@
 //! An edit of the source, and how to put it behind a switch.
 
-use crate::source::code::Code;
+use crate::control::Control;
+use crate::source::code::{Code, Splice, spliced};
 use crate::source::names::Names;
-use crate::source::syntax::Node;
-use std::ops::Range;
-
-/// New bytes for a range of the source.
-pub type Splice = (Range<usize>, Vec<u8>);
-
-/// `bytes`, which begin at `offset` in the source, with `splices` made. `None` if two overlap.
-pub fn spliced(bytes: &[u8], offset: usize, splices: &[Splice]) -> Option<Vec<u8>> {
-    let mut sorted: Vec<&Splice> = splices.iter().collect();
-    sorted.sort_by_key(|splice| (splice.0.start, splice.0.end));
-    let (mut new, mut done) = (Vec::new(), 0);
-    for (range, text) in sorted {
-        new.extend(bytes.get(done..range.start - offset)?.iter().chain(text));
-        done = range.end - offset;
-    }
-    new.extend(bytes.get(done..)?);
-    Some(new)
-}
+use crate::source::submission::Submission;
+use crate::source::syntax::{Node, Syntax};
+use std::ops::{Range, RangeInclusive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
@@ -51,8 +37,50 @@ pub enum Role {
     Answer(Range<usize>),
 }
 
+/// What an edit does, and so which slip it would undo.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EditKind {
+    /// `<=` for `<`, `||` for `&&`, a `!` too many.
+    #[default]
+    Operator,
+    /// Drops one side of `a && b` or `a + b`.
+    DropTerm,
+    /// `d + 1` for `d`.
+    AddTerm,
+    Brackets,
+    Number,
+    /// Another action, or another character.
+    Letter,
+    /// Changes or exchanges the characters of a string.
+    Pattern,
+    Variable,
+    /// Exchanges two arguments, items or operands.
+    Swap,
+    /// The same change to a constant in several places.
+    Repeated,
+    /// One more value in a list, or in a chain of `==`.
+    AddValue,
+    CaseLabel,
+    /// Negates a condition, or forces it to `true` or `false`.
+    Condition,
+    /// Joins a flag to a condition.
+    AddFlag,
+    DropStatement,
+    /// Adds, drops or changes a `break`, `continue` or `return`.
+    Exit,
+    /// Adds or drops an `else`.
+    Else,
+    /// Exchanges two branches or statements.
+    Order,
+    /// Moves a declaration, resets a variable, or stops one from hiding another.
+    Scope,
+    /// Adds a condition, or a whole case.
+    Guard,
+}
+
 #[derive(Clone, Debug)]
 pub struct SourceEdit {
+    pub kind: EditKind,
     pub splices: Vec<Splice>,
     /// How unlikely it is as the mend of a slip.
     pub cost: f32,
@@ -69,6 +97,10 @@ impl SourceEdit {
         self.splices.iter().map(|splice| splice.0.start).min().unwrap_or(0)
     }
 
+    pub fn of_kind(self, kind: EditKind) -> SourceEdit {
+        SourceEdit { kind, ..self }
+    }
+
     pub fn with_role(self, role: Role) -> SourceEdit {
         SourceEdit { role, ..self }
     }
@@ -78,6 +110,7 @@ impl SourceEdit {
         let switched = !self.alternatives.is_empty() && !other.alternatives.is_empty();
         let alternatives = if switched { [&self.alternatives[..], &other.alternatives].concat() } else { Vec::new() };
         SourceEdit {
+            kind: self.kind,
             splices: [&self.splices[..], &other.splices].concat(),
             cost,
             alternatives,
@@ -91,9 +124,51 @@ impl SourceEdit {
 pub struct Editor<'a> {
     pub code: &'a Code,
     pub names: Names<'a>,
+    /// The nodes of the code that ran, each before its children.
+    pub nodes: Vec<Node<'a>>,
+    /// The bytes that may be edited.
+    allowed: Vec<Range<usize>>,
 }
 
 impl<'a> Editor<'a> {
+    /// Edits only code that ran, and if any `lines` are given, only on those.
+    pub fn of(
+        submission: &'a Submission,
+        syntax: &'a Syntax,
+        lines: &[RangeInclusive<usize>],
+        control: &Control,
+    ) -> Editor<'a> {
+        let (code, live) = (&submission.code, submission.live(control));
+        let mut nodes: Vec<Node> = syntax.nodes().filter(|&node| live.has(node)).collect();
+        let names = Names::of(&nodes);
+        nodes.retain(|&node| live.ran(node));
+        let all = [1..=usize::MAX];
+        let allowed = if lines.is_empty() { &all } else { lines }.iter().map(|lines| code.bytes_of(lines)).collect();
+        Editor { code, names, nodes, allowed }
+    }
+
+    /// Whether `splices` keep to the lines that may be edited.
+    pub fn allows(&self, splices: &[Splice]) -> bool {
+        splices.iter().all(|(range, _)| {
+            // A statement is deleted with the line ending before it.
+            let start = range.start + self.code.bytes[range.clone()].iter().take_while(|b| b"\r\n".contains(b)).count();
+            self.allowed.iter().any(|allowed| allowed.start <= start && range.end <= allowed.end)
+        })
+    }
+
+    /// The splice that puts `more` after `statement`: on a line of its own if that has one, and then
+    /// below any comment on it.
+    pub fn after(&self, statement: Node, gap: &str, more: &str) -> Splice {
+        let end = statement.range().end;
+        let line_end = self.code.lines_around(end..end).end;
+        let rest = self.code.bytes[end..line_end].trim_ascii();
+        let is_comment = rest.starts_with(b"//") || rest.starts_with(b"/*") && rest.ends_with(b"*/");
+        match gap {
+            gap if gap != " " && (rest.is_empty() || is_comment) => (line_end..line_end, format!("{gap}{more}").into()),
+            _ => (end..end, format!(" {more}").into()),
+        }
+    }
+
     pub fn bytes(&self, node: Node) -> &'a [u8] {
         &self.code.bytes[node.range()]
     }
@@ -101,7 +176,7 @@ impl<'a> Editor<'a> {
     /// A line ending and the indentation of `node` if it begins its line; otherwise a space.
     pub fn gap_before(&self, node: Node) -> String {
         let before = &self.code.bytes[self.code.lines_around(node.range()).start..node.range().start];
-        if before.iter().all(u8::is_ascii_whitespace) {
+        if before.iter().all(u8::is_ascii_whitespace) && !node.is_in_macro() {
             self.code.ending().to_string() + &String::from_utf8_lossy(before)
         } else {
             " ".into()
@@ -154,7 +229,7 @@ impl<'a> Editor<'a> {
             Some((site, spliced(&self.code.bytes[start..end], start, &splices)?))
         };
         let alternatives = self.site(holder).and_then(alternative).into_iter().collect();
-        SourceEdit { splices, cost, alternatives, well_typed: false, role: Role::Plain }
+        SourceEdit { kind: EditKind::default(), splices, cost, alternatives, well_typed: false, role: Role::Plain }
     }
 
     pub fn replace(&self, node: Node<'a>, text: impl Into<Vec<u8>>, cost: f32) -> SourceEdit {
@@ -167,6 +242,6 @@ impl<'a> Editor<'a> {
     /// The edit that exchanges two parts of `holder`.
     pub fn swap(&self, holder: Node<'a>, pairs: &[[Node<'a>; 2]], cost: f32) -> SourceEdit {
         let both = |&[a, b]: &[Node; 2]| [(a.range(), self.bytes(b).to_vec()), (b.range(), self.bytes(a).to_vec())];
-        self.within(holder, pairs.iter().flat_map(both).collect(), cost)
+        self.within(holder, pairs.iter().flat_map(both).collect(), cost).of_kind(EditKind::Swap)
     }
 }

@@ -3,10 +3,10 @@
 //! A guard is an edit with a blank for a condition. It *fires* on the views where the blank makes a
 //! difference, so always firing shows all that it could do.
 
-use super::edit::{Editor, SourceEdit};
+use super::edit::{EditKind, Editor, SourceEdit};
 use super::statements::{exits, followed, is_if, is_in_block, joined, otherwise, takes_terms};
 use crate::source::names::{Kind, is_boolean};
-use crate::source::syntax::{Node, Syntax};
+use crate::source::syntax::Node;
 use std::collections::BTreeSet;
 
 const MOST_TERMS: usize = 90;
@@ -64,11 +64,7 @@ impl<'a> Guard<'a> {
 
     /// Whether it may be asked several times for one view, as in a short loop or a helper.
     pub fn may_repeat(&self) -> bool {
-        let repeats = |node: &Node| {
-            ["while_statement", "do_statement", "function_definition", "lambda_expression"].contains(&node.kind())
-                || node.kind().starts_with("for_")
-                || node.is_loop_macro()
-        };
+        let repeats = |node: &Node| node.is_loop() || node.is_function();
         !matches!(self.form, Form::Before(..) | Form::After(..))
             && self.node.lineage().find(repeats).is_some_and(|around| around.text().len() < 400)
     }
@@ -83,21 +79,26 @@ impl<'a> Guard<'a> {
         // A branch of a chain is indented as the line that it begins on is.
         let gap =
             editor.gap_before(if node.parent_kind() == "else_clause" { node.parent().unwrap_or(node) } else { node });
-        match &self.form {
+        let edit = match &self.form {
             Form::Wider => joined(editor, node, "||", &bracketed(all), cost),
             Form::Narrower => joined(editor, node, "&&", &bracketed(not_all), cost),
             Form::Skipped => insert(node.range().start, format!("if ({not_all}) ")),
             Form::Before(body, chained) => {
                 insert(node.range().start, format!("if ({all}) {body}{gap}{}", if *chained { "else " } else { "" }))
             }
-            Form::After(body, true) => insert(node.range().end, format!("{gap}else if ({all}) {body}")),
+            Form::After(body, true) => {
+                let branch = format!("else if ({all}) {body}");
+                let splices = vec![editor.after(node, &gap, &branch)];
+                SourceEdit { splices, ..insert(node.range().end, format!(" {branch}")) }
+            }
             Form::After(body, false) => followed(editor, node, &format!("if ({all}) {body}"), cost),
-        }
+        };
+        edit.of_kind(EditKind::Guard)
     }
 
     /// What can be asked here, the likeliest first: flags, what the source asks elsewhere, and the
     /// values of variables.
-    pub fn terms(&self, editor: &Editor<'a>, syntax: &'a Syntax) -> Vec<Term> {
+    pub fn terms(&self, editor: &Editor<'a>) -> Vec<Term> {
         let (names, at) = (&editor.names, self.offset());
         let visible = names.visible(at);
         let of_kind =
@@ -115,8 +116,10 @@ impl<'a> Guard<'a> {
                 && !node.is_in_macro()
                 && names.can_move(*node, at)
         };
-        let mut asked: Vec<Node> = syntax
-            .nodes()
+        let mut asked: Vec<Node> = editor
+            .nodes
+            .iter()
+            .copied()
             .filter(|node| node.is_sound() && node.parent_kind() != "for_statement")
             .filter(asks)
             .collect();
@@ -134,8 +137,10 @@ impl<'a> Guard<'a> {
             [("==", "-1"), ("==", "0"), ("==", "-2"), ("==", "1"), ("<", "0"), (">", "1")]
                 .map(|(operator, value)| Term::comparison(&subject, operator, value))
         };
-        let mut elements: Vec<Node> = syntax
-            .nodes()
+        let mut elements: Vec<Node> = editor
+            .nodes
+            .iter()
+            .copied()
             .filter(|&node| ["subscript_expression", "call_expression"].contains(&node.kind()) && node.is_sound())
             .filter(|node| node.parent().is_some_and(is_boolean) && node.text().len() < 30 && names.can_move(*node, at))
             .collect();
@@ -156,8 +161,9 @@ impl<'a> Guard<'a> {
                 .flat_map(|i| (0..i).map(move |j| (i, j)))
                 .filter_map(|(i, j)| Term::comparison(numbers[j], "==", numbers[i])),
         );
+        let source = String::from_utf8_lossy(&editor.code.bytes);
         let is_view = |name: &&str| {
-            [format!("{name}[0]"), format!("set_instruction({name},")].iter().any(|usage| syntax.text.contains(usage))
+            [format!("{name}[0]"), format!("set_instruction({name},")].iter().any(|usage| source.contains(usage))
         };
         terms.extend(
             of_kind(Kind::Sequence)
@@ -175,9 +181,7 @@ impl<'a> Guard<'a> {
 
 /// The statements near `place` that could be the body of a forgotten case there, with their costs.
 fn bodies<'a>(editor: &Editor<'a>, place: Node<'a>, at: usize) -> Vec<(String, f32)> {
-    let Some(function) =
-        place.lineage().find(|node| ["function_definition", "lambda_expression"].contains(&node.kind()))
-    else {
+    let Some(function) = place.lineage().find(|node| node.is_function()) else {
         return Vec::new();
     };
     let mut models: Vec<Node> = function
@@ -258,9 +262,9 @@ fn bodies<'a>(editor: &Editor<'a>, place: Node<'a>, at: usize) -> Vec<(String, f
 }
 
 /// Every guard, the likeliest first.
-pub fn list<'a>(editor: &Editor<'a>, syntax: &'a Syntax) -> Vec<Guard<'a>> {
+pub fn list<'a>(editor: &Editor<'a>) -> Vec<Guard<'a>> {
     let mut guards = Vec::new();
-    for node in syntax.nodes().filter(|node| node.is_sound() && !node.is_in_macro()) {
+    for &node in editor.nodes.iter().filter(|node| node.is_sound() && !node.is_in_macro()) {
         let mut add = |form, cost| guards.push(Guard { node, form, cost });
         if takes_terms(node) && node.parent_kind() != "for_statement" {
             add(Form::Wider, 6.0);
@@ -292,6 +296,7 @@ pub fn list<'a>(editor: &Editor<'a>, syntax: &'a Syntax) -> Vec<Guard<'a>> {
             }
         }
     }
+    guards.retain(|guard| editor.allows(&guard.edit(editor, &[Term::always()]).splices));
     guards.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     guards
 }

@@ -2,17 +2,22 @@
 
 mod edit;
 mod guards;
+mod lists;
+mod scopes;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
-pub use edit::{Editor, Role, Shape, Site, SourceEdit, Splice, spliced};
+pub use edit::{Editor, Role, Shape, Site, SourceEdit};
 pub use guards::{Guard, Term, list as guards};
-
-use super::syntax::Syntax;
+pub(super) use statements::{exits, is_if, is_in_block, otherwise};
+pub(super) use tokens::holds_letters;
 
 /// Every edit that needs no new condition, the likeliest first.
-pub fn slips<'a>(editor: &Editor<'a>, syntax: &'a Syntax) -> Vec<SourceEdit> {
-    let mut edits = [tokens::list(editor, syntax), statements::list(editor, syntax)].concat();
+pub fn slips(editor: &Editor) -> Vec<SourceEdit> {
+    let mut edits = [tokens::list, lists::list, statements::list, scopes::list].map(|list| list(editor)).concat();
+    edits.retain(|edit| editor.allows(&edit.splices));
     edits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let mut seen = rustc_hash::FxHashSet::default();
     edits.retain(|edit| seen.insert(edit.splices.clone()) || edit.role != Role::Plain);

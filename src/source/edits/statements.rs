@@ -1,9 +1,9 @@
 //! Slips in the flow of control: branches in the wrong order, a forgotten `break`, `continue` or
 //! `else`, a forgotten flag, a statement too many.
 
-use super::edit::{Editor, Role, SourceEdit};
+use super::edit::{EditKind, Editor, Role, SourceEdit};
 use crate::source::names::{Kind, is_boolean};
-use crate::source::syntax::{Node, Syntax};
+use crate::source::syntax::Node;
 
 pub fn is_in_block(statement: Node) -> bool {
     ["compound_statement", "case_statement"].contains(&statement.parent_kind())
@@ -20,15 +20,14 @@ pub fn otherwise(branch: Node<'_>) -> Option<Node<'_>> {
 
 /// The statements that could end the work on one case at `node`.
 pub fn exits(node: Node) -> Vec<&'static str> {
-    let is_function = |node: &Node| ["function_definition", "lambda_expression"].contains(&node.kind());
-    let around = || node.lineage().skip(1).take_while(|node| !is_function(node));
-    let in_loop = around().any(|node| {
-        node.kind().starts_with("for_")
-            || ["while_statement", "do_statement"].contains(&node.kind())
-            || node.is_loop_macro()
-    });
+    // Where a macro is used is not known, so the compiler must say which of them fit.
+    if node.is_in_macro() && !node.lineage().any(Node::is_function) {
+        return vec!["break;", "continue;", "return;"];
+    }
+    let around = || node.lineage().skip(1).take_while(|node| !node.is_function());
+    let in_loop = around().any(Node::is_loop);
     let returns_value = |node: Node| node.kind() == "return_statement" && !node.children().is_empty();
-    let void = node.lineage().find(is_function).is_some_and(|function| match function.child("type") {
+    let void = node.lineage().find(|node| node.is_function()).is_some_and(|function| match function.child("type") {
         Some(name) => name.text() == "void",
         None => !function.descendants().into_iter().any(returns_value),
     });
@@ -64,29 +63,30 @@ fn conditions<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdi
         .chain(node.lineage().nth(2))
         .any(|owner| ["for_statement", "while_statement"].contains(&owner.kind()));
     for forced in ["false", "true"].into_iter().take(if endless { 1 } else { 2 }) {
-        let edit = editor.replace(node, forced, 9.0);
+        let edit = editor.replace(node, forced, 9.0).of_kind(EditKind::Condition);
         edits.push(if endless { edit } else { edit.with_role(Role::Probe(node.range())) });
     }
     let negated =
         if node.kind() == "binary_expression" { format!("!({})", node.text()) } else { format!("!{}", node.text()) };
-    edits.extend(
-        (!endless && node.operator() != "!")
-            .then(|| editor.replace(node, negated, if node.operator().is_empty() { 3.5 } else { 7.5 })),
-    );
+    edits.extend((!endless && node.operator() != "!").then(|| {
+        editor.replace(node, negated, if node.operator().is_empty() { 3.5 } else { 7.5 }).of_kind(EditKind::Condition)
+    }));
     for flag in editor.names.visible(node.range().start).into_iter().filter(|name| name.kind == Kind::Flag).take(6) {
         for (operator, sign, cost) in
             [("&&", "", 6.0), ("&&", "!", 6.1), ("||", "", 6.0)].into_iter().take(if endless { 2 } else { 3 })
         {
-            edits.push(joined(editor, node, operator, &format!("{sign}{}", flag.text), cost));
+            edits
+                .push(joined(editor, node, operator, &format!("{sign}{}", flag.text), cost).of_kind(EditKind::AddFlag));
         }
     }
 }
 
 /// The edit that takes `statement` away, with its line if it is alone there.
 fn deletion<'a>(editor: &Editor<'a>, statement: Node<'a>) -> SourceEdit {
-    let edit = editor.replace(statement, ";", 8.0);
-    let gap = editor.gap_before(statement);
-    let start = statement.range().start - if gap == " " { 0 } else { gap.len() };
+    let edit = editor.replace(statement, ";", 8.0).of_kind(EditKind::DropStatement);
+    let (gap, end) = (editor.gap_before(statement), statement.range().end);
+    let is_alone = gap != " " && editor.code.bytes[end..editor.code.lines_around(end..end).end].trim_ascii().is_empty();
+    let start = statement.range().start - if is_alone { gap.len() } else { 0 };
     if is_in_block(statement) {
         SourceEdit { splices: vec![(start..statement.range().end, Vec::new())], ..edit }
     } else {
@@ -97,11 +97,13 @@ fn deletion<'a>(editor: &Editor<'a>, statement: Node<'a>) -> SourceEdit {
 /// The edit that puts `more` after `statement`, in the same block.
 pub fn followed<'a>(editor: &Editor<'a>, statement: Node<'a>, more: &str, cost: f32) -> SourceEdit {
     let (start, end) = (statement.range().start, statement.range().end);
-    let splices = match is_in_block(statement) {
-        true => vec![(end..end, format!("{}{more}", editor.gap_before(statement)).into_bytes())],
-        false => vec![(start..start, "{ ".into()), (end..end, format!(" {more} }}").into_bytes())],
-    };
-    editor.within(statement, splices, cost)
+    let braced = vec![(start..start, "{ ".into()), (end..end, format!(" {more} }}").into_bytes())];
+    let edit = editor.within(statement, braced, cost).of_kind(EditKind::Exit);
+    if is_in_block(statement) {
+        SourceEdit { splices: vec![editor.after(statement, &editor.gap_before(statement), more)], ..edit }
+    } else {
+        edit
+    }
 }
 
 fn simple<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
@@ -114,15 +116,21 @@ fn simple<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) 
                 format!("std::decay_t<decltype({})>()", value.text())
             };
             edits.push(
-                editor.replace(node, format!("return {blank};"), f32::INFINITY).with_role(Role::Answer(node.range())),
+                editor
+                    .replace(node, format!("return {blank};"), f32::INFINITY)
+                    .of_kind(EditKind::DropStatement)
+                    .with_role(Role::Answer(node.range())),
             );
             return;
         }
         ("expression_statement", Some(_)) => edits.push(deletion(editor, node).with_role(Role::Answer(node.range()))),
         ("break_statement" | "continue_statement" | "return_statement", _) => {
-            edits.push(SourceEdit { cost: 5.5, ..deletion(editor, node) });
+            edits.push(SourceEdit { kind: EditKind::Exit, cost: 5.5, ..deletion(editor, node) });
             edits.extend(
-                exits(node).into_iter().filter(|&exit| exit != node.text()).map(|exit| editor.replace(node, exit, 4.0)),
+                exits(node)
+                    .into_iter()
+                    .filter(|&exit| exit != node.text())
+                    .map(|exit| editor.replace(node, exit, 4.0).of_kind(EditKind::Exit)),
             );
             return;
         }
@@ -130,7 +138,8 @@ fn simple<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) 
         _ => return,
     }
     let last = !is_in_block(node) || node.parent().and_then(|block| block.children().pop()) == Some(node);
-    if last && node.lineage().skip(1).take(3).any(|outer| is_if(outer) || outer.kind() == "case_statement") {
+    let is_a_case = |outer: Node| is_if(outer) || ["case_statement", "preproc_arg"].contains(&outer.kind());
+    if last && node.lineage().skip(1).take(3).any(is_a_case) {
         edits.extend(
             exits(node).into_iter().zip([3.8, 4.0, 4.0]).map(|(exit, cost)| followed(editor, node, exit, cost)),
         );
@@ -145,7 +154,11 @@ fn simple<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) 
         target.and_then(|target| target.child("argument").zip(target.child("indices")?.children().pop()))
         && editor.names.resolve(map).is_some_and(|name| name.kind == Kind::Map)
     {
-        edits.push(editor.replace(node, format!("if (!{}.count({})) {}", map.text(), key.text(), node.text()), 5.0));
+        edits.push(
+            editor
+                .replace(node, format!("if (!{}.count({})) {}", map.text(), key.text(), node.text()), 5.0)
+                .of_kind(EditKind::Guard),
+        );
     }
 }
 
@@ -155,13 +168,21 @@ fn branches<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>
     let later =
         std::iter::successors(Some(next), |&branch| otherwise(branch)).take_while(|&branch| is_if(branch)).take(3);
     for (distance, (other_condition, other_body)) in later.filter_map(parts).enumerate() {
-        edits.push(editor.swap(node, &[[condition, other_condition], [body, other_body]], 4.8 + distance as f32));
+        edits.push(
+            editor
+                .swap(node, &[[condition, other_condition], [body, other_body]], 4.8 + distance as f32)
+                .of_kind(EditKind::Order),
+        );
     }
     if !is_if(next) {
-        edits.push(editor.swap(node, &[[body, next]], 5.2));
+        edits.push(editor.swap(node, &[[body, next]], 5.2).of_kind(EditKind::Order));
     }
     if let Some(clause) = node.child("alternative").filter(|_| is_in_block(node)) {
-        edits.push(editor.within(node, vec![(clause.range().start..next.range().start, Vec::new())], 6.0));
+        edits.push(
+            editor
+                .within(node, vec![(clause.range().start..next.range().start, Vec::new())], 6.0)
+                .of_kind(EditKind::Else),
+        );
     }
 }
 
@@ -173,12 +194,13 @@ fn neighbours<'a>(editor: &Editor<'a>, block: Node<'a>, edits: &mut Vec<SourceEd
             let exchanged = editor
                 .replace(first, editor.bytes(second), 0.0)
                 .and(&editor.replace(second, editor.bytes(first), 0.0), 5.0 + 1.5 * distance as f32);
-            edits.extend((distance == 0 || first.kind() == second.kind()).then_some(exchanged));
+            edits.extend((distance == 0 || first.kind() == second.kind()).then(|| exchanged.of_kind(EditKind::Order)));
             let open_ended = std::iter::successors(Some(first), |&branch| otherwise(branch)).all(is_if);
             if distance == 0 && open_ended {
                 let both = [editor.bytes(first), b" else ", editor.bytes(second)].concat();
                 let splices = vec![(second.range().start..second.range().start, "else ".into())];
                 edits.push(SourceEdit {
+                    kind: EditKind::Else,
                     splices,
                     ..editor.replace(first, both, 0.0).and(&editor.replace(second, ";", 0.0), 3.6)
                 });
@@ -187,9 +209,24 @@ fn neighbours<'a>(editor: &Editor<'a>, block: Node<'a>, edits: &mut Vec<SourceEd
     }
 }
 
-pub fn list<'a>(editor: &Editor<'a>, syntax: &'a Syntax) -> Vec<SourceEdit> {
+/// A macro whose body is one call or assignment, such as `#define GO(a) set_instruction(S, 1, a)`, may lack an exit.
+fn lone_macro<'a>(editor: &Editor<'a>, body: Node<'a>, edits: &mut Vec<SourceEdit>) {
+    let [statement] = body.children()[..] else { return };
+    let Some(work) = statement.children().pop().filter(|_| !statement.is_sound()) else { return };
+    let is_work = work.kind() == "call_expression" && work.text().starts_with("set_instruction")
+        || ["assignment_expression", "comma_expression"].contains(&work.kind());
+    for exit in exits(statement).into_iter().filter(|_| is_work) {
+        let edit = editor.replace(work, format!("{{ {}; {exit} }}", work.text()), 4.5).of_kind(EditKind::Exit);
+        edits.push(SourceEdit { alternatives: Vec::new(), ..edit });
+    }
+}
+
+pub fn list(editor: &Editor) -> Vec<SourceEdit> {
     let mut edits = Vec::new();
-    for node in syntax.nodes() {
+    for &node in &editor.nodes {
+        if node.kind() == "preproc_arg" {
+            lone_macro(editor, node, &mut edits);
+        }
         if takes_terms(node) {
             conditions(editor, node, &mut edits);
         }

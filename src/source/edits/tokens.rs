@@ -3,12 +3,12 @@
 //! The costs put first what people get wrong most: a comparison, `&&` for `||`, the order of
 //! arguments; a number or an action; a sum; another variable; a forgotten flag.
 
-use super::edit::{Editor, SourceEdit};
+use super::edit::{EditKind, Editor, SourceEdit};
 use crate::source::names::{Kind, is_boolean};
-use crate::source::syntax::{Node, Syntax};
+use crate::source::syntax::Node;
 use std::collections::{BTreeMap, BTreeSet};
 
-const ACTIONS: &str = "HWSENT";
+pub const ACTIONS: &str = "HWSENT";
 
 /// The operators that `operator` may have been meant to be, with their costs.
 fn other_operators(operator: &str) -> &'static [(&'static str, f32)] {
@@ -44,7 +44,7 @@ fn other_operators(operator: &str) -> &'static [(&'static str, f32)] {
     }
 }
 
-fn number(node: Node) -> Option<i64> {
+pub fn number(node: Node) -> Option<i64> {
     node.text().parse().ok().filter(|value: &i64| node.kind() == "number_literal" && value.abs() < 1000)
 }
 
@@ -61,8 +61,10 @@ fn written(editor: &Editor, node: Node, value: i64) -> String {
 
 fn operators<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
     let Some(operator) = node.child("operator") else { return };
-    let mut replace =
-        |holder, range, text: &str, cost| edits.push(editor.within(holder, vec![(range, text.into())], cost));
+    let mut replace = |holder, range: std::ops::Range<usize>, text: &str, cost| {
+        let kind = if range == operator.range() { EditKind::Operator } else { EditKind::DropTerm };
+        edits.push(editor.within(holder, vec![(range, text.into())], cost).of_kind(kind))
+    };
     for &(other, cost) in other_operators(operator.text())
         .iter()
         .filter(|_| node.kind() != "unary_expression" && node.kind() != "pointer_expression")
@@ -96,11 +98,11 @@ fn operators<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit
             (_, Some(left), _) => node.range().start..left.range().end,
             _ => continue,
         };
-        edits.push(editor.within(
-            chain(node),
-            vec![(span.start..span.start, "(".into()), (span.end..span.end, ")".into())],
-            4.5,
-        ));
+        edits.push(
+            editor
+                .within(chain(node), vec![(span.start..span.start, "(".into()), (span.end..span.end, ")".into())], 4.5)
+                .of_kind(EditKind::Brackets),
+        );
     }
     if let (true, Some((left, right))) = (operator.text() == "-", node.child("left").zip(node.child("right"))) {
         edits.push(editor.swap(chain(node), &[[left, right]], 4.5));
@@ -120,38 +122,25 @@ fn literals<'a>(editor: &Editor<'a>, node: Node<'a>, numbers: &BTreeSet<i64>, ed
             if node.field() == Some("size") {
                 others = [(value + 1, 4.0), (2 * value, 5.0)].into();
             }
-            edits.extend(
-                others.into_iter().map(|(other, cost)| editor.replace(node, written(editor, node, other), cost)),
-            );
+            edits.extend(others.into_iter().map(|(other, cost)| {
+                editor.replace(node, written(editor, node, other), cost).of_kind(EditKind::Number)
+            }));
         }
         "char_literal" if ACTIONS.contains(&inside.to_uppercase()) || ["U", "D", "L", "R"].contains(&inside) => {
             edits.extend(
                 ACTIONS
                     .chars()
                     .filter(|&letter| inside != letter.to_string())
-                    .map(|letter| editor.replace(node, format!("'{letter}'"), 3.2)),
+                    .map(|letter| editor.replace(node, format!("'{letter}'"), 3.2).of_kind(EditKind::Letter)),
             );
         }
-        "string_literal"
-            if (2..=12).contains(&inside.len())
-                && inside.chars().all(|c| c.is_ascii_graphic() && c != '\\')
-                && node.parent_kind() != "preproc_include" =>
-        {
-            let mut offer = |change: &dyn Fn(&mut [u8]), cost| {
-                let mut text = node.text().as_bytes().to_vec();
-                change(&mut text[1..]);
-                edits.extend((text != node.text().as_bytes()).then(|| editor.replace(node, text, cost)));
-            };
-            let alphabet = if inside.chars().all(|c| c.is_ascii_digit()) { "0123456789" } else { ACTIONS };
-            for at in 0..inside.len() {
-                (0..at).for_each(|other| offer(&|text| text.swap(at, other), 3.0));
-                for letter in alphabet.bytes().filter(|_| alphabet.as_bytes().contains(&inside.as_bytes()[at])) {
-                    offer(&|text| text[at] = letter, 4.5);
-                }
-            }
+        "char_literal" => {
+            let others = editor.nodes.iter().filter(|other| other.kind() == "char_literal").map(|other| other.text());
+            let others: BTreeSet<&str> = others.filter(|&other| other != node.text()).collect();
+            edits.extend(others.into_iter().map(|other| editor.replace(node, other, 5.0).of_kind(EditKind::Letter)));
         }
-        "true" => edits.push(editor.replace(node, "false", 3.0)),
-        "false" => edits.push(editor.replace(node, "true", 3.0)),
+        "true" => edits.push(editor.replace(node, "false", 3.0).of_kind(EditKind::Number)),
+        "false" => edits.push(editor.replace(node, "true", 3.0).of_kind(EditKind::Number)),
         _ => {}
     }
 }
@@ -170,7 +159,7 @@ fn variables<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit
                     .iter()
                     .filter(|&&other| other != node.text())
                     .take(8)
-                    .map(|&other| editor.replace(node, other, 4.5)),
+                    .map(|&other| editor.replace(node, other, 4.5).of_kind(EditKind::Variable)),
             );
         }
     }
@@ -187,14 +176,45 @@ fn variables<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit
     };
     for (rank, other) in fitting.take(14).enumerate() {
         let cost = if other.kind == name.kind { 4.0 } else { 6.5 } + rank as f32 / 10.0;
-        edits.push(editor.within(holder, vec![(node.range(), other.text.into())], cost));
+        edits.push(editor.within(holder, vec![(node.range(), other.text.into())], cost).of_kind(EditKind::Variable));
     }
-    let plain_use =
-        ["subscript_argument_list", "argument_list", "init_declarator", "initializer_list", "return_statement"]
-            .contains(&node.parent_kind());
-    if scalar(name.kind) && plain_use {
-        edits.extend(["+ 1", "- 1", "+ 2"].map(|more| editor.replace(node, format!("{} {more}", name.text), 6.8)));
+}
+
+/// A forgotten `+ 1`, after a whole number that is stored, passed on, compared or used as an index.
+fn lost_terms<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
+    let Some(parent) = node.parent() else { return };
+    let is_whole = match parent.kind() {
+        "subscript_argument_list" | "argument_list" | "initializer_list" | "return_statement" => true,
+        "init_declarator" => node.field() == Some("value"),
+        "assignment_expression" => node.field() == Some("right"),
+        "conditional_expression" => node.field() != Some("condition"),
+        _ => ["==", "!="].contains(&parent.operator()) && node.field() == Some("right"),
+    };
+    let kind_of = |name: Node<'a>| editor.names.resolve(name).map(|name| name.kind);
+    let is_number = match node.kind() {
+        "identifier" => matches!(kind_of(node), Some(Kind::Number | Kind::Constant | Kind::Field)),
+        "subscript_expression" => node.child("argument").is_some_and(|items| !holds_letters(editor, items)),
+        "call_expression" => node.child("function").is_some_and(|name| name.kind() != "template_function"),
+        "field_expression" => true,
+        // A sum that has a number in it is mended by changing the number.
+        "binary_expression" => match node.operator() {
+            "+" | "-" => !node.children().into_iter().any(|part| number(part).is_some()),
+            operator => ["*", "%", "/"].contains(&operator),
+        },
+        _ => false,
+    };
+    if is_whole && is_number {
+        let (end, unlikely) = (node.range().end, if parent.kind() == "subscript_argument_list" { 0.0 } else { 1.0 });
+        for (more, cost) in [(" + 1", 5.0), (" - 1", 5.5), (" + 2", 5.8), (" - 2", 6.5)] {
+            edits.push(editor.within(node, vec![(end..end, more.into())], cost + unlikely).of_kind(EditKind::AddTerm));
+        }
     }
+}
+
+/// Whether `items` is a string, or names a list of characters.
+pub fn holds_letters<'a>(editor: &Editor<'a>, items: Node<'a>) -> bool {
+    let value = editor.names.resolve(items).and_then(|name| name.value).unwrap_or(items);
+    value.text().trim_start_matches(['{', ' ']).starts_with(['"', '\''])
 }
 
 fn swaps<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
@@ -226,14 +246,14 @@ fn swaps<'a>(editor: &Editor<'a>, node: Node<'a>, edits: &mut Vec<SourceEdit>) {
             editor.replace(a, editor.bytes(b), 0.0).and(&editor.replace(b, editor.bytes(a), 0.0), cost),
         );
         let listed = node.kind() != "argument_list" && whole.alternatives.is_empty();
-        edits.push(SourceEdit { well_typed: listed, ..if listed { apart } else { whole } });
+        edits.push(SourceEdit { kind: EditKind::Swap, well_typed: listed, ..if listed { apart } else { whole } });
     }
 }
 
 /// The same wrong constant in two places, or in all, is one slip.
-fn repeated<'a>(editor: &Editor<'a>, syntax: &'a Syntax, edits: &mut Vec<SourceEdit>) {
+fn repeated(editor: &Editor, edits: &mut Vec<SourceEdit>) {
     let mut uses: BTreeMap<&str, Vec<Node>> = BTreeMap::new();
-    for node in syntax.nodes().filter(|&node| number(node).is_some() || node.kind() == "char_literal") {
+    for node in editor.nodes.iter().copied().filter(|&node| number(node).is_some() || node.kind() == "char_literal") {
         uses.entry(node.text()).or_default().push(node);
     }
     for nodes in uses.into_values().filter(|nodes| nodes.len() > 1) {
@@ -248,7 +268,8 @@ fn repeated<'a>(editor: &Editor<'a>, syntax: &'a Syntax, edits: &mut Vec<SourceE
                         written(editor, node, value + [1, -1][variant])
                     })
                 };
-                let singles = group.iter().map(|&node| editor.replace(node, text(node), 0.0));
+                let singles =
+                    group.iter().map(|&node| editor.replace(node, text(node), 0.0).of_kind(EditKind::Repeated));
                 let all = singles.reduce(|all, one| all.and(&one, 6.0 + group.len() as f32 / 4.0));
                 edits.extend(all.filter(|all| text(group[0]) != group[0].text() && !all.alternatives.is_empty()));
             }
@@ -256,16 +277,26 @@ fn repeated<'a>(editor: &Editor<'a>, syntax: &'a Syntax, edits: &mut Vec<SourceE
     }
 }
 
-pub fn list<'a>(editor: &Editor<'a>, syntax: &'a Syntax) -> Vec<SourceEdit> {
-    let numbers: BTreeSet<i64> =
-        syntax.nodes().filter_map(number).filter(|value| (-2..=19).contains(value)).chain(-2..=5).collect();
+pub fn list(editor: &Editor) -> Vec<SourceEdit> {
+    let numbers: BTreeSet<i64> = editor
+        .nodes
+        .iter()
+        .copied()
+        .filter_map(number)
+        .filter(|value| (-2..=19).contains(value))
+        .chain(-2..=5)
+        .collect();
     let mut edits = Vec::new();
-    for node in syntax.nodes().filter(|node| node.is_sound() && !node.range().is_empty()) {
+    // The labels of a `switch` have edits of their own.
+    let is_label =
+        |node: Node| node.lineage().any(|it| it.field() == Some("value") && it.parent_kind() == "case_statement");
+    for &node in editor.nodes.iter().filter(|node| node.is_sound() && !node.range().is_empty() && !is_label(**node)) {
+        lost_terms(editor, node, &mut edits);
         operators(editor, node, &mut edits);
         literals(editor, node, &numbers, &mut edits);
         variables(editor, node, &mut edits);
         swaps(editor, node, &mut edits);
     }
-    repeated(editor, syntax, &mut edits);
+    repeated(editor, &mut edits);
     edits
 }

@@ -38,8 +38,7 @@ impl Mutants<'_> {
         promising.sort_by_key(|guard| std::cmp::Reverse(guard.1));
         promising.truncate(PROMISING_GUARDS);
 
-        let terms: Vec<Vec<Term>> =
-            promising.iter().map(|((guard, _), _)| guard.terms(&self.editor, self.syntax)).collect();
+        let terms: Vec<Vec<Term>> = promising.iter().map(|((guard, _), _)| guard.terms(&self.editor)).collect();
         let each_term = promising
             .iter()
             .zip(&terms)
@@ -71,7 +70,7 @@ impl Mutants<'_> {
     /// Each single term in each guard that a view may meet more than once, where Z3 cannot tell what it does.
     pub(super) fn single_terms(&self) -> Vec<SourceEdit> {
         let guards = self.guards.iter().filter(|guard| guard.may_repeat());
-        let terms = guards.map(|guard| (guard, guard.terms(&self.editor, self.syntax))).collect::<Vec<_>>();
+        let terms = guards.map(|guard| (guard, guard.terms(&self.editor))).collect::<Vec<_>>();
         // The likeliest terms of every guard come first.
         let ranks = (0..terms.iter().map(|guard| guard.1.len()).max().unwrap_or(0))
             .flat_map(|rank| terms.iter().filter_map(move |(guard, terms)| Some((guard, terms.get(rank)?))));

@@ -9,13 +9,15 @@ use crate::propose::repair::suspects::{ranked, suspicion};
 use crate::propose::repair::trial::Trial;
 use crate::settings::Heuristic;
 use crate::source::edits::{Editor, Guard, Role, SourceEdit, guards, slips};
-use crate::source::{Delta, Names, Schemata, Submission, Syntax};
+use crate::source::{Delta, Schemata, Submission};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
+/// The edits that are built together. The compiler takes far longer for one large build than for its parts.
+const A_BUILD: usize = 400;
 /// The edits that are run between two looks at the results. One that takes a build of its own counts as [`BUILD`].
 const BATCH: usize = 48;
 const BUILD: usize = 24;
@@ -26,9 +28,8 @@ const ASIDE_DELAY: f32 = 6.0;
 /// Edits that cost less are tried before any condition is searched for: those behind a switch, and those that take a build.
 const LIKELY_SWITCHED: f32 = 6.6;
 const LIKELY_BUILT: f32 = 3.9;
-/// How many of the most helpful edits have their lines brought forward, and after how many runs.
+/// How many of the most helpful edits have their lines brought forward.
 const LEADS: usize = 3;
-const RUNS_BEFORE_LEADS: usize = 250;
 /// How many of the best edits are each followed by every other.
 const FIRST_HALVES: usize = 8;
 /// The most entries that the deltas kept for joining may hold together.
@@ -44,8 +45,10 @@ pub struct Mutant {
 }
 
 enum Stage<'a> {
-    /// Run these a batch at a time, in the build of all slips or else in this one.
-    Run(VecDeque<SourceEdit>, Option<Schemata<'a>>),
+    /// Build the first of these, and run them.
+    Build(VecDeque<SourceEdit>),
+    /// Run these a batch at a time.
+    Run(VecDeque<SourceEdit>, Schemata<'a>),
     /// From here on, the search may join edits.
     Join,
     /// Find conditions for the guards from this one on.
@@ -64,19 +67,16 @@ struct Probed {
 
 pub struct Mutants<'a> {
     pub(super) submission: &'a Submission,
-    pub(super) syntax: &'a Syntax,
     pub(super) editor: Editor<'a>,
     pub(super) control: &'a Control,
     pub(super) top: u8,
     pub(super) guards: Vec<Guard<'a>>,
     pub judge: Judge,
     slips: Vec<SourceEdit>,
-    schemata: Schemata<'a>,
     stages: VecDeque<Stage<'a>>,
     /// Those that did something new; of two edits that do the same, the likelier is kept.
     pub kept: Vec<Mutant>,
     seen: FxHashSet<u64>,
-    runs: usize,
     probed: Vec<Probed>,
     /// Whether the likely edits have all been run by themselves.
     pub may_join: bool,
@@ -85,43 +85,33 @@ pub struct Mutants<'a> {
 impl<'a> Mutants<'a> {
     pub fn new(
         submission: &'a Submission,
-        syntax: &'a Syntax,
+        editor: Editor<'a>,
         top: u8,
         judge: Judge,
         control: &'a Control,
     ) -> Mutants<'a> {
-        let editor = Editor { code: &submission.code, names: Names::of(syntax) };
-        let slips = slips(&editor, syntax);
-        let switched = slips.iter().filter(|_| control.settings.uses(Heuristic::Schemata));
+        let slips = slips(&editor);
         let mut mutants = Mutants {
             submission,
-            syntax,
-            guards: guards(&editor, syntax),
+            guards: guards(&editor),
             editor,
             control,
             top,
             judge,
-            schemata: Schemata::build(submission, switched, control),
             slips,
             stages: VecDeque::new(),
             kept: Vec::new(),
             seen: FxHashSet::default(),
-            runs: 0,
             probed: Vec::new(),
             may_join: false,
         };
         mutants.localise();
-        let (likely, unlikely) = mutants.in_order().into_iter().partition(|edit| {
-            edit.cost < if mutants.schemata.needs_build(edit) == Some(true) { LIKELY_BUILT } else { LIKELY_SWITCHED }
-        });
+        let (likely, unlikely) = mutants
+            .in_order()
+            .into_iter()
+            .partition(|edit| edit.cost < if edit.alternatives.is_empty() { LIKELY_BUILT } else { LIKELY_SWITCHED });
         let stages = &mut mutants.stages;
-        stages.extend([
-            Stage::Run(likely, None),
-            Stage::Join,
-            Stage::Guards(0),
-            Stage::Terms,
-            Stage::Run(unlikely, None),
-        ]);
+        stages.extend([Stage::Build(likely), Stage::Join, Stage::Guards(0), Stage::Terms, Stage::Build(unlikely)]);
         stages.extend([Stage::After(0), Stage::After(1), Stage::Guards(GUARDS_A_BUILD)]);
         stages.extend((2..FIRST_HALVES).map(Stage::After));
         stages.extend((2..5).map(|build| Stage::Guards(build * GUARDS_A_BUILD)));
@@ -132,8 +122,15 @@ impl<'a> Mutants<'a> {
     pub fn advance(&mut self, trial: &mut Trial) -> bool {
         let Some(stage) = self.stages.pop_front() else { return false };
         match stage {
-            Stage::Run(mut waiting, own) => {
-                let (schemata, mut work, mut batch) = (own.as_ref().unwrap_or(&self.schemata), 0, Vec::new());
+            Stage::Build(mut edits) => {
+                let later = edits.split_off(edits.len().min(A_BUILD));
+                if !later.is_empty() {
+                    self.stages.push_front(Stage::Build(later));
+                }
+                self.run_next(edits);
+            }
+            Stage::Run(mut waiting, schemata) => {
+                let (mut work, mut batch) = (0, Vec::new());
                 while let Some(edit) = waiting.pop_front() {
                     work += if schemata.needs_build(&edit) == Some(true) { BUILD } else { 1 };
                     batch.push(edit);
@@ -141,46 +138,59 @@ impl<'a> Mutants<'a> {
                         break;
                     }
                 }
-                let ran = self.run(schemata, batch);
+                let ran = self.run(&schemata, batch);
                 self.keep(ran, false, trial);
-                if !waiting.is_empty() {
-                    self.stages.push_front(Stage::Run(waiting, own));
+                if waiting.is_empty() {
+                    self.follow_leads();
+                } else {
+                    self.stages.push_front(Stage::Run(waiting, schemata));
                 }
-                self.follow_leads();
             }
             Stage::Join => self.may_join = true,
             Stage::Guards(from) => {
-                let ran = self.run(&self.schemata, self.conditions(from));
+                let edits = self.conditions(from);
+                let ran = self.run(&self.built(&edits), edits);
                 self.keep(ran, true, trial);
             }
-            Stage::Terms => self.run_next(self.single_terms()),
+            Stage::Terms => self.stages.push_front(Stage::Build(self.single_terms().into())),
             Stage::After(rank) => {
                 let is_slip = |mutant: &&Mutant| self.slips.iter().any(|slip| slip.splices == mutant.edit.splices);
                 if let Some(Mutant { edit: first, .. }) = self.best().into_iter().filter(is_slip).nth(rank) {
                     let seconds = self.in_order().into_iter().filter(|edit| edit.cost < LIKELY_SWITCHED);
-                    self.run_next(seconds.map(|second| first.and(&second, first.cost + second.cost + 5.0)).collect());
+                    let pairs = seconds.map(|second| first.and(&second, first.cost + second.cost + 5.0));
+                    self.stages.push_front(Stage::Build(pairs.filter(|pair| !pair.alternatives.is_empty()).collect()));
                 }
             }
         }
         true
     }
 
-    /// Builds `edits` by themselves, and makes running them the next stage.
-    fn run_next(&mut self, mut edits: Vec<SourceEdit>) {
-        let schemata = Schemata::build(self.submission, &edits, self.control);
-        edits.retain(|edit| schemata.needs_build(edit) == Some(false));
-        self.stages.push_front(Stage::Run(edits.into(), Some(schemata)));
+    fn built<'e>(&self, edits: impl IntoIterator<Item = &'e SourceEdit>) -> Schemata<'a> {
+        let switched = edits.into_iter().filter(|_| self.control.settings.uses(Heuristic::Schemata));
+        Schemata::build(self.submission, switched, self.control)
+    }
+
+    /// Builds `edits`, and makes running them the next stage. An unlikely edit that turns out to take
+    /// a build of its own waits for all else.
+    fn run_next(&mut self, mut edits: VecDeque<SourceEdit>) {
+        let schemata = self.built(&edits);
+        edits.retain(|edit| schemata.needs_build(edit).is_some());
+        let is_as_planned = |edit: &SourceEdit| {
+            edit.cost < LIKELY_BUILT || edit.alternatives.is_empty() || schemata.needs_build(edit) == Some(false)
+        };
+        let (now, mut last): (VecDeque<_>, VecDeque<_>) = edits.into_iter().partition(is_as_planned);
+        last.retain(|edit| edit.cost < LIKELY_SWITCHED);
+        self.stages.push_back(Stage::Run(last, self.built([])));
+        self.stages.push_front(Stage::Run(now, schemata));
     }
 
     /// Disables each statement and forces each condition, to see which runs depend on it.
     fn localise(&mut self) {
-        let probes: Vec<&SourceEdit> = self
-            .slips
-            .iter()
-            .filter(|edit| edit.role != Role::Plain && self.schemata.needs_build(edit) == Some(false))
-            .collect();
+        let mut probes: Vec<&SourceEdit> = self.slips.iter().filter(|edit| edit.role != Role::Plain).collect();
+        let schemata = self.built(probes.iter().copied());
+        probes.retain(|probe| schemata.needs_build(probe) == Some(false));
         let readers = self.control.each(&probes, |probe| {
-            let delta = self.schemata.run(probe, u32::MAX / 2, self.control).ok()?;
+            let delta = schemata.run(probe, u32::MAX / 2, self.control).ok()?;
             Some((self.judge.readers(&delta), self.judge.lateness(&delta)))
         });
         let mut by_range: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -208,10 +218,10 @@ impl<'a> Mutants<'a> {
             let aside = around.min_by_key(|probed| probed.range.len()).is_some_and(|probed| !probed.in_every_failure)
                 && self.submission.recording.violations == 0
                 && matches!(&edit.splices[..], [(replaced, _)] if !replaced.is_empty());
-            Some(edit.cost + BUILD_DELAY * f32::from(self.schemata.needs_build(edit)?) + ASIDE_DELAY * f32::from(aside))
+            edit.cost + BUILD_DELAY * f32::from(edit.alternatives.is_empty()) + ASIDE_DELAY * f32::from(aside)
         };
         let possible = self.slips.iter().filter(|edit| edit.cost.is_finite());
-        let mut turns: Vec<(f32, &SourceEdit)> = possible.filter_map(|edit| Some((turn(edit)?, edit))).collect();
+        let mut turns: Vec<(f32, &SourceEdit)> = possible.map(|edit| (turn(edit), edit)).collect();
         turns.sort_by(|a, b| a.0.total_cmp(&b.0));
         turns.into_iter().map(|(_, edit)| edit.clone()).collect()
     }
@@ -224,7 +234,6 @@ impl<'a> Mutants<'a> {
     }
 
     fn keep(&mut self, mut ran: Vec<(SourceEdit, Option<Delta>)>, by_solver: bool, trial: &mut Trial) {
-        self.runs += ran.len();
         ran.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
         let has_room = self.kept.iter().map(|mutant| mutant.change.delta.entries.len()).sum::<usize>() < MOST_KEPT;
         for (edit, delta) in ran {
@@ -259,28 +268,24 @@ impl<'a> Mutants<'a> {
         best
     }
 
-    /// Brings forward every edit of the lines on which some edit has helped most. That waits until the
-    /// likeliest slips have been run, since an odd edit of a good line may pass too.
+    /// Brings forward every edit of the lines on which some edit has helped most. That waits until a
+    /// whole build has been run, since an odd edit of a good line may pass too.
     fn follow_leads(&mut self) {
-        if self.runs < RUNS_BEFORE_LEADS {
-            return;
-        }
         let helping = self.best().into_iter().filter(|mutant| mutant.grade.mended > 0.0).take(LEADS);
         let line = |mutant: &Mutant| self.submission.code.lines_around(mutant.edit.offset()..mutant.edit.offset());
         let lines: Vec<Range<usize>> = helping.map(line).collect();
-        let is_lead = |edit: &SourceEdit| {
-            lines.iter().any(|line| line.contains(&edit.offset())) && self.schemata.needs_build(edit) == Some(false)
-        };
+        let is_lead =
+            |edit: &SourceEdit| lines.iter().any(|line| line.contains(&edit.offset())) && !edit.alternatives.is_empty();
         let mut leads = VecDeque::new();
         for stage in &mut self.stages {
-            if let Stage::Run(waiting, None) = stage {
+            if let Stage::Build(waiting) = stage {
                 let (ahead, rest): (VecDeque<_>, _) = std::mem::take(waiting).into_iter().partition(is_lead);
                 leads.extend(ahead);
                 *waiting = rest;
             }
         }
         if !leads.is_empty() {
-            self.stages.push_front(Stage::Run(leads, None));
+            self.stages.push_front(Stage::Build(leads));
         }
     }
 

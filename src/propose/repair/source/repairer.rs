@@ -7,16 +7,16 @@ use super::judge::Judge;
 use super::mutants::{Mutant, Mutants};
 use crate::control::{Control, Random};
 use crate::document::Document;
-use crate::engine::{Proposal, Proposer, Suspect, method};
+use crate::engine::{Proposal, Proposer, Request, Suspect, method};
 use crate::model::Maze;
 use crate::propose::repair::candidate::{Candidate, Subject};
 use crate::propose::repair::parent::Parent;
 use crate::propose::repair::search::{Edit, Edits, Search};
 use crate::propose::repair::survey::Survey;
 use crate::propose::repair::trial::Trial;
-use crate::source::edits::{Splice, spliced};
-use crate::source::{Submission, Syntax};
-use crate::verify::{Scope, Verdict};
+use crate::source::edits::Editor;
+use crate::source::{Splice, Submission, Syntax, spliced};
+use crate::verify::Verdict;
 use rand::seq::IteratorRandom;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -101,13 +101,14 @@ impl<'a> SourceRepairer<'a> {
         submission: &'a Submission,
         syntax: &'a Syntax,
         subject: &'a Subject<'a>,
-        scope: &'a Scope,
+        request: &'a Request,
         counterexamples: &[Maze],
         control: &'a Control,
     ) -> SourceRepairer<'a> {
-        let mut trial = Trial::new(subject, control);
+        let (scope, mut trial) = (&request.scope, Trial::new(subject, control));
         let survey = Survey::new(&mut trial, scope, counterexamples, control);
-        let mutants = Mutants::new(submission, syntax, subject.problem.top, Judge::of(&survey, &mut trial), control);
+        let (editor, judge) = (Editor::of(submission, syntax, &request.lines, control), Judge::of(&survey, &mut trial));
+        let mutants = Mutants::new(submission, editor, subject.problem.top, judge, control);
         let mut search = Search::new(trial, Arc::new(survey), scope, control);
         search.restart(control.random(0x50c3), f32::INFINITY);
         SourceRepairer {
@@ -117,11 +118,6 @@ impl<'a> SourceRepairer<'a> {
             judged: 0,
             proposed: None,
         }
-    }
-
-    /// The changes to the text in the last proposal.
-    pub fn splices(&self) -> Vec<Splice> {
-        self.proposed.as_ref().map_or(Vec::new(), |(candidate, _)| self.joiner.splices(candidate))
     }
 
     /// The lines that most likely hold the fault.
