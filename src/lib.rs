@@ -56,7 +56,7 @@ pub use grid::{Solution, clean, route};
 pub use jobs::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
 pub use jobs::{Discovery, Exploration, Merged, Objective, Part, Reduction};
 pub use jobs::{Explanation, Improvement, Stage, explain, improve};
-pub use jobs::{explore, fill, merge, minimize, narrow, narrow_to, repair, sweep_with, synthesize};
+pub use jobs::{explore, fill, merge, minimize, narrow_to, repair, sweep_with, synthesize};
 pub use mazes::random_mazes;
 pub use meter::Statistics;
 pub use model::{Action, Class, Instruction, Maze, Table, View};
@@ -66,7 +66,7 @@ pub use report::{MarkSheet, Report, class_page, excerpt, matrix, replay};
 pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
-pub use verify::{Evidence, Lint, Scope, Score, Subtask, Sweep, Verdict, score, verify, verify_with_certificate};
+pub use verify::{Evidence, Scope, Score, Subtask, Sweep, Verdict, score, verify, verify_with_certificate};
 pub use verify::{Family, Generator, Grading, score_on};
 
 /// Settings for a property test that always tries the same cases.

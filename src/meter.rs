@@ -6,7 +6,7 @@ use serde::Serialize;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// The work that a search does on one core in roughly a second.
+/// The work that a search does on one core in a second or two.
 pub const CORE_SECOND: u64 = 100_000_000;
 
 /// Setting up a maze and judging it costs as much as this many steps.

@@ -1,6 +1,7 @@
 use super::Session;
 use anyhow::Result;
 use pulisynth::{Document, Maze, Outcome, Report, Status, check_writable, read_mazes, replay, robot_bin, write_file};
+use serde_json::Value;
 use std::path::PathBuf;
 
 /// Run a table on mazes, and print each final grid as the sample grader does
@@ -81,38 +82,57 @@ impl Arguments {
     }
 
     fn as_json(&self, document: &Document, mazes: &[Maze], session: &Session) -> Result<Report> {
-        let mut done = mazes.len();
+        let (mut totals, mut done) = (Totals::default(), mazes.len());
         for field in ["runs", "trace"].into_iter().take(1 + usize::from(self.trace)) {
             session.begin_field(field)?;
-            let mut count = 0;
+            totals = Totals::default();
             for (index, batch) in self.batches(&mazes[..done], session) {
-                let list =
-                    Report::of_runs(document, batch, field == "trace").0.take(field).unwrap_or_default().to_string();
+                let mut report = Report::of_runs(document, batch, field == "trace").0;
+                let list = report.take(field).unwrap_or_default().to_string();
                 session.print(format!("{}{}", if index == 0 { '[' } else { ',' }, &list[1..list.len() - 1]))?;
-                count += batch.len();
+                totals.add(report, batch.len());
             }
             session.print("]")?;
-            done = count;
+            done = totals.mazes;
         }
-        // The other fields are of the first maze that fails, or else of the last with the worst outcome.
-        let (mut firsts, mut steps) = (Vec::<(Outcome, Maze)>::new(), 0);
-        for maze in &mazes[..done] {
-            let run = pulisynth::run(document.table(), maze);
-            steps += u64::from(run.steps);
-            if firsts.iter().all(|first| first.0 != run.outcome) {
-                firsts.push((run.outcome, *maze));
-            }
+        Ok(cut_short(totals.report(), done, mazes, session))
+    }
+}
+
+/// What the batches of runs come to.
+#[derive(Default)]
+struct Totals {
+    mazes: usize,
+    steps: u64,
+    first_loop: Option<Value>,
+    /// The report of the first batch that fails, or else of the last with the worst outcome.
+    telling: Report,
+    has_failed: bool,
+    has_partial: bool,
+}
+
+impl Totals {
+    fn add(&mut self, mut batch: Report, mazes: usize) {
+        self.mazes += mazes;
+        self.steps += batch.take("steps").and_then(|steps| steps.as_u64()).unwrap_or(0);
+        self.first_loop = self.first_loop.take().or(batch.take("loop"));
+        let outcome = batch.take("outcome").unwrap_or_default();
+        if self.has_failed || self.has_partial && outcome == "pass" {
+            return;
         }
-        let last = mazes[..done].iter().rev().find(|maze| {
-            let worst = firsts.iter().map(|first| first.0).max();
-            worst <= Some(Outcome::Partial) && Some(pulisynth::run(document.table(), maze).outcome) == worst
-        });
-        let telling: Vec<Maze> = firsts.iter().map(|first| first.1).chain(last.copied()).collect();
-        let mut report = Report::of_runs(document, &telling, false).0;
+        self.has_partial = outcome == "partial";
+        self.has_failed = outcome != "partial" && outcome != "pass";
+        batch.set("outcome", outcome);
+        self.telling = batch;
+    }
+
+    fn report(self) -> Report {
+        let mut report = self.telling;
         report.take("runs");
-        report.set("mazes", done);
-        report.set("steps", steps);
-        Ok(cut_short(report, done, mazes, session))
+        report.set("mazes", self.mazes);
+        report.set("steps", self.steps);
+        report.set("loop", self.first_loop);
+        report
     }
 }
 

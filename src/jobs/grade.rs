@@ -60,7 +60,8 @@ pub fn tables_in(paths: &[PathBuf], control: &Control) -> Result<Vec<PathBuf>> {
     Ok(tables)
 }
 
-/// Scores the files side by side, and shows `ready` each one's place and marks as they come.
+/// Scores the files side by side, and shows `ready` each one's place and marks as they come,
+/// as yet without `same_as`.
 /// A file is `None` if `control` stopped the work before it was scored.
 pub fn grade(
     paths: &[PathBuf],
@@ -68,7 +69,7 @@ pub fn grade(
     control: &Control,
     ready: &(dyn Fn(usize, &Marks) + Sync),
 ) -> Vec<Option<Marks>> {
-    type Judged = Arc<(PathBuf, OnceLock<Option<Score>>)>;
+    type Judged = Arc<OnceLock<Option<Score>>>;
     let judged: Mutex<HashMap<String, Judged>> = Mutex::default();
     // The jobs share out the files; a few files share out the jobs.
     let each = Control { jobs: if paths.len() > 1 { 1 } else { control.jobs }, ..control.clone() };
@@ -82,14 +83,13 @@ pub fn grade(
             },
             Ok(document) => {
                 let fingerprint = document.table().fingerprint();
-                let first = || Arc::new((path.clone(), OnceLock::new()));
                 let shared = judged
                     .lock()
                     .unwrap_or_else(PoisonError::into_inner)
                     .entry(fingerprint.clone())
-                    .or_insert_with(first)
+                    .or_default()
                     .clone();
-                let mut score = shared.1.get_or_init(|| score_on(document.table(), grading, &each)).clone()?;
+                let mut score = shared.get_or_init(|| score_on(document.table(), grading, &each)).clone()?;
                 if document.varies() {
                     for evidence in score.subtasks.iter_mut().filter_map(|subtask| subtask.evidence.as_mut()) {
                         *evidence = Evidence::Tested;
@@ -97,7 +97,6 @@ pub fn grade(
                 }
                 Marks {
                     seconds: document.submission().map(|submission| submission.recording.time.as_secs_f64()),
-                    same_as: Some(shared.0.clone()).filter(|first| first != path),
                     fingerprint: Some(fingerprint),
                     ..Marks::new(path.clone(), Ok(score))
                 }

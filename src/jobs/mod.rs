@@ -31,6 +31,6 @@ pub use minimize::{Objective, Reduction, minimize};
 pub(crate) use reach::views_read;
 pub use repair::repair;
 pub use shards::{Merged, Part, merge, sweep_with};
-pub use shorten::{narrow, narrow_to};
+pub use shorten::narrow_to;
 pub use synthesize::synthesize;
 pub use test_set::{ClassTests, Kills, TestPlan, test_set};

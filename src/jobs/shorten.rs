@@ -4,20 +4,15 @@ use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Answer, Budget, Found, Search, role};
 use crate::error::Result;
-use crate::model::{Class, Table, View};
+use crate::model::{Table, View};
 use crate::propose::distil::{Distiller, plausible};
 use crate::rules::{Change, Palette, recover_on};
 use crate::sim::Outcome;
 use crate::verify::{Evidence, Oracle, Scope};
 use std::collections::BTreeSet;
 
-/// Rules that answer as `document` does on the views that it was seen to reach in `class`, and on
+/// Rules that answer as `document` does on the views that it was seen to reach in `scope`, and on
 /// those like them.
-pub fn narrow(document: &Document, class: Class, control: &Control) -> Document {
-    narrow_to(document, &class.into(), control)
-}
-
-/// The same for a class that is narrowed, or for a family.
 pub fn narrow_to(document: &Document, scope: &Scope, control: &Control) -> Document {
     let table = document.table();
     let mut oracle = Oracle::new(scope, control);

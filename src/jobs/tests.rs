@@ -217,6 +217,24 @@ fn a_persistent_minimising_goes_on_until_it_is_stopped() {
 }
 
 #[test]
+fn a_resumed_exploration_checks_its_stored_strategies_and_a_winner_starts_again() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let explored = |resume| {
+        let request =
+            Request { checkpoint: Some(Checkpoint::new(file.path(), resume)), ..request(Class::Open, Some(2)) };
+        explore(&request, 2, Shard::default(), &limits(0, 200), &mut |_| Ok(())).unwrap().discoveries
+    };
+    assert_eq!(Vec::from_iter(explored(false).iter().map(|found| found.method.as_str())), [method::EVOLUTION; 2]);
+    let mut stored: serde_json::Value = serde_json::from_slice(&std::fs::read(file.path()).unwrap()).unwrap();
+    stored["content"]["state"]["gains"][0]["text"] = "any -> 1, stop".into();
+    std::fs::write(file.path(), stored.to_string()).unwrap();
+    let found = explored(true);
+    assert!(
+        found.len() == 2 && found.iter().all(|found| passes(found.document().unwrap().table(), small(Class::Open)))
+    );
+}
+
+#[test]
 fn improve_calls_nothing_ok_that_earns_nothing() {
     let stuck = rules("locked any -> 0, stop");
     let mut keep = |_: &Document, _: &crate::verify::Score| panic!("a table without points was kept");

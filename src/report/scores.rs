@@ -142,20 +142,6 @@ pub fn matrix(tables: &[(String, &Table)], tests: &[(String, Maze)]) -> String {
 }
 
 impl Report {
-    /// The scores of named tables: a line for each subtask if there is one table, else a row each.
-    pub fn of_scores(scores: &[(String, Score)], csv: bool) -> Report {
-        let marks = |(name, score): &(String, Score)| Marks::new(name.into(), Ok(score.clone()));
-        let all: Vec<Marks> = scores.iter().map(marks).collect();
-        let mut report = Report::of_marks(&all, all.len() == 1 && !csv);
-        if csv || all.len() > 1 {
-            let (mut sheet, heading) =
-                MarkSheet::new(&all.iter().map(|marks| marks.path.clone()).collect::<Vec<_>>(), csv);
-            report.text =
-                heading + &all.iter().enumerate().map(|(place, marks)| sheet.add(place, marks)).collect::<String>();
-        }
-        report
-    }
-
     /// The fields for `all`, whose rows a [`MarkSheet`] gives. One table gets a line for each subtask if `in_detail`.
     pub fn of_marks(all: &[Marks], in_detail: bool) -> Report {
         let mut report = Report::new(Status::Ok, "");

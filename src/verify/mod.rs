@@ -16,7 +16,7 @@ mod verdict;
 pub(crate) use drawing::family_sample;
 pub use exhaustive::Sweep;
 pub use family::{Family, Generator};
-pub use lint::Lint;
+pub(crate) use lint::Lint;
 pub(crate) use oracle::{Finding, Oracle, Verified};
 pub use oracle::{verify, verify_with_certificate};
 pub use scope::Scope;

@@ -12,7 +12,7 @@ use crate::proof::Certificate;
 use crate::propose::local_search::{Aim, LocalSearch};
 use crate::propose::{refute::refute, sketch::Filler, walk::Walks};
 use crate::rules::{RuleFile, RuleList, recover};
-use crate::verify::{Evidence, Verdict};
+use crate::verify::{Evidence, Finding, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// For this long after each find, a strategy must differ on mazes without forks too.
@@ -136,22 +136,21 @@ pub fn explore(
         partial: None,
         keep,
     };
-    for discovery in saved {
-        explorer.walks.add(&discovery.name, discovery.document()?.table(), control);
-        (explorer.keep)(&discovery)?;
-        explorer.found.push(discovery);
+    if !explorer.take_back(saved)? {
+        let (reason, effort) = (Some(explorer.search.stop_reason()), explorer.search.effort());
+        return Ok(Exploration { reason, effort, ..Exploration::default() });
     }
     let known = request.max_colour.or(request.strategy.as_ref().map(Document::mentioned));
     let mut ending = None;
     for top in tops(known, &clock.proposing) {
+        if explorer.found.len() >= count {
+            break;
+        }
         // Where a breadth-first search is needed, none has ever been evolved in fewer colours than arrows take.
         let divisor = if request.needs_patience() && top < 5 { 20 } else { 2 };
         let rounds = control.settings.rounds_a_colour / divisor * top as usize;
         let budget = if known.is_some() { Budget::Unlimited } else { Budget::Rounds(rounds) };
         ending = explorer.at(top, budget)?.filter(|_| known.is_some());
-        if explorer.found.len() >= count {
-            break;
-        }
     }
     let Explorer { search, found, partial, .. } = explorer;
     let mut result = Exploration { discoveries: found, partial, effort: search.effort(), ..Exploration::default() };
@@ -203,6 +202,31 @@ fn add(
 impl Explorer<'_> {
     fn wants_more(&self) -> bool {
         self.found.len() < self.count && !self.search.control.stopped()
+    }
+
+    /// Takes back the strategies of a checkpoint, each after a check of its own, since a file's word is no
+    /// evidence. Returns false if it was stopped first.
+    fn take_back(&mut self, saved: Vec<Discovery>) -> Result<bool> {
+        for discovery in saved {
+            let document = discovery.document()?;
+            match self.search.check(document.table(), &|_| false) {
+                Finding::Passed(verified) => {
+                    let name = format!("{}strategy-{}", prefix(self.shard), self.found.len() + 1);
+                    let found = Found::new(*verified, method::GIVEN).stated_as(document);
+                    let differences = self.walks.add(&name, found.table(), self.search.control);
+                    let checked = Discovery {
+                        method: discovery.method,
+                        differences,
+                        ..Discovery::of(&found, name, &self.search)
+                    };
+                    (self.keep)(&checked)?;
+                    self.found.push(checked);
+                }
+                Finding::Failed(verdict) => _ = self.search.journal.add(&verdict.counterexamples),
+                Finding::Stopped => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 
     fn add(&mut self, found: &Found) -> Result<()> {
