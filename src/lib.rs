@@ -49,11 +49,9 @@ pub use document::{Document, Format};
 pub use engine::{Checkpoint, Effort, Proposal, Proposer, Provenance, Request, Status, StopReason, Synthesis};
 pub use engine::{Editing, LineEdit, Suspect};
 pub use error::Error;
-pub use format::{
-    beside, check_writable, is_same_file, is_standard_output, is_stream, read_mazes, robot_bin, write_file,
-};
+pub use format::{read_mazes, robot_bin};
 pub use grid::{Solution, clean, route};
-pub use jobs::{ClassTests, Kills, Marks, TestPlan, grade, tables_in, test_set};
+pub use jobs::{ClassTests, Kills, Marks, TestPlan, grade, test_set};
 pub use jobs::{Discovery, Exploration, Merged, Objective, Part, Reduction};
 pub use jobs::{Explanation, Improvement, Stage, explain, improve};
 pub use jobs::{explore, fill, merge, minimize, narrow_to, repair, sweep_with, synthesize};
@@ -62,12 +60,20 @@ pub use meter::Statistics;
 pub use model::{Action, Class, Instruction, Maze, Table, View};
 pub use proof::{AnyCertificate, Certificate, Checked, Claim, Correctness, Refusal};
 pub use prove::Meaning;
-pub use report::{MarkSheet, Report, class_page, excerpt, matrix, replay};
+pub use report::{Report, replay};
 pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
 pub use verify::{Evidence, Scope, Score, Subtask, Sweep, Verdict, score, verify, verify_with_certificate};
 pub use verify::{Family, Generator, Grading, score_on};
+
+/// What the `pulisynth` command needs besides the library. It may change in any release.
+#[doc(hidden)]
+pub mod front_end {
+    pub use crate::format::{beside, check_writable, is_same_file, is_standard_output, is_stream, write_file};
+    pub use crate::jobs::tables_in;
+    pub use crate::report::{MarkSheet, class_page, excerpt, matrix};
+}
 
 /// Settings for a property test that always tries the same cases.
 #[cfg(test)]

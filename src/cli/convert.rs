@@ -1,7 +1,8 @@
 use super::Session;
 use super::options::colour;
 use anyhow::{Result, bail};
-use pulisynth::{Document, Format, Query, Report, Status, check_writable, export, narrow_to, read_mazes};
+use pulisynth::front_end::check_writable;
+use pulisynth::{Document, Format, Query, Report, Status, export, narrow_to, read_mazes};
 use std::path::PathBuf;
 
 /// Write a table in another format, or as a problem for another solver

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use clap::ArgMatches;
-use pulisynth::{is_same_file, is_stream};
+use pulisynth::front_end::{is_same_file, is_stream};
 use std::path::{Path, PathBuf};
 
 /// The arguments that name something to write. Every other path is read.

@@ -6,10 +6,8 @@ use super::common::Tuning;
 use super::options::{Mazes, Resuming, colour};
 use anyhow::Result;
 use clap::Args;
-use pulisynth::{
-    Certificate, Control, Document, Format, Report, Request, Status, Synthesis, beside, check_writable, is_stream,
-    write_file,
-};
+use pulisynth::front_end::{beside, check_writable, is_stream, write_file};
+use pulisynth::{Certificate, Control, Document, Format, Report, Request, Status, Synthesis};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

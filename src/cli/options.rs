@@ -4,7 +4,8 @@ use super::Session;
 use super::test_folder::{MATRIX, RECORD};
 use anyhow::{Result, bail};
 use clap::Args;
-use pulisynth::{Checkpoint, Maze, Scope, beside, check_writable, is_stream, read_mazes};
+use pulisynth::front_end::{beside, check_writable, is_stream};
+use pulisynth::{Checkpoint, Maze, Scope, read_mazes};
 use std::path::{Path, PathBuf};
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {

@@ -1,9 +1,8 @@
 use super::Session;
 use super::job::{Guidance, Job, Searching};
 use anyhow::Result;
-use pulisynth::{
-    Document, Editing, Format, Reduction, Report, Synthesis, check_writable, random_mazes, repair, replay, write_file,
-};
+use pulisynth::front_end::{check_writable, write_file};
+use pulisynth::{Document, Editing, Format, Reduction, Report, Synthesis, random_mazes, repair, replay};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -23,7 +22,7 @@ pub struct Arguments {
     lines: Vec<RangeInclusive<usize>>,
     /// From .cpp to .cpp, change only this [default: the source, and failing that the table]
     #[arg(long, value_enum, value_name = "WHAT")]
-    edit: Option<Part>,
+    edit: Option<Edited>,
     /// Then minimise its colours
     #[arg(long, alias = "minimise", requires = "output")]
     minimize: bool,
@@ -37,7 +36,7 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Part {
+enum Edited {
     Source,
     Table,
 }
@@ -58,9 +57,9 @@ impl Arguments {
         let mut job = self.searching.job(Some(&self.guidance), self.output.as_deref().and_then(Job::stem), session)?;
         job.request.lines = self.lines.clone();
         job.request.editing = match self.edit {
-            Some(Part::Source) => Editing::Source,
+            Some(Edited::Source) => Editing::Source,
             _ if format.is_some_and(|format| format != Format::Cpp) => Editing::Table,
-            Some(Part::Table) => Editing::Cases,
+            Some(Edited::Table) => Editing::Cases,
             None => Editing::SourceFirst,
         };
         if let Some(violation) = input.violation(&session.control) {

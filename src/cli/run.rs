@@ -1,6 +1,7 @@
 use super::Session;
 use anyhow::Result;
-use pulisynth::{Document, Maze, Outcome, Report, Status, check_writable, read_mazes, replay, robot_bin, write_file};
+use pulisynth::front_end::{check_writable, write_file};
+use pulisynth::{Document, Maze, Outcome, Report, Status, read_mazes, replay, robot_bin};
 use serde_json::Value;
 use std::path::PathBuf;
 

@@ -1,7 +1,8 @@
 use super::Session;
 use super::options::Mazes;
 use anyhow::{Result, bail};
-use pulisynth::{Grading, MarkSheet, Marks, Report, Status, beside, check_writable, class_page, grade, tables_in};
+use pulisynth::front_end::{MarkSheet, beside, check_writable, class_page, tables_in};
+use pulisynth::{Grading, Marks, Report, Status, grade};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 

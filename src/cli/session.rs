@@ -6,10 +6,8 @@ use super::{Files, signals};
 use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
-use pulisynth::{
-    Control, Document, Format, Progress, Report, Scope, Status, StopReason, excerpt, is_standard_output, is_stream,
-    write_file,
-};
+use pulisynth::front_end::{excerpt, is_standard_output, is_stream, write_file};
+use pulisynth::{Control, Document, Format, Progress, Report, Scope, Status, StopReason};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

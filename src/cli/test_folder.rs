@@ -5,7 +5,8 @@
 
 use super::Session;
 use anyhow::{Context, Result, bail};
-use pulisynth::{Class, ClassTests, Maze, beside, read_mazes, write_file};
+use pulisynth::front_end::{beside, write_file};
+use pulisynth::{Class, ClassTests, Maze, read_mazes};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,8 @@ use super::Session;
 use super::options::prepare_folder;
 use super::test_folder::TestFolder;
 use anyhow::{Result, bail};
-use pulisynth::{Document, Error, Report, TestPlan, matrix, tables_in, test_set};
+use pulisynth::front_end::{matrix, tables_in};
+use pulisynth::{Document, Error, Report, TestPlan, test_set};
 use rayon::prelude::*;
 use std::path::PathBuf;
 

@@ -2,7 +2,8 @@ use super::Session;
 use super::checkpoint::settle;
 use super::options::{Mazes, Resuming, prepare_folder, size};
 use anyhow::Result;
-use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, check_writable, is_same_file, sweep_with};
+use pulisynth::front_end::{check_writable, is_same_file};
+use pulisynth::{Document, Maze, Part, Report, Shard, Sweep, sweep_with};
 use pulisynth::{verify, verify_with_certificate};
 use std::path::PathBuf;
 

@@ -57,8 +57,8 @@ impl Document {
 
     fn cpp(&self, control: &Control) -> Result<(Vec<u8>, Vec<&'static str>)> {
         let mut warnings = Vec::new();
-        let lawful = self.submission().filter(|read| read.recording.violations == 0);
-        let written = match lawful.filter(|read| read.table == self.table) {
+        let accepted = self.submission().filter(|read| read.recording.violations == 0);
+        let written = match accepted.filter(|read| read.table == self.table) {
             Some(read) => read.clone(),
             None => self.written(&mut warnings, control)?,
         };

@@ -39,7 +39,7 @@ impl Document {
     ///
     /// A `.cpp` file is compiled and **run**, confined unless [`Control::unconfined`] is set.
     pub fn load(path: impl AsRef<Path>, control: &Control) -> Result<Document> {
-        Document::load_to_mend(path, control)?.lawful(control)
+        Document::load_to_mend(path, control)?.unless_refused(control)
     }
 
     /// Reads as [`Document::load`] does, but takes a submission that crashes, sets a view twice or gives a bad
@@ -65,7 +65,7 @@ impl Document {
         Ok(document)
     }
 
-    fn lawful(self, control: &Control) -> Result<Document> {
+    fn unless_refused(self, control: &Control) -> Result<Document> {
         self.violation(control).map_or(Ok(self), Err)
     }
 
@@ -113,7 +113,7 @@ impl Document {
                 Ok(Document::of_file(file))
             }
             Format::Cpp => {
-                Document::of_code(Code::new(name, Path::new("-"), text.as_bytes()), control)?.lawful(control)
+                Document::of_code(Code::new(name, Path::new("-"), text.as_bytes()), control)?.unless_refused(control)
             }
         }
     }

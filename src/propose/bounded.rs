@@ -43,7 +43,7 @@ pub struct Unroller<'a> {
     query: Option<Query<'a>>,
     mazes: Vec<Maze>,
     runner: Runner,
-    standing: bool,
+    is_unrefuted: bool,
     /// The sketch as the last proposal filled it.
     filled: Option<RuleFile>,
 }
@@ -63,7 +63,7 @@ impl<'a> Unroller<'a> {
             query: None,
             mazes,
             runner: Runner::new(problem.top, control),
-            standing: false,
+            is_unrefuted: false,
             filled: None,
         }
     }
@@ -118,7 +118,7 @@ impl<'a> Unroller<'a> {
 
 impl Proposer for Unroller<'_> {
     fn propose(&mut self) -> Proposal {
-        let resumed = self.query.take().filter(|_| !std::mem::take(&mut self.standing));
+        let resumed = self.query.take().filter(|_| !std::mem::take(&mut self.is_unrefuted));
         let Some(mut query) = resumed.or_else(|| {
             let depth = self.depths.pop()?;
             let mut solver = Solver::new(self.control);
@@ -141,7 +141,7 @@ impl Proposer for Unroller<'_> {
                     }
                     Some(maze) => self.require(&mut query, &maze),
                     None => {
-                        (self.standing, self.query) = (true, Some(query));
+                        (self.is_unrefuted, self.query) = (true, Some(query));
                         return Proposal::Table(table);
                     }
                 }
@@ -152,7 +152,7 @@ impl Proposer for Unroller<'_> {
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.standing = false;
+        self.is_unrefuted = false;
         self.mazes.extend(&verdict.counterexamples);
         self.mazes.order_by_key(Maze::bulk);
     }

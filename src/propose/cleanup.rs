@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 /// What a phase must know of the colours that the table leaves behind.
 #[derive(Clone, Copy, PartialEq)]
-enum Litter {
+enum Leftovers {
     /// They count the distance from the start, modulo 3.
     Labels,
     /// Each points to a neighbour that is nearer to the start.
@@ -21,18 +21,18 @@ enum Litter {
 }
 
 /// The phases, those with fewer colours and steps first.
-const PHASES: [(&str, &str, Litter); 5] = [
-    ("specs/cleanup-layers.rules", include_str!("../../specs/cleanup-layers.rules"), Litter::Labels),
-    ("specs/cleanup-tree.rules", include_str!("../../specs/cleanup-tree.rules"), Litter::Arrows),
-    ("specs/cleanup-erase.rules", include_str!("../../specs/cleanup-erase.rules"), Litter::Anything),
-    ("specs/cleanup-flood.rules", include_str!("../../specs/cleanup-flood.rules"), Litter::Anything),
-    ("specs/cleanup-anywhere.rules", include_str!("../../specs/cleanup-anywhere.rules"), Litter::Anything),
+const PHASES: [(&str, &str, Leftovers); 5] = [
+    ("specs/cleanup-layers.rules", include_str!("../../specs/cleanup-layers.rules"), Leftovers::Labels),
+    ("specs/cleanup-tree.rules", include_str!("../../specs/cleanup-tree.rules"), Leftovers::Arrows),
+    ("specs/cleanup-erase.rules", include_str!("../../specs/cleanup-erase.rules"), Leftovers::Anything),
+    ("specs/cleanup-flood.rules", include_str!("../../specs/cleanup-flood.rules"), Leftovers::Anything),
+    ("specs/cleanup-anywhere.rules", include_str!("../../specs/cleanup-anywhere.rules"), Leftovers::Anything),
 ];
 
 /// What leads a table that stops off its path to the last of the phases.
 const SEEK: (&str, &str) = ("specs/cleanup-seek.rules", include_str!("../../specs/cleanup-seek.rules"));
 
-impl Litter {
+impl Leftovers {
     /// How many things a colour can mean.
     fn kinds(self) -> u8 {
         [3, 4, 1][self as usize]
@@ -41,7 +41,7 @@ impl Litter {
     /// What each colour means that `table` leaves on `mazes`. `None` if one has no single meaning.
     fn meanings(self, table: &Table, mazes: &[Maze], control: &Control) -> Option<Vec<Option<u8>>> {
         let colours = table.z_star().max(1) as usize + 1;
-        if self == Litter::Anything {
+        if self == Leftovers::Anything {
             return Some(vec![Some(0); colours]);
         }
         // For each colour left: the sides that always lead nearer to the start. And how often which colour follows which.
@@ -61,7 +61,7 @@ impl Litter {
                 }
             }
         }
-        if self == Litter::Arrows {
+        if self == Leftovers::Arrows {
             let direction = |sides: &Option<u8>| sides.map(|sides| sides.trailing_zeros() as u8);
             return (!parents.contains(&Some(0))).then(|| parents.iter().map(direction).collect());
         }
@@ -80,16 +80,22 @@ impl Litter {
 }
 
 /// `table`, and where it would stop, `phase`. With `turned`, the phase sees the maze upside down.
-fn joined(table: &Table, phase: &RuleFile, litter: Litter, meanings: &[Option<u8>], turned: bool) -> Option<Table> {
-    // The phase's highest colours stand for the litter, and the ones below those are new.
-    let (own_top, first_litter) = (table.z_star().max(1), phase.palette.highest() + 1 - litter.kinds());
-    let top = Some(own_top + first_litter - 2).filter(|&top| top <= MAX_COLOUR)?;
+fn joined(
+    table: &Table,
+    phase: &RuleFile,
+    leftovers: Leftovers,
+    meanings: &[Option<u8>],
+    turned: bool,
+) -> Option<Table> {
+    // The phase's highest colours stand for the leftovers, and the ones below those are new.
+    let (own_top, first_leftover) = (table.z_star().max(1), phase.palette.highest() + 1 - leftovers.kinds());
+    let top = Some(own_top + first_leftover - 2).filter(|&top| top <= MAX_COLOUR)?;
     let turn = 2 * usize::from(turned);
     let as_phase = |colour: u8| match meanings.get(colour as usize) {
         _ if colour <= 1 => Some(colour),
         None => Some(colour - own_top + 1),
-        Some(meaning) if litter == Litter::Arrows => Some(first_litter + ((*meaning)? + turn as u8) % 4),
-        Some(meaning) => Some(first_litter + (*meaning)?),
+        Some(meaning) if leftovers == Leftovers::Arrows => Some(first_leftover + ((*meaning)? + turn as u8) % 4),
+        Some(meaning) => Some(first_leftover + (*meaning)?),
     };
     let list = phase.list();
     let answers = Table::from_fn(phase.palette.highest(), |view| list.answer(view));
@@ -132,9 +138,9 @@ impl<'a> Cleanup<'a> {
         format!("A clean-up phase was added, from {from}. It begins where the input would have stopped.")
     }
 
-    fn with(&self, table: &Table, (name, text, litter): (&str, &str, Litter), turned: bool) -> Option<Table> {
+    fn with(&self, table: &Table, (name, text, leftovers): (&str, &str, Leftovers), turned: bool) -> Option<Table> {
         let phase = RuleFile::parse(name, text).expect("the built-in specs parse");
-        joined(table, &phase, litter, &litter.meanings(table, &self.mazes, self.control)?, turned)
+        joined(table, &phase, leftovers, &leftovers.meanings(table, &self.mazes, self.control)?, turned)
     }
 }
 
@@ -143,7 +149,7 @@ impl Proposer for Cleanup<'_> {
         let table = match PHASES.get(self.next / 2) {
             Some(&phase) => self.with(self.table, phase, self.next % 2 == 1),
             None if self.next == 2 * PHASES.len() => self
-                .with(self.table, (SEEK.0, SEEK.1, Litter::Anything), false)
+                .with(self.table, (SEEK.0, SEEK.1, Leftovers::Anything), false)
                 .and_then(|table| self.with(&table, PHASES[PHASES.len() - 1], false)),
             None => return Proposal::Exhausted,
         };

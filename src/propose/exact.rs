@@ -44,7 +44,7 @@ pub struct Exact<'a> {
     mazes: Vec<Maze>,
     runner: Runner,
     /// Whether the last proposal has met no counterexample.
-    standing: bool,
+    is_unrefuted: bool,
     /// The formula only grows, so the search gives up once Z3 holds this many megabytes.
     most_megabytes: usize,
 }
@@ -62,7 +62,7 @@ impl<'a> Exact<'a> {
             control,
             mazes,
             runner: Runner::new(1, control),
-            standing: false,
+            is_unrefuted: false,
             most_megabytes,
         }
     }
@@ -74,7 +74,7 @@ impl<'a> Exact<'a> {
 
 impl Proposer for Exact<'_> {
     fn propose(&mut self) -> Proposal {
-        for _ in (0..QUERIES).take_while(|_| !self.standing) {
+        for _ in (0..QUERIES).take_while(|_| !self.is_unrefuted) {
             if self.is_out_of_memory() {
                 return Proposal::Exhausted;
             }
@@ -87,16 +87,16 @@ impl Proposer for Exact<'_> {
             match self.mazes.iter().find(|maze| !self.runner.run(maze, |view| table.get(view)).passed()) {
                 Some(&maze) => self.paths.add(maze),
                 None => {
-                    self.standing = true;
+                    self.is_unrefuted = true;
                     return Proposal::Table(table);
                 }
             }
         }
-        if self.standing { Proposal::Exhausted } else { Proposal::Working }
+        if self.is_unrefuted { Proposal::Exhausted } else { Proposal::Working }
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.standing = false;
+        self.is_unrefuted = false;
         self.mazes.extend(&verdict.counterexamples);
         self.mazes.order_by_key(Maze::bulk);
     }

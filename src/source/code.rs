@@ -1,6 +1,7 @@
 //! The text of a submission, with its encoding and its line endings.
 
 use crate::error::Error;
+use crate::sorting::Sort;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ pub type Splice = (Range<usize>, Vec<u8>);
 /// `bytes`, which begin at `offset` in the source, with `splices` made. `None` if two overlap.
 pub fn spliced(bytes: &[u8], offset: usize, splices: &[Splice]) -> Option<Vec<u8>> {
     let mut sorted: Vec<&Splice> = splices.iter().collect();
-    sorted.sort_by_key(|splice| (splice.0.start, splice.0.end));
+    sorted.order_by_key(|splice| (splice.0.start, splice.0.end));
     let (mut new, mut done) = (Vec::new(), 0);
     for (range, text) in sorted {
         new.extend(bytes.get(done..range.start - offset)?.iter().chain(text));

@@ -11,6 +11,7 @@ use super::submission::Submission;
 use super::syntax::{Node, Syntax};
 use crate::control::Control;
 use crate::model::View;
+use crate::sorting::Sort;
 
 /// A statement, and what disabling it does.
 #[derive(Clone, Debug)]
@@ -54,7 +55,7 @@ impl Lines {
             Some(Statement { line: submission.code.line_of(range.start), delta, doubt })
         };
         let mut statements: Vec<Statement> = control.each(&probes, statement).into_iter().flatten().collect();
-        statements.sort_by_key(|statement| statement.delta.entries.len());
+        statements.order_by_key(|statement| statement.delta.entries.len());
         Lines { statements, most: submission.table.entries().filter(|entry| entry.0.can_occur()).count() * 19 / 20 }
     }
 

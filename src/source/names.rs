@@ -2,6 +2,7 @@
 
 use super::code::Code;
 use super::syntax::{Node, Syntax, is_word};
+use crate::sorting::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -206,7 +207,7 @@ impl<'a> Names<'a> {
     /// The names that can be used at `offset`, the nearest first.
     pub fn visible(&self, offset: usize) -> Vec<&Name<'a>> {
         let mut visible: Vec<&Name> = self.all.iter().filter(|name| name.visible.contains(&offset)).collect();
-        visible.sort_by_key(|name| std::cmp::Reverse(name.visible.start));
+        visible.order_by_key(|name| std::cmp::Reverse(name.visible.start));
         let mut seen = BTreeSet::new();
         visible.retain(|name| seen.insert(name.text));
         visible

@@ -10,6 +10,7 @@ use super::run::{Ending, Options};
 use super::submission::Submission;
 use crate::control::Control;
 use crate::model::View;
+use crate::sorting::Sort;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -42,7 +43,7 @@ impl<'a> Writer<'a> {
         let mut sites: BTreeMap<&Site, Vec<&[u8]>> = BTreeMap::new();
         alternatives.iter().for_each(|(site, text)| sites.entry(site).or_default().push(text));
         let mut sites: Vec<_> = sites.into_iter().collect();
-        sites.sort_by_key(|(site, _)| (site.span.0, Reverse(site.span.1), site.shape));
+        sites.order_by_key(|(site, _)| (site.span.0, Reverse(site.span.1), site.shape));
         let mut writer = Writer { code, sites, next: 0, text: Vec::new(), spans: Vec::new(), wholes: Vec::new() };
         writer.range(0..code.len());
         writer

@@ -116,15 +116,16 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                 (_, best) => (format!("{:.3}", ours.seconds), if best.is_none() { "over " } else { "" }),
             };
             println!("| {} | {time} | {} | {bound}{ratio:.1} |", task.name, cells.join(" | "));
-            ratios.extend(best.filter(|&best| best >= 1.0).map(|_| ratio));
+            ratios.extend(best.map(|_| ratio));
             if best.is_none() {
                 break;
             }
         }
     }
     let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+    let [least, most] = [f64::min, f64::max].map(|extreme| ratios.iter().copied().fold(f64::NAN, extreme));
     println!(
-        "\n† no answer in {limit} s. Geometric mean over the {} tasks that the best peer finished in 1 s or more: {mean:.0}.",
+        "\n† no answer in {limit} s. Over the {} tasks that a peer finished: {least:.1} to {most:.0}, geometric mean {mean:.0}.",
         ratios.len()
     );
     Ok(())

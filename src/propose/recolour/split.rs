@@ -41,7 +41,7 @@ impl fmt::Display for Split {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Part {
+pub struct Shade {
     pub colour: i8,
     /// `None` for what the maze begins with.
     action: Option<Action>,
@@ -51,10 +51,10 @@ pub struct Part {
     around: Option<(i8, bool)>,
 }
 
-impl Part {
+impl Shade {
     /// The shortest name that covers none of `others`.
-    fn name(&self, others: &[Part], palette: &Palette) -> String {
-        let kin: Vec<&Part> = others.iter().filter(|other| other.colour == self.colour).collect();
+    fn name(&self, others: &[Shade], palette: &Palette) -> String {
+        let kin: Vec<&Shade> = others.iter().filter(|other| other.colour == self.colour).collect();
         let action = match self.action {
             _ if kin.is_empty() => return palette.name_of(self.colour),
             None => return "0 (never painted)".into(),
@@ -76,7 +76,7 @@ impl Part {
             (true, true) => " onto 0",
             (true, false) => " onto paint",
         };
-        let alike = |other: &&Part| {
+        let alike = |other: &&Shade| {
             (other.action, other.replaced, other.onto_blank) == (self.action, self.replaced, self.onto_blank)
         };
         let onto = match self.around.filter(|_| kin.iter().any(alike)) {
@@ -97,7 +97,7 @@ fn packed(view: [u8; 5]) -> u64 {
 pub struct SplitRuns {
     table: Table,
     split: Split,
-    pub parts: Vec<Part>,
+    pub parts: Vec<Shade>,
     /// By [`packed`] view: the part that is written, and the action.
     entries: FxHashMap<u64, (u8, Action)>,
     /// The parts that are on the grid when a run ends, and so must keep their colour.
@@ -109,7 +109,7 @@ pub struct SplitRuns {
 impl SplitRuns {
     pub fn new(table: &Table, split: Split) -> SplitRuns {
         let parts = (-2..=0)
-            .map(|colour| Part { colour, action: None, onto_blank: false, replaced: None, around: None })
+            .map(|colour| Shade { colour, action: None, onto_blank: false, replaced: None, around: None })
             .collect();
         SplitRuns {
             table: table.clone(),
@@ -138,14 +138,14 @@ impl SplitRuns {
         Runner::new(self.table.z_star(), control).run(maze, |view| self.table.get(view)).outcome <= self.tolerated
     }
 
-    fn written(&self, view: [u8; 5]) -> Option<(Part, Action)> {
+    fn written(&self, view: [u8; 5]) -> Option<(Shade, Action)> {
         let plain = View(view.map(|part| self.parts[part as usize].colour));
         let Instruction { colour, action } = self.table.get(plain)?;
         let replaced = (self.split != Split::Action).then_some(plain.own());
         let next = action.side().map_or(plain.own(), |side| plain.side(side));
         let around = (self.split == Split::WholeStep).then_some((next, plain.is_start() || plain.is_goal()));
         let onto_blank = action.side().is_some_and(|side| plain.side(side) == 0);
-        Some((Part { colour: colour as i8, action: Some(action), onto_blank, replaced, around }, action))
+        Some((Shade { colour: colour as i8, action: Some(action), onto_blank, replaced, around }, action))
     }
 
     fn entries(&self) -> impl Iterator<Item = ([u8; 5], u8, Action)> {
@@ -221,12 +221,12 @@ impl SplitRuns {
     /// A line for each of the new `colours`, on the parts that it stands for.
     pub fn legend(&self, colours: &[i8], palette: &Palette) -> Vec<String> {
         let mapped = || self.parts.iter().copied().zip(colours.iter().copied()).skip(2);
-        let mut groups: BTreeMap<i8, BTreeSet<Part>> = BTreeMap::new();
+        let mut groups: BTreeMap<i8, BTreeSet<Shade>> = BTreeMap::new();
         for (part, colour) in mapped() {
             groups.entry(colour).or_default().insert(part);
         }
-        let line = |(colour, parts): (i8, BTreeSet<Part>)| {
-            let others: Vec<Part> = mapped().filter(|other| other.1 != colour).map(|other| other.0).collect();
+        let line = |(colour, parts): (i8, BTreeSet<Shade>)| {
+            let others: Vec<Shade> = mapped().filter(|other| other.1 != colour).map(|other| other.0).collect();
             let mut named = BTreeSet::new();
             let names = parts.iter().map(|part| part.name(&others, palette)).filter(|name| named.insert(name.clone()));
             format!("  {colour} stands for {}", names.collect::<Vec<_>>().join(", "))
@@ -248,7 +248,7 @@ impl SplitRuns {
     /// plausible views that it could stand for.
     pub fn carried(&self, colours: &[i8]) -> Table {
         let image = |view: [u8; 5]| View(view.map(|part| colours[part as usize]));
-        let numbers: FxHashMap<Part, usize> = self.parts.iter().copied().zip(0..).collect();
+        let numbers: FxHashMap<Shade, usize> = self.parts.iter().copied().zip(0..).collect();
         let mut votes: FxHashMap<View, (Instruction, u32)> = FxHashMap::default();
         each_plausible(self.entries().map(|entry| entry.0), |view| {
             let Some(it) = self
@@ -282,7 +282,7 @@ mod tests {
         assert!(runs.allows(&same));
         assert!(!runs.allows(&same.iter().map(|&colour| colour.min(1)).collect::<Vec<_>>()));
 
-        let moved = |part: &Part| if part.colour == 2 && !part.onto_blank { 4 } else { part.colour };
+        let moved = |part: &Shade| if part.colour == 2 && !part.onto_blank { 4 } else { part.colour };
         let legend = runs.legend(&runs.parts.iter().map(moved).collect::<Vec<_>>(), &Palette::default());
         assert_eq!(legend[2], "  2 stands for 2 with S, 2 with E onto 0");
         assert_eq!(legend[4], "  4 stands for 2 with E onto paint");

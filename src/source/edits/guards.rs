@@ -5,6 +5,7 @@
 
 use super::edit::{EditKind, Editor, SourceEdit};
 use super::statements::{exits, followed, is_if, is_in_block, joined, otherwise, takes_terms};
+use crate::sorting::Sort;
 use crate::source::names::{Kind, is_boolean};
 use crate::source::syntax::Node;
 use std::collections::BTreeSet;
@@ -123,7 +124,7 @@ impl<'a> Guard<'a> {
             .filter(|node| node.is_sound() && node.parent_kind() != "for_statement")
             .filter(asks)
             .collect();
-        asked.sort_by_key(|node| node.range().start.abs_diff(at));
+        asked.order_by_key(|node| node.range().start.abs_diff(at));
         terms.extend(
             asked
                 .into_iter()
@@ -145,7 +146,7 @@ impl<'a> Guard<'a> {
             .filter(|node| node.parent().is_some_and(is_boolean) && node.text().len() < 30 && names.can_move(*node, at))
             .collect();
         // One that is picked by a variable is likelier than one that is picked by a number.
-        elements.sort_by_key(|node| {
+        elements.order_by_key(|node| {
             (
                 node.text().trim_end_matches([']', ')']).ends_with(|c: char| c.is_ascii_digit()),
                 node.range().start.abs_diff(at),
@@ -192,7 +193,7 @@ fn bodies<'a>(editor: &Editor<'a>, place: Node<'a>, at: usize) -> Vec<(String, f
     models.retain(|&model| {
         model.is_sound() && model.text().len() < 90 && !model.text().contains('\n') && editor.names.can_move(model, at)
     });
-    models.sort_by_key(|model| model.range().start.abs_diff(at));
+    models.order_by_key(|model| model.range().start.abs_diff(at));
     let visible = editor.names.visible(at);
     let mut bodies: Vec<(String, f32)> = exits(place).into_iter().map(|exit| (exit.to_string(), 0.5)).collect();
     for (rank, &model) in models.iter().take(8).enumerate() {
@@ -297,6 +298,6 @@ pub fn list<'a>(editor: &Editor<'a>) -> Vec<Guard<'a>> {
         }
     }
     guards.retain(|guard| editor.allows(&guard.edit(editor, &[Term::always()]).splices));
-    guards.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    guards.order_by(|a, b| a.cost.total_cmp(&b.cost));
     guards
 }

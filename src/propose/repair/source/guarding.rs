@@ -4,6 +4,7 @@ use super::conditions::{promise, shortest};
 use super::mutants::Mutants;
 use crate::control::Control;
 use crate::sim::Runner;
+use crate::sorting::Sort;
 use crate::source::edits::{Guard, SourceEdit, Term};
 use crate::source::{Delta, Schemata};
 use rustc_hash::FxHashSet;
@@ -35,7 +36,7 @@ impl Mutants<'_> {
         });
         let mut promising: Vec<_> =
             always.into_iter().zip(promises).filter(|guard| 3 * guard.1 > self.judge.failing.len().min(12)).collect();
-        promising.sort_by_key(|guard| std::cmp::Reverse(guard.1));
+        promising.order_by_key(|guard| std::cmp::Reverse(guard.1));
         promising.truncate(PROMISING_GUARDS);
 
         let terms: Vec<Vec<Term>> = promising.iter().map(|((guard, _), _)| guard.terms(&self.editor)).collect();

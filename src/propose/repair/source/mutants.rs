@@ -8,6 +8,7 @@ use crate::propose::repair::candidate::SourceChange;
 use crate::propose::repair::suspects::{ranked, suspicion};
 use crate::propose::repair::trial::Trial;
 use crate::settings::Heuristic;
+use crate::sorting::Sort;
 use crate::source::edits::{Editor, Guard, Role, SourceEdit, guards, slips};
 use crate::source::{Delta, Schemata, Submission};
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -222,7 +223,7 @@ impl<'a> Mutants<'a> {
         };
         let possible = self.slips.iter().filter(|edit| edit.cost.is_finite());
         let mut turns: Vec<(f32, &SourceEdit)> = possible.map(|edit| (turn(edit), edit)).collect();
-        turns.sort_by(|a, b| a.0.total_cmp(&b.0));
+        turns.order_by(|a, b| a.0.total_cmp(&b.0));
         turns.into_iter().map(|(_, edit)| edit.clone()).collect()
     }
 
@@ -234,7 +235,7 @@ impl<'a> Mutants<'a> {
     }
 
     fn keep(&mut self, mut ran: Vec<(SourceEdit, Option<Delta>)>, by_solver: bool, trial: &mut Trial) {
-        ran.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        ran.order_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
         let has_room = self.kept.iter().map(|mutant| mutant.change.delta.entries.len()).sum::<usize>() < MOST_KEPT;
         for (edit, delta) in ran {
             let Some(delta) = delta.filter(|delta| delta.z_star <= self.top) else { continue };
@@ -262,7 +263,7 @@ impl<'a> Mutants<'a> {
         let help = |mutant: &Mutant| f32::from(mutant.change.delta.violations < violations) + mutant.grade.merit();
         let merit = |mutant: &Mutant| help(mutant) - mutant.edit.cost / 40.0;
         let mut best: Vec<&Mutant> = self.kept.iter().filter(|mutant| help(mutant) > 0.0).collect();
-        best.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        best.order_by(|a, b| merit(b).total_cmp(&merit(a)));
         let mut places = FxHashSet::default();
         best.retain(|mutant| places.insert(mutant.edit.offset()));
         best
