@@ -7,13 +7,17 @@
 use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Proposal, Proposer, method};
-use crate::model::Maze;
-use crate::rules::{Cube, RuleFile, Split, answer_within};
+use crate::model::{Maze, Table};
+use crate::rules::{Cube, Rule, RuleFile, Split, answer_within};
 use crate::settings::Heuristic;
 use crate::sim::Runner;
 use crate::smt::{Answer, Choices, Literal, Solver};
 use crate::verify::Verdict;
-use rand::seq::IndexedRandom;
+
+/// The plainest choice in a box.
+fn first_choice(cube: &Cube) -> Vec<usize> {
+    cube.iter().map(|options| options[0]).collect()
+}
 
 /// The box that holds one choice.
 fn point(chosen: &[usize]) -> Cube {
@@ -32,6 +36,10 @@ pub struct Filler<'a> {
     frontier: Vec<(Literal, Cube)>,
     /// Those among them that passed every maze when they were made.
     promising: Vec<Literal>,
+    /// Without Z3, the boxes that are left.
+    unsearched: Vec<(Cube, usize)>,
+    /// What answers where no rule matches.
+    behind: Option<&'a Table>,
     /// The choices of the last proposal.
     chosen: Vec<usize>,
     /// Whether the last proposal still stands, and whether one that stood was ever ruled out.
@@ -58,6 +66,8 @@ impl<'a> Filler<'a> {
             choices,
             runner,
             mazes,
+            unsearched: vec![(whole.clone(), 0)],
+            behind: None,
             whole,
             frontier,
             promising: Vec::new(),
@@ -68,13 +78,26 @@ impl<'a> Filler<'a> {
         }
     }
 
+    /// Fills the sketch as it would stand in front of `table`. What it proposes is still the sketch alone.
+    pub fn in_front_of(self, table: Option<&'a Table>) -> Filler<'a> {
+        Filler { behind: table, ..self }
+    }
+
+    /// The rule at `place` in the last proposal.
+    pub fn rule(&self, place: usize) -> Rule {
+        self.sketch.rules[place].rule(|hole| self.chosen[hole])
+    }
+
     /// Whether everything in `cube` passes `maze`, or the hole on which that depends.
     fn run(&mut self, cube: &Cube, maze: usize) -> Result<bool, Split> {
         let (mut split, mut asked) = (None, 0);
         self.runner.forget();
         let ending = self.runner.run(&self.mazes[maze], |view| {
             asked += 1;
-            answer_within(self.sketch, cube, view).unwrap_or_else(|found| split.replace(found).and(None))
+            match answer_within(self.sketch, cube, view) {
+                Ok(answer) => answer.or_else(|| self.behind?.get(view)),
+                Err(found) => split.replace(found).and(None),
+            }
         });
         self.runner.work += 30 * asked;
         split.map_or(Ok(ending.passed()), Err)
@@ -110,35 +133,9 @@ impl<'a> Filler<'a> {
         self.solver.clause(self.narrowed(cube, false).concat());
     }
 
-    /// The baseline without Z3: makes the change to one hole that passes most mazes, and where
-    /// none helps, starts again from a random choice.
-    fn climb(&mut self) -> Proposal {
-        let passing = |filler: &mut Filler, chosen: &[usize]| {
-            let point = point(chosen);
-            (0..filler.mazes.len()).filter(|&maze| filler.run(&point, maze) == Ok(true)).count()
-        };
-        if self.whole.iter().any(|options| options.is_empty()) {
-            return Proposal::Exhausted;
-        }
-        let mut random = self.control.random(self.runner.work);
-        let fresh: Vec<usize> = self.whole.iter().filter_map(|options| options.choose(&mut random).copied()).collect();
-        let chosen = if self.chosen.is_empty() { fresh.clone() } else { self.chosen.clone() };
-        let mut best = (passing(self, &chosen), chosen.clone());
-        for (hole, options) in self.whole.clone().iter().enumerate() {
-            for &option in options.iter().take_while(|_| !self.control.stopped()) {
-                let other = [&chosen[..hole], &[option], &chosen[hole + 1..]].concat();
-                best = std::cmp::max_by_key((passing(self, &other), other), best, |entry| entry.0);
-            }
-        }
-        let solved = best.0 == self.mazes.len();
-        self.chosen = if solved || best.1 != chosen { best.1 } else { fresh };
-        if solved { Proposal::Table(self.sketch.filled(&self.chosen).list().table()) } else { Proposal::Working }
-    }
-
-    /// Replaces a box of the frontier by what a bounded search leaves of it.
-    fn explore(&mut self, leaf: usize) {
-        let (literal, cube) = self.frontier.swap_remove(leaf);
-        let mut stack = vec![(cube, 0)];
+    /// Splits the boxes on `stack`, each of which has passed the mazes before its number, until one
+    /// slice of work is done. Returns the boxes that pass every maze, of which it stops at two.
+    fn descend(&mut self, stack: &mut Vec<(Cube, usize)>) -> Vec<Cube> {
         let mut passing = Vec::new();
         let until = self.runner.work + self.control.settings.sketch_work;
         while let Some((cube, maze)) =
@@ -155,6 +152,40 @@ impl<'a> Filler<'a> {
                 }
             }
         }
+        passing
+    }
+
+    /// The baseline without Z3: the same search of boxes, depth first from the plainest choice.
+    fn search_alone(&mut self) -> Proposal {
+        if self.whole.iter().any(|options| options.is_empty()) {
+            return Proposal::Exhausted;
+        }
+        self.chosen = first_choice(&self.whole);
+        let mut stack = std::mem::take(&mut self.unsearched);
+        if std::mem::take(&mut self.standing) {
+            stack.pop();
+        }
+        let passing = self.descend(&mut stack);
+        let found = passing.first().map(first_choice);
+        stack.extend(passing.into_iter().rev().map(|cube| (cube, 0)));
+        self.unsearched = stack;
+        match found {
+            Some(chosen) => self.offer(chosen),
+            None if self.unsearched.is_empty() => Proposal::Exhausted,
+            None => Proposal::Working,
+        }
+    }
+
+    fn offer(&mut self, chosen: Vec<usize>) -> Proposal {
+        (self.chosen, self.standing) = (chosen, true);
+        Proposal::Table(self.sketch.filled(&self.chosen).list().table())
+    }
+
+    /// Replaces a box of the frontier by what a bounded search leaves of it.
+    fn explore(&mut self, leaf: usize) {
+        let (literal, cube) = self.frontier.swap_remove(leaf);
+        let mut stack = vec![(cube, 0)];
+        let passing = self.descend(&mut stack);
         let (first, passed) = (self.frontier.len(), passing.len());
         for cube in passing.into_iter().chain(stack.into_iter().map(|entry| entry.0)) {
             let inside = self.solver.variable();
@@ -171,7 +202,7 @@ impl<'a> Filler<'a> {
 impl Proposer for Filler<'_> {
     fn propose(&mut self) -> Proposal {
         if !self.control.settings.uses(Heuristic::Solver) {
-            return self.climb();
+            return self.search_alone();
         }
         if std::mem::take(&mut self.standing) {
             let mut same = self.whole.clone();
@@ -193,8 +224,7 @@ impl Proposer for Filler<'_> {
         self.chosen = self.choices.chosen(&self.solver, &model);
         let point = point(&self.chosen);
         let Some(failing) = (0..self.mazes.len()).find(|&maze| self.run(&point, maze) != Ok(true)) else {
-            self.standing = true;
-            return Proposal::Table(self.sketch.filled(&self.chosen).list().table());
+            return self.offer(self.chosen.clone());
         };
         let mut same = self.whole.clone();
         self.follow(&mut same, failing);
@@ -210,6 +240,9 @@ impl Proposer for Filler<'_> {
         self.mazes.extend(&verdict.counterexamples);
         self.mazes.sort_by_key(|maze| (maze.bulk(), *maze));
         self.mazes.dedup();
+        for (_, passed) in &mut self.unsearched {
+            *passed = 0;
+        }
     }
 
     fn method(&self) -> &'static str {
