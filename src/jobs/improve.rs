@@ -2,7 +2,7 @@
 
 use super::complete::complete;
 use super::kept::Kept;
-use super::minimize::{Reduction, minimize_keeping};
+use super::minimize::{FULL_MARKS, Reduction, minimize_keeping};
 use super::repair::repair_for;
 use crate::control::Control;
 use crate::document::{Document, Format};
@@ -13,9 +13,6 @@ use crate::model::Class;
 use crate::sim::Outcome;
 use crate::verify::{Scope, Score, score};
 use serde::{Deserialize, Serialize};
-
-/// No lower Z\* earns more.
-const FULL_MARKS: u8 = 6;
 
 /// One gain.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -181,7 +178,9 @@ impl Improver<'_> {
         // Each gain of a shrinking changes the table, so its state is not filed under that.
         let part = if next == Move::Shrink { "Shrink".into() } else { self.phase(next) };
         let request = Request { checkpoint: self.request.checkpoint_for(&part), ..Request::default() };
-        let editing = if format == Some(Format::Cpp) { Editing::SourceFirst } else { Editing::Table };
+        let is_cpp = format == Some(Format::Cpp);
+        let editing = if is_cpp { Editing::SourceFirst } else { Editing::Table };
+        let request = Request { editing: if is_cpp { Editing::Cases } else { Editing::Table }, ..request };
         match next {
             Move::Mend { attempt: 0 } | Move::MendCleanUp => self.mend(&Request { editing, ..request }, control),
             Move::Mend { attempt } => {

@@ -1,15 +1,15 @@
 //! The moves that save a colour, in the order in which they are tried.
 
 use super::afresh::{EVOLVED_TOP, evolved, in_one_colour};
-use super::descent::Descent;
+use super::descent::{Descent, FULL_MARKS};
+use super::merging::merged;
 use super::shorter::distil;
 use crate::control::Control;
 use crate::document::{Document, Format};
 use crate::engine::{Answer, Budget, Clock, Request, Synthesis, role};
 use crate::error::Result;
 use crate::model::{Class, Table};
-use crate::propose::guess::Guesser;
-use crate::propose::recolour::{Recolouring, Split, forced, without_stays};
+use crate::propose::recolour::{Recolouring, Split, without_stays};
 use crate::rules::Palette;
 use crate::sim::Outcome;
 use crate::verify::points;
@@ -41,8 +41,10 @@ enum Move {
     InOneColour,
     /// Evolve a new table in few colours.
     Evolve,
-    /// Merge two colours by force, and mend what clashes.
-    Force,
+    /// Merge two colours of the table before the best, repair what breaks, and recolour that.
+    MergeEarlier,
+    /// Merge two colours, and repair what breaks.
+    Merge,
 }
 
 /// The moves to try in order at this `patience`. Z3 only starts from nothing `at_first`.
@@ -58,8 +60,11 @@ fn plan(descent: &Descent, patience: usize, at_first: bool) -> Vec<Move> {
     if descent.top() > EVOLVED_TOP && scope.is_custom() && patience == 1 {
         moves.push(Move::Evolve);
     }
+    if descent.top() > FULL_MARKS {
+        moves.push(Move::MergeEarlier);
+    }
     if descent.top() > 2 {
-        moves.push(Move::Force);
+        moves.push(Move::Merge);
     }
     moves
 }
@@ -86,7 +91,8 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
                         in_one_colour(descent)?;
                     }
                     Move::Evolve => evolved(descent)?,
-                    Move::Force => force(descent, patience, &mut findings)?,
+                    Move::MergeEarlier => merge_earlier(descent, &ancestors, patience)?,
+                    Move::Merge => merge_best(descent, patience, &mut findings)?,
                 }
                 if descent.top() < top {
                     findings = Findings::default();
@@ -105,6 +111,29 @@ pub fn fewer(descent: &mut Descent, was_slow: bool) -> Result<()> {
         descent.summary.push(format!("The nearest miss, {way}, still failed {:.2}% of its mazes.", 100.0 * failing));
     }
     Ok(())
+}
+
+fn merge_best(descent: &mut Descent, patience: usize, findings: &mut Findings) -> Result<()> {
+    let table = descent.best.table().clone();
+    let Some((found, name)) = merged(descent, &table, patience, &mut findings.nearest)? else { return Ok(()) };
+    let note = format!(
+        "Z* = {} by {name} and repairing what broke; higher colours moved down by one, and the walk may have changed.",
+        found.table().z_star()
+    );
+    descent.adopt(found, [note])
+}
+
+/// A recolouring scrambles what the colours mean, after which no merge is a small fault. The table from
+/// before it may merge to as few colours, with another walk, which may recolour further.
+fn merge_earlier(descent: &mut Descent, ancestors: &[Ancestor], patience: usize) -> Result<()> {
+    let Some(earlier) = ancestors.iter().find(|ancestor| ancestor.table.z_star() == descent.top() + 1) else {
+        return Ok(());
+    };
+    let Some((found, _)) = merged(descent, &earlier.table, patience, &mut None)? else { return Ok(()) };
+    let preface =
+        "merging two colours of the earlier table, repairing what broke, dropping the steps that only stay, then ";
+    let ancestor = Ancestor { table: without_stays(found.table()), preface, tried: Default::default() };
+    recolour_any(descent, &mut [ancestor], patience, &mut Findings::default())
 }
 
 /// Finds short rules for the last gain, if it will be saved as rules or C++. This comes before any slow
@@ -210,32 +239,6 @@ fn recolour(descent: &mut Descent, ancestor: &mut Ancestor, patience: usize) -> 
         }
     }
     Ok(false)
-}
-
-/// Forces merges that nearly work, and lets the repairer mend what clashes.
-fn force(descent: &mut Descent, patience: usize, findings: &mut Findings) -> Result<()> {
-    let control = descent.search.control;
-    let top = descent.top();
-    let ways = forced(descent.best.table(), descent.best.verdict());
-    for (way, problem) in ways.into_iter().take(3 * patience).take_while(|_| !control.stopped()) {
-        let mut repairer = Guesser::new(&problem, &descent.request.scope, control);
-        descent.search.nearest = None;
-        if let Answer::Solved(found) = descent.search.solve(
-            &format!("Z* = {top}: {way}"),
-            role::GUESS,
-            &mut repairer,
-            Budget::Rounds(3 * patience),
-        )? {
-            let note = format!(
-                "Z* = {} by {way} and mending what clashed; higher colours moved down by one, and the walk may have changed.",
-                found.table().z_star()
-            );
-            return descent.adopt(*found, [note]);
-        }
-        let miss = descent.search.nearest.take().map(|attempt| (attempt.1, way));
-        findings.nearest = miss.into_iter().chain(findings.nearest.take()).min_by(|a, b| a.0.total_cmp(&b.0));
-    }
-    Ok(())
 }
 
 /// A recolouring of `input` with colours up to `top`, if the two coarser splits have one.

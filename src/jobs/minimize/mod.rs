@@ -3,9 +3,10 @@
 mod afresh;
 mod colours;
 mod descent;
+mod merging;
 mod shorter;
 
-pub use descent::{Objective, Reduction};
+pub use descent::{FULL_MARKS, Objective, Reduction};
 
 use super::keeping::keeping_subtasks;
 use crate::control::Control;

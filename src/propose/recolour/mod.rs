@@ -5,5 +5,5 @@ mod reshape;
 mod split;
 
 pub use merge::Recolouring;
-pub use reshape::{forced, without_stays};
+pub use reshape::{merges, without_stays};
 pub use split::Split;
