@@ -17,6 +17,8 @@ pub enum Heuristic {
     Archive,
     /// A new rule may borrow the table's answer to a similar view
     Analogies,
+    /// A repair has the sketcher fill open rules, which may help only together
+    Together,
     /// Entries that are unlike their neighbours are guessed afresh
     Outliers,
     /// Changes to guessed entries are widened into rules

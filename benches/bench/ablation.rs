@@ -85,7 +85,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             let matters = names.is_empty()
                 || names.iter().any(|&off| match *kind {
                     "Sketches" => off == "solver",
-                    "Scattered entries" => ["solver", "outliers"].contains(&off),
+                    "Scattered entries" => ["outliers", "widening"].contains(&off),
                     _ => true,
                 });
             for task in list.iter().filter(|_| matters) {

@@ -5,6 +5,7 @@ mod class;
 mod common;
 mod discovery;
 mod faults;
+mod frozen;
 mod mistakes;
 mod peers;
 mod plain;
@@ -17,11 +18,12 @@ mod slips;
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 15] = [
+    let all: [(&str, common::Run); 16] = [
         ("simulator", simulator::run),
         ("rare", rare::run),
         ("mutants", rare::mutants),
         ("class", class::run),
+        ("frozen", frozen::run),
         ("faults", |bench| faults::run(bench, 1, 60, 60)),
         ("two-faults", |bench| faults::run(bench, 2, 20, 120)),
         ("three-faults", |bench| faults::run(bench, 3, 20, 180)),

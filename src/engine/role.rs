@@ -10,6 +10,8 @@ pub const SOURCE: &str = "source";
 pub const RESTATE: &str = "restate";
 /// Guesses missing entries from the given ones.
 pub const GUESS: &str = "guess";
+/// Corrects wrong entries that are scattered through a table.
+pub const CORRECT: &str = "correct";
 /// Has Z3 fill the holes of a sketch.
 pub const SKETCH: &str = "sketch";
 /// Has Z3 solve unrolled runs.

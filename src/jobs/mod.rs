@@ -10,6 +10,7 @@ mod improve;
 mod in_source;
 mod keeping;
 mod kept;
+mod mend;
 mod minimize;
 mod reach;
 mod repair;

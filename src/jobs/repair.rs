@@ -1,27 +1,22 @@
 //! `repair`: may change any entry, and changes few.
 
 use super::complete::complete;
-use super::in_source::{self, changed};
+use super::in_source;
 use super::keeping::keeping_subtasks;
-use super::shorten::shorten;
-use super::symptoms::Symptoms;
+use super::mend::mend;
 use crate::control::Control;
 use crate::document::Document;
-use crate::engine::{Answer, Budget, Clock, Editing, Found, Plan, Problem, Request, Search, Synthesis, Team};
+use crate::engine::{Answer, Budget, Clock, Editing, Found, Problem, Request, Search, Synthesis};
 use crate::engine::{method, role};
 use crate::error::{Error, Result};
 use crate::meter::CORE_SECOND;
 use crate::model::{Maze, Table, View};
-use crate::propose::guess::Guesser;
-use crate::propose::repair::{Repairer, SourceRepairer, Subject};
-use crate::propose::{bounded::Unroller, genetic::Evolution, strategy::advice};
-use crate::rules::{Amendments, Change, first_match};
+use crate::propose::repair::{SourceRepairer, Subject};
+use crate::propose::strategy::advice;
+use crate::rules::first_match;
 use crate::sim::{Outcome, run};
 use crate::source::{Submission, Syntax};
 use crate::verify::Finding;
-
-/// The rounds that the likeliest method has by itself, before the others take turns with it.
-const HEAD_START: Budget = Budget::Rounds(12);
 
 /// The work that a clean-up may take before the table is repaired like any other.
 const COMPLETING: u64 = 300 * CORE_SECOND;
@@ -194,87 +189,4 @@ pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) 
         rules,
         ..Problem::default()
     })
-}
-
-/// Single entries are guessed first if they are in `doubt`; then the search over edits has its turn. Later, Z3 on
-/// unrolled runs joins in for tiny tables, and evolution where a whole phase may be lacking.
-fn plan(problem: &Problem, symptoms: &Symptoms, doubt: bool, request: &Request) -> Plan {
-    let everyone = Plan::suited(&[
-        (role::GUESS, doubt),
-        (role::REPAIR, true),
-        (role::UNROLL, problem.top <= 1),
-        (role::EVOLVE, problem.top <= 2 || symptoms.lacks_cleanup),
-    ]);
-    Plan::default()
-        .then("guessing entries", &Plan::suited(&[(role::GUESS, doubt)]), HEAD_START)
-        .then("repairing", &[role::REPAIR], HEAD_START)
-        .then("repairing more widely", &everyone, request.rounds.map_or(Budget::Unlimited, Budget::Rounds))
-}
-
-fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut Search) -> Result<Synthesis> {
-    let (control, scope) = (search.control, &request.scope);
-    let mazes = scope.training(300, control);
-    let symptoms = Symptoms::of(problem, &[&mazes, search.journal.counterexamples()].concat(), control);
-    let (subject, doubted) = (Subject::new(problem), symptoms.doubted(problem));
-    let mut repairer = Repairer::new(&subject, scope, control);
-    let (mut guesser, mut unroller, mut evolution) = (None, None, None);
-    let mut team = Team::default()
-        .with_later(role::GUESS, &mut guesser, || Guesser::new(doubted.as_ref().unwrap_or(problem), scope, control))
-        .with(role::REPAIR, &mut repairer)
-        .with_later(role::UNROLL, &mut unroller, || {
-            Unroller::new(problem, Unroller::paces(None), mazes.clone(), control)
-        })
-        .with_later(role::EVOLVE, &mut evolution, || {
-            Evolution::new(problem, Vec::new(), mazes.clone(), request.needs_patience(), 0, control)
-        });
-    search.pose(problem);
-    let end = search.follow(&plan(problem, &symptoms, doubted.is_some(), request), &mut team)?;
-    drop(team);
-    let Answer::Solved(mut found) = end else {
-        let suspects = input.rule_file().map_or(Vec::new(), |file| repairer.suspect_lines(file));
-        return Ok(Synthesis { suspects, ..end.into() });
-    };
-
-    let guesser = guesser.filter(|_| found.role == Some(role::GUESS));
-    let (change, rewritten) = if found.role == Some(role::REPAIR) {
-        let rewritten = input.rule_file().zip(repairer.rules());
-        let change = Amendments { palette: subject.palette.clone(), rules: repairer.amendments() };
-        (Some(change), rewritten.map(|(file, rules)| Document::of_file(file.revised(&rules))))
-    } else {
-        let may_shorten = guesser.is_none() || problem.given.len() < control.settings.sparse_entries;
-        (tidy(&mut found, &input.table, problem, may_shorten, search)?.map(Amendments::from), None)
-    };
-    let table = found.table().clone();
-    let provenance = Some(problem.provenance(&table, |view| guesser.as_ref().is_none_or(|it| it.edited(view))));
-    let changed = Some(changed(&input.table, &found));
-    let answer = rewritten.as_ref().unwrap_or(input).revised(table, &search.clock.whole);
-    Ok(Synthesis { provenance, change, changed, ..found.stated_as(answer).into() })
-}
-
-/// Looks for a shorter change that does as well, and describes the change unless it is a wholesale filling.
-fn tidy(
-    found: &mut Found,
-    old: &Table,
-    problem: &Problem,
-    may_shorten: bool,
-    search: &mut Search,
-) -> Result<Option<Change>> {
-    let control = &search.clock.whole;
-    let views = || View::occurring(problem.top);
-    let changed = views().filter(|&view| found.table().get(view) != old.get(view));
-    let (read, unread): (Vec<View>, Vec<View>) = changed.partition(|view| found.verdict().reached.contains_key(view));
-    let describe =
-        |table: &Table, most| Change::between(old, table, views(), problem.palette.clone(), true, most, control);
-    let exact = (read.len() < 2000).then(|| describe(found.table(), if unread.is_empty() { 100 } else { 4 }));
-    if unread.is_empty() || exact.as_ref().is_some_and(|change| change.patches.len() <= 4) {
-        return Ok(exact);
-    }
-    if may_shorten
-        && !search.scope.only
-        && old.z_star() <= problem.top
-        && let Some(change) = shorten(found, old, &problem.palette, search)?
-    {
-        return Ok(Some(change));
-    }
-    Ok(exact.map(|_| describe(found.table(), 40)))
 }

@@ -15,11 +15,9 @@ pub struct Symptoms {
     /// The failing runs mark a shortest path, and leave other colours behind.
     pub lacks_cleanup: bool,
     /// Most views have no entry, and the failing runs end on one.
-    lacks_entries: bool,
+    pub lacks_entries: bool,
     /// The failing runs read entries that look out of place, and that no passing run reads.
-    has_outliers: bool,
-    /// The views that passing runs read.
-    confirmed: FxHashSet<View>,
+    pub has_outliers: bool,
 }
 
 impl Symptoms {
@@ -42,28 +40,14 @@ impl Symptoms {
         let mut is_odd = |view: &View| *judged.entry(*view).or_insert_with(|| is_outlier(table, *view));
         let odd_runs =
             failing.iter().filter(|(_, reads)| reads.iter().any(|view| !confirmed.contains(view) && is_odd(view)));
+        // Rules have no single entries.
+        let has_entries = problem.rules.is_none();
         Symptoms {
             lacks_cleanup: is_usual(ending_in(Outcome::Partial)),
-            lacks_entries: is_usual(ending_in(Outcome::Undefined)) && 3 * table.len() < View::all(problem.top).count(),
-            has_outliers: is_usual(odd_runs.count()) && control.settings.uses(Heuristic::Outliers),
-            confirmed,
+            lacks_entries: has_entries
+                && is_usual(ending_in(Outcome::Undefined))
+                && 3 * table.len() < View::all(problem.top).count(),
+            has_outliers: has_entries && is_usual(odd_runs.count()) && control.settings.uses(Heuristic::Outliers),
         }
-    }
-
-    /// If the fault seems to lie in single entries: the problem of choosing those afresh.
-    pub fn doubted(&self, problem: &Problem) -> Option<Problem> {
-        // Rules have no single entries.
-        if problem.rules.is_some() || !self.has_outliers && !self.lacks_entries {
-            return None;
-        }
-        let mut doubted = problem.clone();
-        if self.has_outliers {
-            for view in View::occurring(problem.top) {
-                if !self.confirmed.contains(&view) && is_outlier(&problem.given, view) {
-                    doubted.given.set(view, None);
-                }
-            }
-        }
-        Some(doubted)
     }
 }

@@ -9,7 +9,7 @@
 //! that stopped too early left out, with the table's own answers to similar views.
 
 use super::learn::Patch;
-use super::palette::{Palette, Values, only};
+use super::palette::{FREE, Palette, Values, only};
 use super::piece::Piece;
 use super::recover::Change;
 use super::rule::{Act, Condition, Order, Paint, Rule, Scene, Test, Way, constant};
@@ -106,37 +106,45 @@ pub enum Analogy {
     Turned(u8),
     /// With west and north exchanged, and south and east.
     Mirrored,
-    /// With another value at one place of `[own, W, S, E, N]`.
+    /// With another value on one side, numbered as in `[own, W, S, E, N]`.
     Replaced { place: u8, value: i8 },
+    /// With each value of `from` taken for that of `to`, on the own cell or else on all its neighbours.
+    Renamed { own: bool, from: [i8; 4], to: [i8; 4] },
 }
 
 impl Analogy {
     fn answer(self, question: &Question) -> Option<Instruction> {
         let Question { view, table, palette, .. } = *question;
-        let (there, back): ([usize; 4], [usize; 4]) = match self {
+        let sides = match self {
             Analogy::Replaced { place, value } => return table.get(view.with(place as usize, value)),
-            Analogy::Mirrored => ([3, 2, 1, 0], [3, 2, 1, 0]),
-            Analogy::Turned(turns) => {
-                let by = |turns: u8| std::array::from_fn(|side| (side + turns as usize) % 4);
-                (by(turns), by(4 - turns))
+            Analogy::Renamed { own, from, to } => {
+                let mut image = view;
+                for value in if own { &mut image.0[..1] } else { &mut image.0[1..] } {
+                    *value = from.iter().position(|old| old == value).map_or(*value, |place| to[place]);
+                }
+                // Where the similar view keeps its colour, so does this one.
+                let mut answer = table.get(image).filter(|_| image != view)?;
+                if answer.colour as i8 == image.own() {
+                    answer.colour = view.own() as u8;
+                }
+                return Some(answer);
             }
+            Analogy::Mirrored => [3, 2, 1, 0],
+            Analogy::Turned(turns) => std::array::from_fn(|side| (side + turns as usize) % 4),
         };
-        let mut image = view.with(0, palette.carried(view.own(), there));
-        for side in 0..4 {
-            image.0[1 + there[side]] = palette.carried(view.side(side), there);
-        }
-        let answer = table.get(image)?;
-        Some(Instruction {
-            colour: palette.carried(answer.colour as i8, back) as u8,
-            action: answer.action.side().map_or(answer.action, |side| Action::toward(back[side])),
-        })
+        Some(palette.carried_back(table.get(palette.image(view, sides))?, sides))
     }
 
     fn text(self, palette: &Palette) -> String {
         match self {
             Analogy::Turned(turns) => format!("as if turned {}", super::print::TURNS[turns as usize]),
             Analogy::Mirrored => "as if mirrored".into(),
-            Analogy::Replaced { place: 0, value } => format!("as if own is {}", palette.name_of(value)),
+            Analogy::Renamed { own, from, to } => {
+                let [from, to] = [from, to].map(|values| {
+                    palette.test_text(Test::of(values.into_iter().map(only).fold(0, |all, one| all | one)))
+                });
+                format!("as if {}{from} is {to}", if own { "own " } else { "" })
+            }
             Analogy::Replaced { place, value } => {
                 format!("as if {} is {}", SIDE_NAMES[place as usize - 1], palette.name_of(value))
             }
@@ -258,6 +266,7 @@ impl Amendment {
 impl From<&Rule> for Amendment {
     fn from(rule: &Rule) -> Amendment {
         let mut conditions = rule.conditions.clone();
+        conditions.retain(|&condition| condition != Condition::Own(FREE));
         let mut reply = Reply::Undefined;
         if let Some((paint, act)) = rule.head {
             // The last `first` belongs to the reply, unless a later condition looks at what it found.

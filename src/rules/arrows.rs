@@ -4,6 +4,8 @@
 //! stands apart. So families show in how often swapping two colours changes the instruction.
 
 use super::palette::Arrows;
+use super::rule::Way;
+use super::vocabulary::compass_orders;
 use crate::control::Control;
 use crate::model::{Table, View};
 use crate::sorting::Sort;
@@ -65,4 +67,65 @@ fn differences(table: &Table, views: impl Iterator<Item = View>, side: usize, co
         *count /= total;
     }
     counts
+}
+
+/// How far a colour's signs must favour a side, and the most that one colour counts for.
+const LEAST_EVIDENCE: f64 = 0.12;
+const MOST_EVIDENCE: f64 = 0.3;
+
+/// A second opinion, for a table whose fault blurs a family: a colour points east if the robot tends to
+/// go east on it and after painting it, and west when its west neighbour has it. People number their
+/// families in one block and one order, so only such are tried.
+pub fn arrows_by_moves(table: &Table) -> Vec<Arrows> {
+    let evidence = evidence(table);
+    let (mut best, mut most) = (Vec::new(), 0.0);
+    for first in 1..evidence.len() {
+        for count in 1..=(evidence.len() - first) / 4 {
+            for (order, interleaved) in compass_orders().flat_map(|order| [(order, false), (order, true)]) {
+                let rank = |side: u8| order.iter().position(|&way| way == Way::Fixed(side)).unwrap_or(0);
+                let offset =
+                    |family, side| if interleaved { count * rank(side) + family } else { 4 * family + rank(side) };
+                let families: Vec<Arrows> =
+                    (0..count).map(|family| [0, 1, 2, 3].map(|side| (first + offset(family, side)) as u8)).collect();
+                let pointing = families.iter().flat_map(|family| family.iter().zip(0..));
+                let score: f64 = pointing
+                    .map(|(&colour, side): (&u8, usize)| {
+                        evidence[colour as usize][side].min(MOST_EVIDENCE) - LEAST_EVIDENCE
+                    })
+                    .sum();
+                if score > most {
+                    (best, most) = (families, score);
+                }
+            }
+        }
+    }
+    best
+}
+
+/// For each colour and side, how much more than usual the moves say that it points there.
+fn evidence(table: &Table) -> Vec<[f64; 4]> {
+    let top = table.z_star();
+    // For each colour, side and sign: the entries that have the sign, and those whose move bears it out.
+    let mut counts = vec![[[(1.0, 0.0); 3]; 4]; top as usize + 1];
+    for (view, it) in table.entries().filter(|(view, _)| view.is_within(top)) {
+        let Some(moved) = it.action.side() else { continue };
+        for (side, behind) in [(0, 2), (1, 3), (2, 0), (3, 1)] {
+            let painted = if it.colour as i8 == view.own() { -1 } else { it.colour as i8 };
+            for (sign, (colour, expected)) in
+                [(view.own(), side), (painted, side), (view.side(behind), behind)].into_iter().enumerate()
+            {
+                if colour >= 0 {
+                    let (cases, borne_out) = &mut counts[colour as usize][side][sign];
+                    *cases += 1.0;
+                    *borne_out += f64::from(moved == expected);
+                }
+            }
+        }
+    }
+    let share = |signs: [(f64, f64); 3]| signs.iter().map(|(cases, borne_out)| borne_out / cases).sum::<f64>();
+    let centred = |row: [f64; 4]| row.map(|value| value - row.iter().sum::<f64>() / 4.0);
+    let rows: Vec<[f64; 4]> = counts.into_iter().map(|sides| centred(sides.map(share))).collect();
+    // Every table prefers some sides.
+    let usual: [f64; 4] = std::array::from_fn(|side| rows.iter().map(|row| row[side]).sum::<f64>() / rows.len() as f64);
+    rows.iter().map(|row| std::array::from_fn(|side| row[side] - usual[side])).collect()
 }

@@ -22,11 +22,14 @@ mod variants;
 mod vocabulary;
 
 pub(crate) use amendment::{Amendment, Amendments, Analogy, Atom, Finder, Question, Reply};
+pub(crate) use arrows::arrows_by_moves;
 pub(crate) use cube::{Cube, Split, answer_within};
 pub(crate) use file::{Part, RuleFile};
 pub(crate) use holes::Reach;
 pub(crate) use learn::Patch;
-pub(crate) use palette::{FREE, Palette, RELATIONS, Values, arrow_values, members, only, up_to, values_of};
+pub(crate) use palette::{
+    FREE, NAMED_CYCLES, Palette, RELATIONS, Values, arrow_values, members, only, up_to, values_of,
+};
 pub(crate) use piece::Piece;
 pub(crate) use print::order_text;
 pub(crate) use recover::{Change, MOST_RULES, palette_of, recover, recover_on};

@@ -1,6 +1,6 @@
 //! Sets of cell values, and the names that a rule file gives them.
 
-use crate::model::{EDGE, MAX_COLOUR, SIDE_NAMES, WALL};
+use crate::model::{Action, EDGE, Instruction, MAX_COLOUR, SIDE_NAMES, View, WALL};
 
 /// A set of cell values: bit `value + 2` stands for `value`.
 pub type Values = u32;
@@ -34,10 +34,10 @@ pub fn arrow_values(arrows: Arrows) -> Values {
 /// What a label can be to the own one. Bit `i` of a set of relations stands for word `i`.
 pub const RELATIONS: [&str; 3] = ["same", "next", "previous"];
 
-/// The word for a relation. Those from 3 on, which only amendments use, lead into the other of two cycles.
-pub fn relation_text(relation: usize) -> String {
-    format!("{}{}", if relation < 3 { "" } else { "other." }, RELATIONS[relation % 3])
-}
+/// An amendment may also name the label that has such a place in one of the first few cycles, as in
+/// `label5.next`. That relation's number is `3 * (1 + cycle)` higher.
+pub const NAMED_CYCLES: usize = 4;
+const ALL_RELATIONS: usize = 3 * (1 + NAMED_CYCLES);
 
 /// The names of colours, arrows, cycles and sets. A colour points in at most one direction, and is
 /// in at most one cycle.
@@ -48,8 +48,8 @@ pub struct Palette {
     pub cycles: Vec<(String, Vec<u8>)>,
     /// For each side, the colours that point to it.
     pointing: [Values; 4],
-    /// For each colour of a cycle, its [`RELATIONS`]; then those of its twin in the other cycle.
-    relatives: Vec<[Values; 6]>,
+    /// For each colour of a cycle, its [`RELATIONS`]; then those of its twin in each named cycle.
+    relatives: Vec<[Values; ALL_RELATIONS]>,
 }
 
 impl Palette {
@@ -79,27 +79,37 @@ impl Palette {
     }
 
     pub fn add_cycle(&mut self, name: String, labels: Vec<u8>) {
-        self.relatives.resize(MAX_COLOUR as usize + 1, [0; 6]);
-        for (place, &label) in labels.iter().enumerate() {
-            let relatives = [0, 1, labels.len() - 1].map(|steps| only(labels[(place + steps) % labels.len()] as i8));
-            self.relatives[label as usize][..3].copy_from_slice(&relatives);
-        }
-        if let [(_, first)] = &self.cycles[..] {
-            for (&a, &b) in first.iter().zip(&labels) {
-                for (label, twin) in [(a, b), (b, a)] {
-                    let twins = self.relatives[twin as usize];
-                    self.relatives[label as usize][3..].copy_from_slice(&twins[..3]);
+        self.cycles.push((name, labels));
+        self.relatives.resize(MAX_COLOUR as usize + 1, [0; ALL_RELATIONS]);
+        for (_, own) in &self.cycles {
+            let named = self.cycles.iter().take(NAMED_CYCLES).map(|(_, labels)| labels);
+            for (group, labels) in [own].into_iter().chain(named).enumerate() {
+                for (place, &label) in own.iter().enumerate() {
+                    let relatives =
+                        [0, 1, labels.len() - 1].map(|steps| only(labels[(place + steps) % labels.len()] as i8));
+                    self.relatives[label as usize][3 * group..3 * group + 3].copy_from_slice(&relatives);
                 }
             }
         }
-        self.cycles.push((name, labels));
     }
 
     /// The labels that stand in one of `relations` to `own`; none if it is in no cycle.
     #[inline]
-    pub fn related(&self, own: i8, relations: u8) -> Values {
-        let relatives = self.relatives.get(own as usize).copied().unwrap_or_default();
-        (0..6).filter(|bit| relations >> bit & 1 == 1).fold(0, |values, bit| values | relatives[bit])
+    pub fn related(&self, own: i8, mut relations: u16) -> Values {
+        let Some(relatives) = self.relatives.get(own as usize) else { return 0 };
+        let mut labels = 0;
+        while relations != 0 {
+            labels |= relatives.get(relations.trailing_zeros() as usize).copied().unwrap_or(0);
+            relations &= relations - 1;
+        }
+        labels
+    }
+
+    pub fn relation_text(&self, relation: usize) -> String {
+        match (relation / 3).checked_sub(1).and_then(|cycle| self.cycles.get(cycle)) {
+            Some((name, _)) => format!("{name}.{}", RELATIONS[relation % 3]),
+            None => RELATIONS[relation % 3].into(),
+        }
     }
 
     /// The highest colour of any cycle.
@@ -120,9 +130,30 @@ impl Palette {
     }
 
     /// `value`, or if it is an arrow that points to side `i`, the one of its family that points to `sides[i]`.
-    pub fn carried(&self, value: i8, sides: [usize; 4]) -> i8 {
+    fn carried(&self, value: i8, sides: [usize; 4]) -> i8 {
         let within = |arrows: Arrows| Some(arrows[sides[arrows.iter().position(|&arrow| arrow as i8 == value)?]] as i8);
         self.arrows().find_map(within).unwrap_or(value)
+    }
+
+    /// `view` turned or mirrored so that each side `i` comes to `sides[i]`, with the arrows in it.
+    pub fn image(&self, view: View, sides: [usize; 4]) -> View {
+        let mut image = view.with(0, self.carried(view.own(), sides));
+        for (side, there) in sides.into_iter().enumerate() {
+            image.0[1 + there] = self.carried(view.side(side), sides);
+        }
+        image
+    }
+
+    /// The instruction for a view, of which the [`Palette::image`] under `sides` has `answer`.
+    pub fn carried_back(&self, answer: Instruction, sides: [usize; 4]) -> Instruction {
+        let mut back = [0; 4];
+        for (side, there) in sides.into_iter().enumerate() {
+            back[there] = side;
+        }
+        Instruction {
+            colour: self.carried(answer.colour as i8, back) as u8,
+            action: answer.action.side().map_or(answer.action, |side| Action::toward(back[side])),
+        }
     }
 
     pub fn family(&self, name: &str) -> Option<Arrows> {

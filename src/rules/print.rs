@@ -1,6 +1,6 @@
 //! Rules as text that [`super::parse`] reads back.
 
-use super::palette::{ANY, FREE, Palette, Values, arrow_values, members, only, relation_text};
+use super::palette::{ANY, FREE, Palette, Values, arrow_values, members, only};
 use super::rule::{Act, Condition, Head, Order, Paint, Rule, RuleList, Test, Way};
 use crate::model::{MAX_COLOUR, SIDE_NAMES};
 use std::fmt;
@@ -66,7 +66,7 @@ impl Palette {
                     .map(|suffix| format!("{name}.{}", suffix.0)),
             );
         }
-        words.extend((0..6).filter(|place| test.related >> place & 1 == 1).map(relation_text));
+        words.extend((0..16).filter(|place| test.related >> place & 1 == 1).map(|place| self.relation_text(place)));
         if words.is_empty() {
             return self.test_text(Test { values: ANY, ..test.not() });
         }
@@ -96,7 +96,7 @@ impl Palette {
     pub fn paint_text(&self, paint: Paint) -> String {
         match paint {
             Paint::Keep => "keep".into(),
-            Paint::Relative(relation, _) => format!("paint {}", relation_text(relation as usize)),
+            Paint::Relative(relation, _) => format!("paint {}", self.relation_text(relation as usize)),
             Paint::Colour(colour) => format!("paint {}", self.name_of(colour as i8)),
             Paint::Arrow(arrows, way) => {
                 let family = self.families.iter().find(|family| family.1 == arrows);

@@ -14,7 +14,7 @@ pub struct Test {
     pub outward: Values,
     /// A bit for each relation to the own label that counts.
     #[serde(default)]
-    pub related: u8,
+    pub related: u16,
     pub negated: bool,
 }
 

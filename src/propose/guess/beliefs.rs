@@ -23,14 +23,21 @@ pub struct Beliefs<'a> {
 }
 
 impl<'a> Beliefs<'a> {
-    /// Trains on the given entries, first those that the suite reads. For a few given mazes a `rough` one will do.
-    pub fn new(problem: &'a Problem, pool: &Pool, rough: bool, control: &'a Control) -> Beliefs<'a> {
+    /// Trains on the given entries that are `trusted`, first those that the suite reads. For a few given mazes a `rough` one will do.
+    pub fn new(
+        problem: &'a Problem,
+        pool: &Pool,
+        trusted: &dyn Fn(View) -> bool,
+        rough: bool,
+        control: &'a Control,
+    ) -> Beliefs<'a> {
         let mut random = control.random(0xed17);
         let entries = problem.given.entries().filter(|entry| entry.0.can_occur() && !problem.no_prior);
         let (read, unread): (Vec<Example>, Vec<Example>) =
             entries.map(|(view, it)| (view, it, 1.0)).partition(|example| pool.suite.readers(example.0).is_some());
         let unread = unread.choose_multiple(&mut random, if rough { 600 } else { 16_000 });
-        let examples: Vec<Example> = read.iter().take(12_000).chain(unread).copied().collect();
+        let examples: Vec<Example> =
+            read.iter().take(12_000).chain(unread).filter(|example| trusted(example.0)).copied().collect();
         let passes = if rough { 2 } else { 12 };
         let prior =
             Prior::train(examples.clone(), passes, problem.top, &problem.palette, problem.advice.clone(), &mut random);

@@ -1,30 +1,23 @@
 //! The prior, the simulator's edits and Z3's choice among them, as one proposer.
 
 use super::beliefs::Beliefs;
-use super::draft::{Context, Fix};
-use super::entries::find_sets;
+use super::fixes::{TARGET_WORK, try_fixes};
 use super::pool::{Edit, MAZE_WEIGHT, Pool};
-use super::probe::Probe;
 use super::select::choose;
 use super::targets::Targets;
-use super::widen::find_rules;
 use crate::control::Control;
 use crate::engine::{Problem, Proposal, Proposer, method};
 use crate::model::{Instruction, Maze, Table, View};
 use crate::propose::refute::refute;
 use crate::settings::Heuristic;
-use crate::sim::Runner;
 use crate::sorting::Sort;
 use crate::verify::{Scope, Verdict};
 use serde_json::{Value, json};
 
 /// The mazes to start with, which read nearly every common view.
-const FIRST_MAZES: usize = 1200;
+pub const FIRST_MAZES: usize = 1200;
 /// The failing mazes that a round works on.
-const TARGETS: usize = 16;
-/// The work on one of them, which doubles each time that it comes back, up to so many times.
-const TARGET_WORK: u64 = 1_500_000;
-const MOST_DOUBLINGS: u32 = 4;
+pub const TARGETS: usize = 16;
 /// The rounds without progress after which all edits are taken back, and how many more each later start gets.
 const PATIENCE: u32 = 8;
 const MORE_PATIENCE: u32 = 3;
@@ -47,7 +40,7 @@ impl<'a> Guesser<'a> {
     pub fn new(problem: &'a Problem, scope: &'a Scope, control: &'a Control) -> Guesser<'a> {
         let mut pool = Pool::new(problem.given.clone(), problem.top, control);
         pool.add_mazes(scope.training(FIRST_MAZES, control));
-        let mut beliefs = Beliefs::new(problem, &pool, scope.only, control);
+        let mut beliefs = Beliefs::new(problem, &pool, &|_| true, scope.only, control);
         beliefs.guess(&mut pool, Vec::new());
         if !scope.only {
             beliefs.reguess(&mut pool);
@@ -63,11 +56,7 @@ impl<'a> Guesser<'a> {
 
     fn round(&mut self) {
         let targets = self.targets.next(&mut self.pool, TARGETS);
-        let mut changed = false;
-        for edits in self.fixes(&targets).into_iter().take_while(|_| !self.control.stopped()) {
-            let ids: Vec<usize> = edits.into_iter().map(|edit| self.pool.add(edit)).collect();
-            changed |= self.pool.attempt(self.pool.with(ids));
-        }
+        let changed = try_fixes(&mut self.pool, &targets, &self.beliefs.prior, self.problem, self.control);
         if self.control.settings.uses(Heuristic::Solver) {
             self.solver_helped |= choose(&mut self.pool, self.control);
         }
@@ -88,27 +77,6 @@ impl<'a> Guesser<'a> {
         } else if changed && self.pool.on.len() >= 3 {
             self.beliefs.reguess(&mut self.pool);
         }
-    }
-
-    /// Sets of edits that make a target pass, the most promising first. On a target's first try they
-    /// are single entries; later ones also widen those into rules.
-    fn fixes(&self, targets: &[(usize, u32)]) -> Vec<Vec<Edit>> {
-        let Guesser { problem, control, pool, .. } = self;
-        let context = Context { problem, table: &pool.table, suite: &pool.suite, prior: &self.beliefs.prior, control };
-        let found = Control::map(&mut Runner::each(problem.top, control), targets, |runner, &(test, tries)| {
-            let work = TARGET_WORK << (tries - 1).min(MOST_DOUBLINGS);
-            let mut probe = Probe::new(context, &pool.suite.tests[test], runner);
-            let mut seeds = find_sets(&mut probe, work, if tries > 1 { usize::MAX } else { 12 });
-            if tries > 1 && control.settings.uses(Heuristic::Widening) {
-                seeds.truncate(12);
-                find_rules(&mut probe, seeds, work);
-            }
-            probe.finalists()
-        });
-        let mut fixes: Vec<Fix> = found.into_iter().flatten().collect();
-        fixes.order_by(|a, b| b.gain.total_cmp(&a.gain));
-        fixes.dedup_by(|a, b| a.gain == b.gain && a.cost == b.cost);
-        control.each(&fixes, |fix| fix.edits.iter().map(|edit| context.spelt(edit)).collect())
     }
 
     /// Takes back every edit. The mazes stay, and the ones that were hard keep some of their weight.

@@ -5,8 +5,10 @@
 //! The prior then learns from the entries that passing runs have confirmed, and guesses again.
 
 mod beliefs;
+mod corrector;
 mod draft;
 mod entries;
+mod fixes;
 mod guesser;
 mod outliers;
 mod pool;
@@ -16,5 +18,6 @@ mod suite;
 mod targets;
 mod widen;
 
+pub use corrector::Corrector;
 pub use guesser::Guesser;
 pub use outliers::is_outlier;

@@ -6,7 +6,7 @@
 
 use crate::engine::Problem;
 use crate::model::{Instruction, Table, View};
-use crate::rules::{Amendment, Palette, Question, Reply, Rule, RuleList};
+use crate::rules::{Amendment, Palette, Question, Reply, Rule, RuleList, arrows_by_moves};
 use crate::source::Delta;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -41,12 +41,25 @@ impl Entry {
 
 impl<'a> Subject<'a> {
     pub fn new(problem: &'a Problem) -> Subject<'a> {
+        Subject::in_words(problem, problem.palette.clone())
+    }
+
+    /// The same table with other arrows, if its moves suggest others than its palette has.
+    pub fn read_otherwise(&self) -> Option<Subject<'a>> {
+        if self.has_rules() {
+            return None;
+        }
+        let families = arrows_by_moves(&self.problem.given);
+        let is_new = families.iter().any(|&family| self.palette.arrows().all(|known| known != family));
+        is_new.then(|| Subject::in_words(self.problem, Palette::of_arrows(&families)))
+    }
+
+    fn in_words(problem: &'a Problem, mut palette: Palette) -> Subject<'a> {
         let fits = |rule: &Rule| rule.head.is_none_or(|(paint, _)| paint.highest() <= problem.top);
         let rules = match &problem.rules {
             Some((rules, _)) if rules.len() <= MOST_GIVEN_RULES && rules.iter().all(fits) => &rules[..],
             _ => &[],
         };
-        let mut palette = problem.palette.clone();
         if rules.is_empty() {
             // Any three colours in a row that mean nothing else may count round. A wrong guess only adds words.
             for first in 2..problem.top.saturating_sub(1) {

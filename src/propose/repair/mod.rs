@@ -3,6 +3,7 @@
 //! - [`loss`] says how far a run is from passing, and [`queue`] which candidate is edited next.
 //! - [`edits`] changes rules, starting from [`pivots`], in [`words`], under [`guards`]; [`source`] changes C++.
 //! - [`search`] joins them, and [`screen`] feeds it counterexamples.
+//! - [`together`] has Z3 look for rules that help only together.
 
 mod candidate;
 mod edits;
@@ -17,6 +18,9 @@ mod search;
 mod source;
 mod survey;
 mod suspects;
+#[cfg(test)]
+mod tests;
+mod together;
 mod trial;
 mod words;
 

@@ -10,13 +10,15 @@ use super::queue::Node;
 use super::search::Search;
 use super::survey::Survey;
 use super::suspects::{ranked, suspicion};
+use super::together::open_rules;
 use super::trial::Trial;
 use crate::control::Control;
 use crate::engine::{Proposal, Proposer, Suspect, method};
 use crate::model::{Maze, Table, View};
 use crate::propose::refute::refute;
-use crate::rules::{Amendment, Rule, RuleFile};
+use crate::rules::{Amendments, Rule, RuleFile};
 use crate::settings::Heuristic;
+use crate::sorting::Sort;
 use crate::verify::{Scope, Verdict};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -25,6 +27,9 @@ use std::sync::Arc;
 const UNIT: u64 = 40_000_000;
 /// The restarts that do without analogies, since those say less to a reader than plain rules.
 const PLAIN_RESTARTS: u64 = 2;
+
+/// One round in this many goes to rules that help only together.
+const SOLVER_TURN: u64 = 10;
 
 /// 1, 1, 2, 1, 1, 2, 4, 1, … for 1, 2, 3, …
 fn luby(restart: u64) -> u64 {
@@ -47,13 +52,26 @@ pub struct Repairer<'a> {
     /// Made in the first round, when the first counterexamples are known.
     islands: Vec<Island<'a>>,
     restarts: u64,
+    rounds: u64,
+    /// Whether the sketcher found the rules of the last proposal.
+    by_solver: bool,
     /// The last proposal, or else the candidate that has come nearest; its table; and the share of mazes that it fails.
     best: Option<(Candidate, Table, f64)>,
 }
 
 impl<'a> Repairer<'a> {
     pub fn new(subject: &'a Subject<'a>, scope: &'a Scope, control: &'a Control) -> Repairer<'a> {
-        Repairer { subject, scope, control, counterexamples: Vec::new(), islands: Vec::new(), restarts: 0, best: None }
+        Repairer {
+            subject,
+            scope,
+            control,
+            counterexamples: Vec::new(),
+            islands: Vec::new(),
+            restarts: 0,
+            rounds: 0,
+            by_solver: false,
+            best: None,
+        }
     }
 
     /// The last proposal as the author's rules, each with the place of the one that it continues.
@@ -62,8 +80,12 @@ impl<'a> Repairer<'a> {
     }
 
     /// The rules that the last proposal puts in front of the table.
-    pub fn amendments(&self) -> Vec<Amendment> {
-        self.best.iter().flat_map(|(candidate, ..)| candidate.written()).map(|written| written.rule.clone()).collect()
+    pub fn amendments(&self) -> Amendments {
+        let written = self.best.iter().flat_map(|(candidate, ..)| candidate.written());
+        Amendments {
+            palette: self.subject.palette.clone(),
+            rules: written.map(|written| written.rule.clone()).collect(),
+        }
     }
 
     /// The lines of `file`, which states the subject, that the best edit changes; then those that failing runs use most.
@@ -102,7 +124,7 @@ impl<'a> Repairer<'a> {
             if island.search.trial.work() >= island.until {
                 self.restarts += 1;
                 let own_restarts = self.restarts.div_ceil(threads);
-                island.edits.analogies =
+                island.edits.tools.analogies =
                     own_restarts > PLAIN_RESTARTS && self.control.settings.uses(Heuristic::Analogies);
                 island.until = island.search.trial.work() + UNIT * luby(own_restarts);
                 island.search.restart(self.control.random(0x4e9a << 32 | self.restarts), f32::INFINITY);
@@ -111,12 +133,26 @@ impl<'a> Repairer<'a> {
         self.run_islands()
     }
 
+    /// Has the sketcher finish the faulty program or the nearest candidate, by turns, with one to three more rules.
+    fn together(&mut self) -> Option<Node> {
+        let turn = self.rounds / SOLVER_TURN;
+        let Island { search, edits, .. } = &mut self.islands[0];
+        let base = if turn.is_multiple_of(2) { self.subject.unchanged() } else { search.nearest.clone()?.candidate };
+        let places = search.suspect_places(&base, 1 + turn as usize % 3)?;
+        let mut mazes: Vec<Maze> = search.working.iter().map(|graded| graded.maze).collect();
+        mazes.order_by_key(Maze::bulk);
+        let rules = open_rules(&base, &places, mazes, &edits.tools.words, self.subject, self.control)?;
+        search.offer(edits.with_rules(&base, rules, self.subject));
+        let until = search.trial.work() + 1;
+        search.run(edits, until)
+    }
+
     /// Looks for a cheaper answer than `found`, without analogies, for as long as there is one.
     fn second_look(&mut self, mut found: Node) -> Node {
         while found.candidate.edits > usize::from(!self.subject.has_rules()) || found.candidate.borrows() {
             for island in &mut self.islands {
                 self.restarts += 1;
-                island.edits.analogies = false;
+                island.edits.tools.analogies = false;
                 island.until = island.search.trial.work() + UNIT;
                 island.search.restart(self.control.random(0x4e9a << 32 | self.restarts), found.cost);
             }
@@ -167,18 +203,22 @@ impl Proposer for Repairer<'_> {
         if self.islands.is_empty() {
             self.begin();
             let (problem, survey) = (self.subject.problem, &self.islands[0].search.survey);
-            // Locked rules alone may fail a maze.
-            if !problem.frozen.is_empty()
+            // Locked rules alone may fail a maze, and so does any table without the colour of the path.
+            if (!problem.frozen.is_empty() || problem.top == 0)
                 && let Some(mazes) = refute(problem, &survey.failing, UNIT / 4, self.control)
             {
                 return Proposal::Refuted(mazes);
             }
         }
-        let Some(found) = self.round() else {
+        self.rounds += 1;
+        let asks_solver = self.rounds.is_multiple_of(SOLVER_TURN) && self.control.settings.uses(Heuristic::Together);
+        let Some(found) = (if asks_solver { self.together() } else { self.round() }) else {
             self.note_attempts();
             return Proposal::Working;
         };
-        let candidate = self.second_look(found).candidate;
+        let first_cost = found.cost;
+        let Node { candidate, cost, .. } = self.second_look(found);
+        self.by_solver = asks_solver && cost == first_cost;
         let table = candidate.table(self.subject);
         // If it turns out to fail, the search goes on from it for a while.
         for island in &mut self.islands {
@@ -194,7 +234,11 @@ impl Proposer for Repairer<'_> {
     }
 
     fn method(&self) -> &'static str {
-        method::BEST_FIRST
+        match (self.by_solver, self.control.settings.uses(Heuristic::Solver)) {
+            (false, _) => method::BEST_FIRST,
+            (true, true) => method::OPEN_RULES,
+            (true, false) => method::IN_TURN,
+        }
     }
 
     fn attempt(&self) -> Option<(&Table, f64)> {

@@ -8,6 +8,7 @@
 use super::candidate::Candidate;
 use super::loss::{GradedMaze, Loss};
 use super::parent::Parent;
+use super::pivots::Pivots;
 use super::queue::{Node, Queue};
 use super::screen::Screen;
 use super::survey::Survey;
@@ -15,6 +16,7 @@ use super::trial::Trial;
 use crate::control::{Control, Random};
 use crate::model::Maze;
 use crate::settings::Heuristic;
+use crate::sorting::Sort;
 use crate::verify::Scope;
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -95,7 +97,7 @@ impl<'a> Search<'a> {
         (self.random, self.bound, self.nearest) = (random, bound, None);
         let mut mazes = self.survey.first_mazes(&mut self.random);
         mazes.extend(self.screen.counterexamples.choose_multiple(&mut self.random, COUNTEREXAMPLES_KEPT));
-        mazes.sort_unstable_by_key(|maze| (maze.bulk(), *maze));
+        mazes.order_by_key(|maze| (maze.bulk(), *maze));
         mazes.dedup();
         self.working = mazes.into_iter().map(|maze| GradedMaze::new(maze, self.survey.grading)).collect();
         self.queue.restart(&mut self.random);
@@ -118,6 +120,16 @@ impl<'a> Search<'a> {
         self.trial.put(candidate);
         let failing = self.survey.mazes().filter(|maze| !self.trial.passes(maze)).count();
         failing as f64 / self.survey.mazes().count().max(1) as f64
+    }
+
+    /// The lines of `candidate` that answer `count` pivots, in order.
+    pub fn suspect_places(&mut self, candidate: &Candidate, count: usize) -> Option<Vec<usize>> {
+        let parent = Parent::new(candidate, &self.working, &self.trusted, &mut self.trial);
+        let pivots = Pivots::new(&parent, &self.survey, &self.trial)?;
+        let mut places: Vec<usize> =
+            (0..count).map(|_| parent.reading(pivots.draw(&mut self.random).view).line).collect();
+        places.sort_unstable();
+        Some(places)
     }
 
     /// Puts a candidate from elsewhere into the search.
@@ -267,7 +279,7 @@ impl<'a> Search<'a> {
         let parent = Parent::new(&node.candidate, &working, &self.trusted, &mut self.trial);
         let mut candidates = edits.simplifications(&parent, &mut self.trial, &mut self.random);
         candidates.retain(|candidate| candidate.bits < node.candidate.bits);
-        candidates.sort_by(|a, b| a.bits.total_cmp(&b.bits));
+        candidates.order_by(|a, b| a.bits.total_cmp(&b.bits));
         let simpler =
             candidates.into_iter().filter(|candidate| seen.insert(candidate.fingerprint())).find_map(|candidate| {
                 self.trial.put(&candidate);

@@ -6,7 +6,9 @@
 use super::candidate::Subject;
 use crate::control::Random;
 use crate::model::{Action, EDGE, WALL};
-use crate::rules::{Act, Amendment, Amount, Analogy, Atom, Condition, FREE, Finder, Order, Paint, Palette, Reply};
+use crate::rules::{
+    Act, Amendment, Amount, Analogy, Atom, Condition, FREE, Finder, NAMED_CYCLES, Order, Paint, Palette, Reply,
+};
 use crate::rules::{Test, Values, Way, arrow_values, compass_orders, only, order, up_to, values_of};
 use rand::Rng;
 use rand::distr::{Distribution, weighted::WeightedIndex};
@@ -95,6 +97,20 @@ impl Words {
             paints: Drawer::new(lister.paints()),
             analogies: Drawer::new(lister.analogies()),
         }
+    }
+
+    /// The conditions with `first` that cost at most so many bits.
+    pub fn firsts(&self, most: f32) -> Vec<Condition> {
+        let short = self.sides.words.iter().filter(|&&side| self.sides.bits(side) <= most);
+        short
+            .filter_map(|side| {
+                if let Side::Found(Finder::First(order, test)) = *side {
+                    Some(Condition::First(order, test))
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     pub fn draw_analogy(&self, random: &mut Random) -> Reply {
@@ -212,10 +228,12 @@ impl Lister<'_> {
         self.palette.highest_label().filter(|&highest| highest <= self.top)
     }
 
-    /// `same`, `next` and `previous`; with two cycles, the same in the other one.
+    /// `same`, `next` and `previous`; with several cycles, also in each of them.
     fn relations(&self) -> impl Iterator<Item = (u8, f32)> {
-        let count = if self.speaks_of_old && self.palette.cycles.len() == 2 { 6 } else { 3 };
-        (0..count).map(|relation| (relation, if relation < 3 { 2.5 } else { 4.0 }))
+        let cycles = self.palette.cycles.len().min(NAMED_CYCLES);
+        let named = if self.speaks_of_old && cycles > 1 { cycles as u8 } else { 0 };
+        (0..3 * (1 + named))
+            .map(move |relation| (relation, if relation < 3 { 2.5 } else { 2.5 + f32::from(named).log2() }))
     }
 
     /// The sets of one word, and those of two, which only `some` and `first` take.
@@ -361,10 +379,29 @@ impl Lister<'_> {
     fn analogies(&self) -> Vec<(Analogy, f32)> {
         let symmetries = [Analogy::Turned(1), Analogy::Turned(2), Analogy::Turned(3), Analogy::Mirrored];
         let mut analogies: Vec<(Analogy, f32)> = symmetries.map(|analogy| (analogy, ANALOGY_BITS)).into();
-        for place in 0..5 {
-            for value in (if place == 0 { 0 } else { EDGE })..=self.top as i8 {
+        for place in 1..5 {
+            for value in EDGE..=self.top as i8 {
                 analogies
                     .push((Analogy::Replaced { place, value }, ANALOGY_BITS + self.colour_bits(value.max(0) as u8)));
+            }
+        }
+        // A whole family or cycle can be taken for another, and a colour for another; any of them for a wall.
+        let singles = (0..=self.top).map(|colour| [colour; 4]).collect();
+        let cycles = self
+            .palette
+            .cycles
+            .iter()
+            .map(|(_, labels)| [0, 1, 2, 2].map(|place| labels[place % labels.len()]))
+            .collect();
+        for groups in [singles, self.families(), cycles] {
+            let groups: Vec<[i8; 4]> =
+                groups.into_iter().map(|group: [u8; 4]| group.map(|colour| colour as i8)).collect();
+            let bits = ANALOGY_BITS + 2.0 * (groups.len() as f32).log2();
+            for &from in &groups {
+                analogies.push((Analogy::Renamed { own: false, from, to: [WALL; 4] }, bits));
+                for &to in groups.iter().filter(|&&to| to != from) {
+                    analogies.extend([true, false].map(|own| (Analogy::Renamed { own, from, to }, bits)));
+                }
             }
         }
         analogies
