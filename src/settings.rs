@@ -1,7 +1,6 @@
 //! Every knob of the searches, with its default and its reason.
 //!
-//! Work is counted in simulated steps, never in seconds. Costs are on one scale, roughly the
-//! negative logarithm of how likely an edit is to be the mend of a real fault.
+//! Only the heuristics can be set from outside. Work is counted in simulated steps, never in seconds.
 
 use std::collections::BTreeSet;
 
@@ -39,27 +38,27 @@ pub struct Settings {
     /// 3 billion is about a million mazes. It is not a setting to lower: it is what `tested` means.
     pub(crate) check_work: u64,
     /// The rounds that each number of colours gets when none is given. 400 lets evolution restart a few times.
-    pub rounds_a_colour: usize,
+    pub(crate) rounds_a_colour: usize,
     /// A table with fewer entries teaches the prior too little, and is searched from nothing. 150.
-    pub sparse_entries: usize,
+    pub(crate) sparse_entries: usize,
 
     /// The rounds of a second repair that tries to keep the other subtasks. 40, some tens of seconds.
-    pub keeping_rounds: usize,
+    pub(crate) keeping_rounds: usize,
 
     /// The simulator's work around each of Z3's fillings of a sketch. 30 million.
-    pub sketch_work: u64,
+    pub(crate) sketch_work: u64,
     /// The conflicts that Z3 may take over a filling, over unrolled runs, and over a recolouring.
     /// 50,000, 8,000 and 25,000 each take about a second.
-    pub conflicts: [u32; 3],
+    pub(crate) conflicts: [u32; 3],
     /// Mazes with more free cells are not unrolled, since the formula grows with their square. 32.
-    pub most_unrolled_cells: usize,
+    pub(crate) most_unrolled_cells: usize,
     /// The generations of one round of evolution. 40.
-    pub generations: u32,
+    pub(crate) generations: u32,
     /// The generations without progress after which evolution gives up reaching the goal, `partial` and
     /// `pass`. 120, 120 and 200, since most winners come early.
-    pub stage_generations: [u32; 3],
+    pub(crate) stage_generations: [u32; 3],
     /// The work of one thread in one round of local search. 40 million.
-    pub local_search_work: u64,
+    pub(crate) local_search_work: u64,
 }
 
 impl Default for Settings {

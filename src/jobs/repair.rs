@@ -53,10 +53,10 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
     let mut search = request.begin("repair", Some(input), &clock)?;
     let top = request.max_colour.unwrap_or(input.table.z_star().max(1));
     let submission = input.submission();
-    let lawful = submission.is_none_or(|submission| submission.recording.violations == 0);
+    let keeps_protocol = submission.is_none_or(|submission| submission.recording.violations == 0);
     let failing = match search.check(&input.table, &|_| false) {
         Finding::Stopped => return Ok(Synthesis::default().after(&search)),
-        Finding::Passed(verified) if input.table.z_star() <= top && lawful => {
+        Finding::Passed(verified) if input.table.z_star() <= top && keeps_protocol => {
             let found = Found::new(*verified, method::GIVEN).stated_as(input.revised(input.table.clone(), control));
             return Ok(Synthesis { changed: Some((0, 0)), ..found.into() }.after(&search));
         }
@@ -70,7 +70,7 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
         && request.editing != Editing::Source
         && request.lines.is_empty()
         && !input.rule_file().is_some_and(|file| file.rules.iter().any(|rule| rule.locked));
-    if spare && lawful && failing.iter().all(dirty) {
+    if spare && keeps_protocol && failing.iter().all(dirty) {
         let completed = complete(input, top, None, request, &control.within(COMPLETING), &mut |_, _| Ok(()))?;
         if completed.answer.as_ref().is_some_and(|answer| answer.table().z_star() <= top) {
             return Ok(Synthesis { counterexample: failing.first().copied(), ..completed });

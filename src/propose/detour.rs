@@ -29,8 +29,8 @@ impl<'a> Detour<'a> {
     /// Recolours answers to `wider` to a Z\* of at most `top`, keeping their walk on `scope`.
     pub fn new(wider: &'a Problem, top: u8, scope: &Scope, stream: u64, control: &'a Control) -> Detour<'a> {
         let all = Scope::default();
-        let courses = [all.training(400, control), all.demanding(200, control)].concat();
-        let evolution = Evolution::new(wider, Vec::new(), courses, true, stream, control);
+        let cases = [all.training(400, control), all.demanding(200, control)].concat();
+        let evolution = Evolution::new(wider, Vec::new(), cases, true, stream, control);
         Detour { evolution, top, mazes: scope.training(3000, control), control, recolouring: None }
     }
 

@@ -10,7 +10,7 @@ pub type Errors = [u16; 5];
 
 /// A maze, with what it takes to grade runs on it.
 #[derive(Clone)]
-pub struct Course {
+pub struct FitnessCase {
     pub maze: Maze,
     to_goal: [u8; 256],
     /// Each cell's distance from the start, and for each distance, how many cells are nearer.
@@ -21,9 +21,9 @@ pub struct Course {
     limit: u32,
 }
 
-impl Course {
+impl FitnessCase {
     /// `patient` allows a lap for each cell, as a breadth-first search needs; otherwise six steps.
-    pub fn new(maze: Maze, patient: bool) -> Course {
+    pub fn new(maze: Maze, patient: bool) -> FitnessCase {
         let distances = |from: usize| {
             let mut distances = [0; 256];
             for (layer, moves) in maze.layers_from(from).into_iter().zip(0..) {
@@ -36,7 +36,7 @@ impl Course {
         let nearer = sizes.scan(0, |sum, size| Some(std::mem::replace(sum, *sum + size))).collect();
         let on_paths = maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
         let cells = maze.bulk().0 as u32;
-        Course {
+        FitnessCase {
             maze,
             to_goal,
             depths,
@@ -106,11 +106,11 @@ mod tests {
 
     #[test]
     fn only_a_breadth_first_search_meets_the_cells_in_order() {
-        let course = Course::new(Maze::new(3, 3, |_, _| true).unwrap(), true);
+        let case = FitnessCase::new(Maze::new(3, 3, |_, _| true).unwrap(), true);
         let errors = |rules: &str| {
             let table = RuleFile::parse("t", rules).unwrap().list().table();
             let mut runner = Runner::new(table.z_star(), &Control::default());
-            (course.errors(&mut runner, |view| table.get(view)), course.late(&mut runner, |view| table.get(view)))
+            (case.errors(&mut runner, |view| table.get(view)), case.late(&mut runner, |view| table.get(view)))
         };
         let stopping = |rules: &str| rules.replace("blank, goal, some is arrow.in ", "goal -> 0, stop\n#");
         assert!(matches!(errors(&stopping(include_str!("../../specs/rotor.rules"))), ([0, 1..=9, _, _, 0], 0)));

@@ -12,6 +12,7 @@ use crate::rules::{Cube, Rule, RuleFile, Split, answer_within};
 use crate::settings::Heuristic;
 use crate::sim::Runner;
 use crate::smt::{Answer, Choices, Literal, Solver};
+use crate::sorting::Sort;
 use crate::verify::Verdict;
 
 /// The plainest choice in a box.
@@ -43,7 +44,7 @@ pub struct Filler<'a> {
     /// The choices of the last proposal.
     chosen: Vec<usize>,
     /// Whether the last proposal still stands, and whether one that stood was ever ruled out.
-    standing: bool,
+    is_unrefuted: bool,
     moved_on: bool,
     /// Whether Z3 has found that no choice is left.
     pub ruled_out: bool,
@@ -72,7 +73,7 @@ impl<'a> Filler<'a> {
             frontier,
             promising: Vec::new(),
             chosen: Vec::new(),
-            standing: false,
+            is_unrefuted: false,
             moved_on: false,
             ruled_out: false,
         }
@@ -145,7 +146,7 @@ impl<'a> Filler<'a> {
                 None => passing.push(cube),
                 Some(Ok(passed)) => stack.extend(passed.then_some((cube, maze + 1))),
                 Some(Err((hole, mut groups))) => {
-                    groups.sort_by_key(|group| group.contains(&self.chosen[hole]));
+                    groups.order_by_key(|group| group.contains(&self.chosen[hole]));
                     stack.extend(
                         groups.into_iter().map(|group| ([&cube[..hole], &[group], &cube[hole + 1..]].concat(), maze)),
                     );
@@ -162,7 +163,7 @@ impl<'a> Filler<'a> {
         }
         self.chosen = first_choice(&self.whole);
         let mut stack = std::mem::take(&mut self.unsearched);
-        if std::mem::take(&mut self.standing) {
+        if std::mem::take(&mut self.is_unrefuted) {
             stack.pop();
         }
         let passing = self.descend(&mut stack);
@@ -177,7 +178,7 @@ impl<'a> Filler<'a> {
     }
 
     fn offer(&mut self, chosen: Vec<usize>) -> Proposal {
-        (self.chosen, self.standing) = (chosen, true);
+        (self.chosen, self.is_unrefuted) = (chosen, true);
         Proposal::Table(self.sketch.filled(&self.chosen).list().table())
     }
 
@@ -204,7 +205,7 @@ impl Proposer for Filler<'_> {
         if !self.control.settings.uses(Heuristic::Solver) {
             return self.search_alone();
         }
-        if std::mem::take(&mut self.standing) {
+        if std::mem::take(&mut self.is_unrefuted) {
             let mut same = self.whole.clone();
             for maze in 0..self.mazes.len() {
                 self.follow(&mut same, maze);
@@ -236,9 +237,9 @@ impl Proposer for Filler<'_> {
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.standing = false;
+        self.is_unrefuted = false;
         self.mazes.extend(&verdict.counterexamples);
-        self.mazes.sort_by_key(|maze| (maze.bulk(), *maze));
+        self.mazes.order_by_key(|maze| (maze.bulk(), *maze));
         self.mazes.dedup();
         for (_, passed) in &mut self.unsearched {
             *passed = 0;

@@ -43,9 +43,9 @@ impl Explorer<'_> {
         let mut unroller = Unroller::new(problem, depths, mazes.clone(), control);
         let from_nothing = ancestor.is_empty() && problem.given.is_empty();
         let (patient, phase) = (self.request.needs_patience(), format!("searching with Z* = {top}"));
-        let courses = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
+        let cases = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
         let (scope, stream) = (&self.request.scope, self.shard.index as u64);
-        let mut evolution = Evolution::new(problem, ancestor, courses, patient, stream, control);
+        let mut evolution = Evolution::new(problem, ancestor, cases, patient, stream, control);
         let wider = Problem { top: TOP_WITH_ARROWS, ..Problem::default() };
         let asked_for = from_nothing && budget == Budget::Unlimited && (2..wider.top).contains(&top);
         let detours = asked_for && patient && scope.is_custom();

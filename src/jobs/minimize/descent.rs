@@ -5,6 +5,7 @@ use crate::engine::{Found, Request, Search};
 use crate::error::Result;
 use crate::jobs::kept::Kept;
 use crate::model::Maze;
+use crate::sorting::Sort;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -85,7 +86,7 @@ impl Descent<'_, '_> {
         let reading = self.best.verdict().reached.values().copied();
         let mazes: BTreeSet<Maze> = reading.chain(self.request.scope.training(more, self.search.control)).collect();
         let mut mazes: Vec<Maze> = mazes.into_iter().collect();
-        mazes.sort_by_key(Maze::bulk);
+        mazes.order_by_key(Maze::bulk);
         mazes
     }
 }

@@ -7,25 +7,26 @@ use crate::control::{Control, Random};
 use crate::document::Document;
 use crate::engine::{Problem, Proposal, Proposer, method};
 use crate::model::{Class, Maze, Table, View};
-use crate::propose::{fitness::Course, sketch::Filler};
+use crate::propose::{fitness::FitnessCase, sketch::Filler};
 use crate::rules::{Palette, Rule, RuleFile, RuleList, Vocabulary};
 use crate::settings::Heuristic;
+use crate::sorting::Sort;
 use crate::verify::Verdict;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// An island in a checkpoint: its stage, generation, seed, best list and place in the rota.
+/// An island in a checkpoint: its stage, generation, seed, best list and place in the schedule.
 #[derive(Serialize, Deserialize)]
 struct Saved(usize, u32, u64, String, #[serde(default)] usize);
 
 pub struct Evolution<'a> {
     genome: Genome<'a>,
     control: &'a Control,
-    courses: Vec<Course>,
+    cases: Vec<FitnessCase>,
     islands: Vec<Island>,
     /// The island whose list was proposed last, until a counterexample comes.
-    standing: Option<usize>,
+    unrefuted: Option<usize>,
     attempt: Option<(Table, f64)>,
     /// The rules of the last proposal, and whether Z3 finished them.
     proposed: Vec<Rule>,
@@ -51,8 +52,8 @@ impl<'a> Evolution<'a> {
             _ => {}
         }
         let role = if problem.is_blank() { Role::Whole } else { Role::Patch };
-        let rota = if control.settings.uses(Heuristic::Regimes) {
-            Regime::rota(Outlook {
+        let schedule = if control.settings.uses(Heuristic::Regimes) {
+            Regime::schedule(Outlook {
                 from_nothing: role == Role::Whole && ancestor.is_empty(),
                 patient,
                 arrows: problem.top >= 5,
@@ -67,7 +68,7 @@ impl<'a> Evolution<'a> {
             // A colour above the arrows only adds to the dead ends of an isotropic start.
             vocabularies: [Vocabulary::new(&palette, problem.top), Vocabulary::isotropic(&palette, problem.top.min(5))],
             palette,
-            rota,
+            schedule,
             most_size: 14.max(ancestor.len() + 4),
             ancestor,
             patience: control.settings.stage_generations,
@@ -77,12 +78,12 @@ impl<'a> Evolution<'a> {
         let island = |job: usize| {
             Island::new(genome.problem.top, job, control.random(0xe0 << 56 | stream << 16 | job as u64), control)
         };
-        mazes.sort_by_key(Maze::bulk);
+        mazes.order_by_key(Maze::bulk);
         Evolution {
             control,
-            courses: mazes.into_iter().map(|maze| Course::new(maze, genome.patient)).collect(),
+            cases: mazes.into_iter().map(|maze| FitnessCase::new(maze, genome.patient)).collect(),
             islands: (0..control.threads()).map(island).collect(),
-            standing: None,
+            unrefuted: None,
             attempt: None,
             proposed: Vec::new(),
             by_z3: false,
@@ -93,7 +94,7 @@ impl<'a> Evolution<'a> {
     /// Whether a list that earns `partial` is proposed, from now on. If not, its island goes on from it.
     pub fn settle_for_partial(&mut self, settle: bool) {
         self.genome.last_stage = if settle { 1 } else { 2 };
-        self.standing = None;
+        self.unrefuted = None;
     }
 
     fn table(&self, rules: &[Rule]) -> Table {
@@ -116,8 +117,7 @@ impl<'a> Evolution<'a> {
         );
         let sketch =
             RuleFile::parse("sketch", &format!("{}{}", list.palette, lines.join("\n"))).ok()?.with_colours(top).ok()?;
-        let mut filler =
-            Filler::new(&sketch, top, self.courses.iter().map(|course| course.maze).collect(), self.control);
+        let mut filler = Filler::new(&sketch, top, self.cases.iter().map(|case| case.maze).collect(), self.control);
         (0..3)
             .any(|_| matches!(filler.propose(), Proposal::Table(_)))
             .then(|| filler.document())?
@@ -130,11 +130,11 @@ impl<'a> Evolution<'a> {
         for (rules, _) in self.islands.iter().filter_map(Island::best) {
             runner.forget();
             let failing = self
-                .courses
+                .cases
                 .iter()
-                .filter(|course| course.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0)
+                .filter(|case| case.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0)
                 .count();
-            let share = failing as f64 / self.courses.len() as f64;
+            let share = failing as f64 / self.cases.len() as f64;
             if self.attempt.as_ref().is_none_or(|best| share < best.1) {
                 self.attempt = Some((self.table(rules), share));
             }
@@ -145,25 +145,25 @@ impl<'a> Evolution<'a> {
 impl Proposer for Evolution<'_> {
     fn propose(&mut self) -> Proposal {
         let genome = &self.genome;
-        let courses = &self.courses;
+        let cases = &self.cases;
         let control = self.control;
-        if let Some(island) = self.standing.take() {
+        if let Some(island) = self.unrefuted.take() {
             self.islands[island].turn += 1;
-            self.islands[island].begin(0, genome.ancestor.clone(), genome, courses);
+            self.islands[island].begin(0, genome.ancestor.clone(), genome, cases);
         }
         // Over a table it takes turns with the slower repairer.
         let generations = control.settings.generations;
         let slice = |island: &mut Island| {
             (0..if genome.role == Role::Whole { generations } else { 6 * generations })
                 .take_while(|_| !control.stopped())
-                .find_map(|_| island.advance(genome, courses))
+                .find_map(|_| island.advance(genome, cases))
         };
         let winners = Control::parallel(self.islands.iter_mut(), slice);
         self.note_attempt();
         if let Some((island, rules)) =
             winners.into_iter().enumerate().find_map(|(island, rules)| Some((island, rules?)))
         {
-            self.standing = Some(island);
+            self.unrefuted = Some(island);
             (self.proposed, self.by_z3) = (rules, false);
             return Proposal::Table(self.table(&self.proposed));
         }
@@ -175,7 +175,7 @@ impl Proposer for Evolution<'_> {
         if let Some(island) = self.islands.iter().position(near).filter(|_| self.genome.role == Role::Whole) {
             let mut random = self.control.random(self.islands[island].random.random());
             if let Some(list) = self.islands[island].best().and_then(|best| self.finish(best.0, &mut random)) {
-                self.standing = Some(island);
+                self.unrefuted = Some(island);
                 (self.proposed, self.by_z3) = (list.rules, true);
                 // Its last rule is the one that stops, which every list is given.
                 self.proposed.pop();
@@ -186,9 +186,9 @@ impl Proposer for Evolution<'_> {
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.standing = None;
-        self.courses.extend(verdict.counterexamples.iter().map(|&maze| Course::new(maze, self.genome.patient)));
-        self.courses.sort_by_key(|course| course.maze.bulk());
+        self.unrefuted = None;
+        self.cases.extend(verdict.counterexamples.iter().map(|&maze| FitnessCase::new(maze, self.genome.patient)));
+        self.cases.order_by_key(|case| case.maze.bulk());
     }
 
     fn method(&self) -> &'static str {
@@ -223,7 +223,7 @@ impl Proposer for Evolution<'_> {
             };
             list.rules.pop();
             (island.random, island.turn) = (self.control.random(seed), turn);
-            island.begin(stage.min(2), list.rules, &self.genome, &self.courses);
+            island.begin(stage.min(2), list.rules, &self.genome, &self.cases);
             island.generation = generation;
         }
     }

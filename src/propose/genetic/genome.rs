@@ -21,7 +21,7 @@ pub struct Genome<'a> {
     pub palette: Palette,
     /// All the words, and the isotropic ones.
     pub vocabularies: [Vocabulary; 2],
-    pub rota: Vec<Regime>,
+    pub schedule: Vec<Regime>,
     /// Where each fresh start begins.
     pub ancestor: Vec<Rule>,
     /// The most rules in a list.

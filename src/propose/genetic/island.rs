@@ -9,9 +9,10 @@ use super::genome::{Genome, Role};
 use super::regime::Regime;
 use crate::control::{Control, Random};
 use crate::model::View;
-use crate::propose::fitness::{Course, Errors};
+use crate::propose::fitness::{Errors, FitnessCase};
 use crate::rules::Rule;
 use crate::sim::Runner;
+use crate::sorting::Sort;
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use std::collections::BTreeMap;
@@ -38,11 +39,11 @@ struct Member {
 pub struct Island {
     pub random: Random,
     runner: Runner,
-    courses: Vec<Course>,
+    cases: Vec<FitnessCase>,
     members: Vec<Arc<Member>>,
     pub stage: usize,
     pub generation: u32,
-    /// The place of this start in the rota.
+    /// The place of this start in the schedule.
     pub turn: usize,
     regime: Regime,
     /// The fewest of all the mazes that the best list has failed in this stage, and the generations since.
@@ -54,7 +55,7 @@ impl Island {
         Island {
             random,
             runner: Runner::new(top, control),
-            courses: Vec::new(),
+            cases: Vec::new(),
             members: Vec::new(),
             stage: 0,
             generation: 0,
@@ -65,19 +66,19 @@ impl Island {
     }
 
     /// Begins `stage` with copies of `rules`, on a fresh draw from the smaller mazes of `all`.
-    pub fn begin(&mut self, stage: usize, rules: Vec<Rule>, genome: &Genome, all: &[Course]) {
-        if stage == 0 || self.courses.is_empty() {
-            let regime = genome.rota[self.turn % genome.rota.len()];
+    pub fn begin(&mut self, stage: usize, rules: Vec<Rule>, genome: &Genome, all: &[FitnessCase]) {
+        if stage == 0 || self.cases.is_empty() {
+            let regime = genome.schedule[self.turn % genome.schedule.len()];
             self.regime = Regime { lasting: regime.lasting && genome.last_stage == 2, ..regime };
-            self.courses = all[..(all.len() / 2).max(COURSES.min(all.len()))]
+            self.cases = all[..(all.len() / 2).max(COURSES.min(all.len()))]
                 .choose_multiple(&mut self.random, COURSES)
                 .cloned()
                 .collect();
-            let demanding: Vec<&Course> =
-                all.iter().filter(|course| genome.patient && course.maze.is_demanding()).collect();
+            let demanding: Vec<&FitnessCase> =
+                all.iter().filter(|case| genome.patient && case.maze.is_demanding()).collect();
             let chosen = demanding[..demanding.len() / 2].choose_multiple(&mut self.random, COURSES * 2 / 3);
-            self.courses.iter_mut().zip(chosen).for_each(|(place, &course)| *place = course.clone());
-            self.courses.sort_by_key(|course| course.maze.bulk());
+            self.cases.iter_mut().zip(chosen).for_each(|(place, &case)| *place = case.clone());
+            self.cases.order_by_key(|case| case.maze.bulk());
         }
         (self.stage, self.generation, self.fewest) = (stage, 0, (usize::MAX, 0));
         self.members = self.grade(rules, genome, None).map(Arc::new).into_iter().collect();
@@ -109,8 +110,8 @@ impl Island {
         let mut slack: i32 =
             parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
         self.runner.forget();
-        for course in &self.courses {
-            let graded = self.regime.errors(self.stage, course, &mut self.runner, |view| {
+        for case in &self.cases {
+            let graded = self.regime.errors(self.stage, case, &mut self.runner, |view| {
                 let (rule, answer) = genome.answer(&rules, view);
                 fired |= rule.map_or(0, |rule| 1 << rule.min(127));
                 views.push(view);
@@ -126,15 +127,15 @@ impl Island {
 
     /// For each error that tells members apart, the sets of members with each value, the best first.
     fn rankings(&self) -> Vec<Vec<u128>> {
-        let ranking = |(course, kind): (usize, usize)| {
+        let ranking = |(case, kind): (usize, usize)| {
             let mut ranks: BTreeMap<u16, u128> = BTreeMap::new();
             for (place, member) in self.members.iter().enumerate() {
-                *ranks.entry(member.errors[course][kind]).or_default() |= 1 << place;
+                *ranks.entry(member.errors[case][kind]).or_default() |= 1 << place;
             }
             (ranks.len() > 1).then(|| ranks.into_values().collect())
         };
-        (0..self.courses.len())
-            .flat_map(|course| (0..COUNTED[self.stage]).map(move |kind| (course, kind)))
+        (0..self.cases.len())
+            .flat_map(|case| (0..COUNTED[self.stage]).map(move |kind| (case, kind)))
             .filter_map(ranking)
             .collect()
     }
@@ -202,31 +203,30 @@ impl Island {
         &mut self,
         rules: &[Rule],
         genome: &Genome,
-        all: impl IntoIterator<Item = &'a Course>,
-    ) -> impl Iterator<Item = &'a Course> {
+        all: impl IntoIterator<Item = &'a FitnessCase>,
+    ) -> impl Iterator<Item = &'a FitnessCase> {
         self.runner.forget();
-        all.into_iter().filter(move |course| {
-            self.regime.errors(self.stage, course, &mut self.runner, |view| genome.answer(rules, view).1)[self.stage]
-                > 0
+        all.into_iter().filter(move |case| {
+            self.regime.errors(self.stage, case, &mut self.runner, |view| genome.answer(rules, view).1)[self.stage] > 0
         })
     }
 
-    fn swap_in(&mut self, course: &Course, genome: &Genome) {
-        let mut places: Vec<usize> = (0..self.courses.len()).collect();
+    fn swap_in(&mut self, case: &FitnessCase, genome: &Genome) {
+        let mut places: Vec<usize> = (0..self.cases.len()).collect();
         places.shuffle(&mut self.random);
         let passers =
             |&place: &usize| self.members.iter().filter(|member| member.errors[place][self.stage] == 0).count();
         let Some(easiest) = places.into_iter().max_by_key(passers) else { return };
-        self.courses[easiest] = course.clone();
+        self.cases[easiest] = case.clone();
         for member in self.members.iter_mut().map(Arc::make_mut) {
             self.runner.forget();
             member.errors[easiest] =
-                self.regime.errors(self.stage, course, &mut self.runner, |view| genome.answer(&member.rules, view).1);
+                self.regime.errors(self.stage, case, &mut self.runner, |view| genome.answer(&member.rules, view).1);
         }
     }
 
     /// One generation. Returns a list that passes all of `all`, if the best one does.
-    pub fn advance(&mut self, genome: &Genome, all: &[Course]) -> Option<Vec<Rule>> {
+    pub fn advance(&mut self, genome: &Genome, all: &[FitnessCase]) -> Option<Vec<Rule>> {
         if self.members.is_empty() || self.fewest.1 >= genome.patience[self.stage] {
             self.turn += usize::from(!self.members.is_empty());
             self.begin(0, genome.ancestor.clone(), genome, all);
@@ -240,15 +240,15 @@ impl Island {
         }
         if failing == 0 || self.generation % 5 == 4 {
             let from = if failing == 0 { 0 } else { self.random.random_range(0..all.len().div_ceil(2)) };
-            let known: Vec<_> = self.courses.iter().map(|course| course.maze).collect();
-            let fresh = all[from..].iter().filter(|course| !known.contains(&course.maze)).take(if failing == 0 {
+            let known: Vec<_> = self.cases.iter().map(|case| case.maze).collect();
+            let fresh = all[from..].iter().filter(|case| !known.contains(&case.maze)).take(if failing == 0 {
                 usize::MAX
             } else {
                 40
             });
             let counterexample = self.counterexamples(&rules, genome, fresh).next();
             match counterexample {
-                Some(course) => self.swap_in(course, genome),
+                Some(case) => self.swap_in(case, genome),
                 None if failing > 0 => {}
                 None if self.stage >= genome.last_stage => return Some(rules),
                 None => {

@@ -3,7 +3,7 @@
 //! Each shuts out some strategies, and with them many dead ends, so the starts take turns with them.
 
 use crate::model::{Instruction, View};
-use crate::propose::fitness::{Course, Errors};
+use crate::propose::fitness::{Errors, FitnessCase};
 use crate::sim::Runner;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct Outlook {
 
 impl Regime {
     /// The regimes that take turns, some more often than others.
-    pub fn rota(outlook: Outlook) -> Vec<Regime> {
+    pub fn schedule(outlook: Outlook) -> Vec<Regime> {
         let free = Regime::default();
         let (isotropic, orderly) = (Regime { isotropic: true, ..free }, Regime { orderly: true, ..free });
         let both = Regime { orderly: true, ..isotropic };
@@ -49,15 +49,15 @@ impl Regime {
     pub fn errors(
         self,
         stage: usize,
-        course: &Course,
+        case: &FitnessCase,
         runner: &mut Runner,
         mut answer: impl FnMut(View) -> Option<Instruction>,
     ) -> Errors {
         let answer = |view: View| answer(view).filter(|it| !self.lasting || view.own() != 1 || it.colour == 1);
         if self.orderly && stage == 0 {
-            return [course.late(runner, answer), 0, 0, 0, 0];
+            return [case.late(runner, answer), 0, 0, 0, 0];
         }
-        let mut errors = course.errors(runner, answer);
+        let mut errors = case.errors(runner, answer);
         errors[0] = errors[if self.orderly { 4 } else { 0 }];
         errors
     }
