@@ -64,10 +64,15 @@ impl Form {
     /// The statement that answers so.
     pub fn answer(&self, colour: &str, action: &str) -> String {
         let [before, between, after] = &self.model.0;
-        match self.ending {
-            Ending::Exit(exit) => format!("{{ {before}{colour}{between}{action}{after} {exit} }}"),
-            _ => format!("{before}{colour}{between}{action}{after}"),
-        }
+        // Of `col = 1, act = act;` only the half that does something is written.
+        let statement = if *between == format!(", {action} = ") {
+            format!("{before}{colour}{after}")
+        } else if *before == format!("{colour} = ") {
+            format!("{}{action}{after}", between.trim_start_matches(", "))
+        } else {
+            format!("{before}{colour}{between}{action}{after}")
+        };
+        if let Ending::Exit(exit) = self.ending { format!("{{ {statement} {exit} }}") } else { statement }
     }
 }
 

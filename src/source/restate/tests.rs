@@ -67,3 +67,13 @@ fn calls_in_a_macro_go_through_one_function() {
         ["static void set_mended(std::vector<int> S, int Z, char A) {", "    if (S[2] == 0) Z = 1, A = 'S';"]
     );
 }
+
+#[test]
+fn a_case_sets_only_the_variable_that_must_change() {
+    let case = "\n    if (w == -2) col = 2;";
+    let right = format!(
+        "void program_pulibot() {{ {LOOPS} {{\n    int col = s + 2;\n    char act = \"WSEN\"[e + 2];{case}
+    set_instruction({{0, w, s, e, 1}}, col, act);\n}} }}"
+    );
+    assert_eq!(restored(&right, case), [&case[1..]]);
+}
