@@ -143,7 +143,7 @@ fn terms(values: &[Value], rows: &[Row]) -> Vec<Term> {
             let opposite = value.opposite.clone().unwrap_or(format!("!{text}"));
             add(value.text.clone(), 0, &|row| row[index] != Some(0));
             add(opposite, 1, &|row| row[index] == Some(0));
-        } else if seen.len() <= 22 && value.usage != Usage::Colour {
+        } else if seen.len() <= 22 {
             for &constant in &seen {
                 let letter = Action::from_letter(constant as u8 as char).filter(|_| value.usage == Usage::Action);
                 let written = letter.map_or(constant.to_string(), |action| format!("'{}'", action.letter()));
