@@ -2,10 +2,11 @@
 
 use super::hints;
 use super::sample::Run;
-use crate::model::Class;
+use crate::model::{Class, View};
 use crate::proof::correct::plan::Handover::{Keep, MarkPath, NewStack};
 use crate::proof::correct::plan::Walk::{Free, Ordered, Stacked};
 use crate::proof::correct::plan::{Cue, Handover, Intent, Levels, Memory, Phase, Plan, Walk};
+use rustc_hash::FxHashSet;
 
 /// The search's walk, what becomes of its stack, and the clean-up's walk.
 type Walks = (Walk, Handover, Walk);
@@ -91,6 +92,11 @@ impl Planner {
         plans.extend(plain.iter().filter_map(|plan| with_period(plan, &self.runs)));
         self.plain.extend(plain);
         Some(plans)
+    }
+
+    /// The views that the runs read.
+    pub fn views(&self) -> FxHashSet<View> {
+        self.runs.iter().flat_map(|run| &run.steps).map(|step| step.intent.view).collect()
     }
 
     fn fits(&self, plan: &Plan) -> bool {

@@ -96,7 +96,8 @@ impl<'a> Prover<'a> {
         for miss in self.ranked().into_iter().filter(|miss| miss.setback.refusal != Refusal::TooLarge) {
             let mut inquiry = Inquiry::new(self.attempt(miss.plan, work));
             let mut found = None;
-            if inquiry.open(tested) {
+            // A test can read a wrong entry and come to no harm. Then only the commonest views are trusted.
+            if inquiry.open(tested) || inquiry.open(&self.planner.views()) {
                 found =
                     std::iter::from_fn(|| inquiry.next_suspect()).filter(|&it| blamed.insert(it)).find_map(&mut judge);
             }

@@ -10,13 +10,16 @@ use crate::meter::CORE_SECOND;
 use crate::model::{Maze, Table, View};
 use crate::proof::Claim;
 use crate::prove::{Proof, Prover, Steering};
-use crate::sim::{Outcome, run};
+use crate::sim::{Outcome, Program, run};
 
 /// The hunt before any attempt at a proof, and the one after the first attempts, in steps.
 pub const GLANCE: u64 = 60_000_000;
 const SECOND_LOOK: u64 = 300_000_000;
 /// Attempts that begin within this much work come before the second look.
 const FIRST_ATTEMPTS: u64 = CORE_SECOND / 5;
+
+/// Each view that is blamed first gets one part in this many of the steering.
+const TURNS: u64 = 12;
 
 /// The work that each stage may take.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +32,7 @@ pub struct Patience {
 impl Patience {
     /// A few seconds in all.
     pub const USUAL: Patience =
-        Patience { proving: 3 * CORE_SECOND / 2, blaming: CORE_SECOND, steering: 3 * CORE_SECOND };
+        Patience { proving: 3 * CORE_SECOND / 2, blaming: CORE_SECOND, steering: 1_500_000_000 };
     /// For a certificate.
     pub const LONG: Patience = Patience { proving: 30 * CORE_SECOND, ..Patience::USUAL };
     /// For a table whose like has been looked into in vain.
@@ -89,25 +92,38 @@ impl Case<'_> {
     }
 
     /// Breeds mazes towards the views that break the proof: briefly for each as it is blamed, and then for
-    /// all of them in turn. The first is the likeliest, so it gets every second turn.
+    /// all of them together.
     fn steer(&self, prover: &Prover, verdict: &mut Verdict) -> Option<Maze> {
-        const TURNS: u64 = 12;
-        let (turn, bounds) = (self.patience.steering / TURNS, self.scope.bounds(self.claim.class));
-        let known = || verdict.reached.iter().filter(|read| self.scope.has_like(read.1));
-        let mut steerings: Vec<(View, Steering)> = Vec::new();
+        let known: Vec<(View, Maze)> = verdict
+            .reached
+            .iter()
+            .filter(|read| self.scope.has_like(read.1))
+            .map(|(&view, &maze)| (view, maze))
+            .collect();
+        let (turn, mut blamed) = (self.patience.steering / TURNS, Vec::new());
         let tested = verdict.reached.keys().copied().collect();
         let found = prover.blame(&tested, self.patience.blaming, |view| {
-            let random = self.control.random(0x57ee << 32 | steerings.len() as u64);
-            let mut steering = Steering::new(self.table, bounds, self.claim.outcome, view, random, self.control);
-            let found = steering.begin(known()).or_else(|| steering.search(turn, self.control));
-            steerings.push((view, steering));
-            (found.is_some() || steerings.len() as u64 == TURNS / 2).then_some(found)
+            blamed.push(view);
+            let found = self.breed_towards(&[view], &known, turn);
+            (found.is_some() || blamed.len() as u64 == TURNS / 2).then_some(found)
         });
-        verdict.blamed = steerings.iter().map(|steering| steering.0).collect();
-        let count = steerings.len();
-        let mut turns =
-            (count..TURNS as usize).filter(|_| count > 0).map(|it| if it % 2 == 0 { 0 } else { it / 2 % count });
-        let found = found.flatten().or_else(|| turns.find_map(|it| steerings[it].1.search(turn, self.control)));
-        found.filter(|maze| self.scope.has_like(maze))
+        let rest = self.patience.steering - turn * blamed.len() as u64;
+        let found = found.flatten().or_else(|| self.breed_towards(&blamed, &known, rest));
+        verdict.blamed = blamed;
+        found
+    }
+
+    fn breed_towards(&self, views: &[View], known: &[(View, Maze)], steps: u64) -> Option<Maze> {
+        if views.is_empty() {
+            return None;
+        }
+        let (control, program) = (self.control, Program::new(self.table));
+        let aim = (self.scope.bounds(self.claim.class), self.claim.outcome);
+        let found = Control::parallel(0..control.threads() as u64, |job| {
+            let random = control.random(0x57ee << 48 ^ steps << 10 ^ job);
+            let mut steering = Steering::new(views, known, aim, program.space(), random, control);
+            steering.search(program.clone(), steps / control.threads() as u64)
+        });
+        found.into_iter().flatten().find(|maze| self.scope.has_like(maze))
     }
 }
