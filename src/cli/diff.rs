@@ -3,7 +3,7 @@ use anyhow::Result;
 use pulisynth::{Document, Report};
 use std::path::PathBuf;
 
-/// Say in rules how two tables differ
+/// Say in rules how two tables differ, and whether they walk alike
 ///
 /// With --class, --max-size or --generator, only the views that they read on those mazes count.
 #[derive(clap::Args)]
@@ -19,9 +19,12 @@ impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let control = &session.control;
         let (old, new) = (Document::load_to_run(&self.old, control)?, Document::load_to_run(&self.new, control)?);
-        if session.common.class.is_some() || session.scope.is_custom() {
-            return Ok(Report::of_diff_within(&old, &new, &session.scope, control)?);
-        }
-        Ok(Report::of_diff(&old, &new, control))
+        let mut report = if session.common.class.is_some() || session.scope.is_custom() {
+            Report::of_diff_within(&old, &new, &session.scope, control)?
+        } else {
+            Report::of_diff(&old, &new, control)
+        };
+        report.compare_walks(&old, &new, &session.scope, control);
+        Ok(report)
     }
 }

@@ -9,6 +9,7 @@ use super::attempt::Attempt;
 use super::invariant::{Invariant, Strangeness};
 use crate::model::View;
 use crate::proof::correct::Refusal;
+use crate::sorting::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How often harmless views are admitted. Each time brings others within reach.
@@ -75,7 +76,7 @@ impl<'a> Inquiry<'a> {
         // Of two equally strange views, the one that more rows allow comes first.
         let mut ranked: Vec<(f64, View)> =
             tallies.into_iter().map(|(view, (sum, count))| (sum / (count + 0.01), view)).collect();
-        ranked.sort_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        ranked.order_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
         ranked
     }
 

@@ -4,6 +4,7 @@ use super::sample::{ByCell, Run, Step};
 use crate::model::MAX_COLOUR;
 use crate::proof::correct::cell::Heading;
 use crate::proof::correct::plan::{Cue, Intent, Levels};
+use crate::sorting::Sort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -67,13 +68,13 @@ pub fn laps(runs: &[Run], levels: Levels, cue_of: fn(Intent) -> Cue, root_retire
         evidence.watch(run, levels, cue_of, root_retires);
     }
     let mut pauses: Vec<Vec<Cue>> = evidence.pauses.into_iter().collect();
-    pauses.sort_by_key(Vec::len);
+    pauses.order_by_key(Vec::len);
     let mut chosen = Vec::new();
     let ticks = |pause: &[Cue], chosen: &[Cue]| pause.iter().filter(|cue| chosen.contains(cue)).count();
     for pause in &pauses {
         let mut candidates: Vec<Cue> = pause.iter().rev().copied().collect();
         candidates.retain(|cue| !evidence.mid_level.contains(cue));
-        candidates.sort_by_key(|cue| evidence.clutter[cue].count_ones());
+        candidates.order_by_key(|cue| evidence.clutter[cue].count_ones());
         for cue in candidates {
             if ticks(pause, &chosen) > 0 {
                 break;
@@ -117,7 +118,7 @@ pub fn turns(runs: &[Run]) -> Vec<Cue> {
     for ending in &endings {
         *runs_begun.entry(ending[0]).or_default() += 1;
     }
-    endings.sort_by_key(|ending| Reverse(runs_begun[&ending[0]]));
+    endings.order_by_key(|ending| Reverse(runs_begun[&ending[0]]));
     let mut turns = Vec::new();
     for ending in endings {
         if !ending.iter().any(|cue| turns.contains(cue)) {

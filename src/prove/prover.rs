@@ -8,6 +8,7 @@ use crate::control::Control;
 use crate::model::{Maze, Table, View};
 use crate::proof::correct::plan::{Memory, Plan};
 use crate::proof::correct::{Argument, Claim, Confirmed, Refusal, confirm};
+use crate::sorting::Sort;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 
@@ -77,7 +78,7 @@ impl<'a> Prover<'a> {
     /// The attempts, with the plain one that got furthest first.
     fn ranked(&self) -> Vec<&Miss> {
         let mut misses: Vec<&Miss> = self.misses.iter().collect();
-        misses.sort_by_key(|miss| {
+        misses.order_by_key(|miss| {
             let plan = &self.plans[miss.plan];
             (plan.period > 1 || plan.memory == Memory::Colours, Reverse(miss.setback.phase), Reverse(miss.work))
         });

@@ -7,6 +7,7 @@ use crate::proof::correct::cell::{Heading, MAX_AGE, MAX_COST};
 use crate::proof::correct::plan::{Cue, Handover, Intent, Levels, Plan, Walk};
 use crate::proof::correct::{Claim, Fault, Refusal};
 use crate::sim::Board;
+use crate::sorting::Sort;
 use rand::SeedableRng;
 use std::cmp::Ordering;
 
@@ -44,7 +45,7 @@ pub fn take(table: &Table, claim: Claim) -> Result<Vec<Run>, Maze> {
         steps += run.steps.len();
         runs.push(run);
     }
-    runs.sort_by_key(|run| run.maze.bulk());
+    runs.order_by_key(|run| run.maze.bulk());
     Ok(runs)
 }
 

@@ -1,13 +1,15 @@
-//! What a proof shows, why there is none, and the report of `check` on one.
+//! What a proof shows of a table, why there is none, and the report of `check` on one.
 
 use super::runs::Locator;
 use super::text::{Report, count};
+use crate::control::Control;
 use crate::document::Document;
 use crate::engine::Status;
 use crate::proof::{Claim, Correctness, Refusal};
 use crate::prove::Meaning;
 use crate::sim::Outcome;
-use crate::verify::{Evidence, Score, Verdict};
+use crate::verify::{Evidence, Likeness, Scope, Score, Verdict, compare_walks};
+use serde_json::json;
 use std::collections::BTreeSet;
 
 /// The step bound if `evidence` is a proof, and otherwise why there is none. A table that has a step bound
@@ -66,11 +68,8 @@ impl Report {
         self.set("colours", meanings);
         let views = || document.table().entries().map(|entry| entry.0);
         let unused_entries = views().filter(|&view| !verdict.may_read(view)).count();
-        self.say(format!(
-            "\nNo run can read {} of the table's {}.",
-            count(unused_entries, "entry"),
-            document.table().len()
-        ));
+        let (unread, all) = (count(unused_entries, "entry"), count(document.table().len(), "entry"));
+        self.say(format!("\nOf the table's {all}, {unread} cannot be read by any run."));
         self.set("unused_entries", unused_entries);
         let locator = Locator::new(document);
         if locator.knows_lines() {
@@ -86,6 +85,26 @@ impl Report {
                 self.say(format!("  {}", locator.quote(line)));
             }
             self.set("unused", unused);
+        }
+    }
+
+    /// Adds whether two tables make the same moves on the mazes of `scope`, or a maze on which they do not.
+    pub fn compare_walks(&mut self, old: &Document, new: &Document, scope: &Scope, control: &Control) {
+        match compare_walks(old.table(), new.table(), scope, control) {
+            Likeness::Alike(evidence) => {
+                let is_proved = evidence == Evidence::Proved && !old.varies() && !new.varies();
+                let mazes = if is_proved { "every maze of" } else { "every maze tried in" };
+                self.say(format!("They walk alike on {mazes} {}.", scope.name()));
+                self.set("alike", true);
+                self.set("alike_evidence", if is_proved { Evidence::Proved } else { Evidence::Tested });
+            }
+            Likeness::Apart(maze, moves) => {
+                self.say(format!("Their walks part after {} on this maze, the smallest found:", count(moves, "move")));
+                self.text += &maze.to_string();
+                self.set("alike", false);
+                self.set("counterexample", json!({"maze": maze.to_string(), "moves": moves}));
+            }
+            Likeness::Unknown => self.say("The search for a maze on which their walks part was stopped."),
         }
     }
 

@@ -72,12 +72,15 @@ pub fn compare_walks(one: &Table, other: &Table, scope: &Scope, control: &Contro
     if differing.is_empty() {
         return Likeness::Alike(Evidence::Proved);
     }
-    let verdict = verify(one, scope, false, control);
+    // The proof matters here, and the hunt only for the mazes that it breeds, so a short one will do.
+    let mut brief = control.clone();
+    brief.settings.check_work /= 10;
+    let verdict = verify(one, scope, false, &brief);
     if !differing.iter().any(|&view| verdict.may_read(view)) {
         return Likeness::Alike(Evidence::Proved);
     }
     // A wrong table parts from a right one where it fails, however rare that is.
-    let failing = [verdict.counterexamples.clone(), verify(other, scope, false, control).counterexamples].concat();
+    let failing = [verdict.counterexamples.clone(), verify(other, scope, false, &brief).counterexamples].concat();
     let mut telling = failing.into_iter().chain(differing.iter().filter_map(|view| verdict.reached.get(view).copied()));
     let apart = first_parting(&mut telling, WORK).or_else(|| first_parting(&mut scope.fresh(control), WORK));
     apart.unwrap_or(if control.stopped() { Likeness::Unknown } else { Likeness::Alike(Evidence::Tested) })

@@ -92,3 +92,18 @@ fn a_right_table_is_explained() {
     assert_eq!(meaning(0), "not yet visited");
     assert_has(meaning(2), "points west, to its parent");
 }
+
+#[test]
+fn two_tables_walk_alike_or_part_on_a_smallest_maze() {
+    let desk = Desk::new();
+    let walks = |other: &str| {
+        desk.write("other.rules", other);
+        let mut report = desk.json(0, "diff rotor other.rules");
+        [report["alike"].take(), report["alike_evidence"].take(), report["counterexample"]["maze"].take()]
+    };
+    let rotor = desk.read("specs/rotor.rules");
+    assert_eq!(walks(&rotor.replace("-> keep, stop", "-> keep, stay")), [json!(true), json!("proved"), Value::Null]);
+    assert_eq!(walks(&rotor.replace("paint path, stop", "paint 0, stop")), [json!(true), json!("tested"), Value::Null]);
+    let east_first = walks(&rotor.replace("first SE is free", "first ES is free"));
+    assert_eq!(east_first, [json!(false), Value::Null, json!("2 2\n0 0\n0 0\n")]);
+}

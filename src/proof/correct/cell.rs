@@ -7,9 +7,9 @@
 //! seen, so they are left out.
 
 use super::plan::{Levels, Plan};
+pub use super::side::{Heading, Side};
 use crate::model::{Action, Class};
 use serde::{Deserialize, Serialize};
-use std::ops::{Index, IndexMut};
 
 /// An age is the lap, counted in whole sets of passes, minus the cell's level.
 /// This and its negative stand for all that lie beyond them.
@@ -23,54 +23,6 @@ pub const MAX_PUSHES: u8 = 10;
 /// The rank that a child without one counts as. No cell has this many children.
 pub const UNRANKED: u8 = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Side {
-    #[serde(rename = "W")]
-    West,
-    #[serde(rename = "S")]
-    South,
-    #[serde(rename = "E")]
-    East,
-    #[serde(rename = "N")]
-    North,
-}
-
-impl Side {
-    /// In the order of a view.
-    pub const ALL: [Side; 4] = [Side::West, Side::South, Side::East, Side::North];
-
-    pub fn of(action: Action) -> Option<Side> {
-        action.side().map(|side| Side::ALL[side])
-    }
-
-    pub fn opposite(self) -> Side {
-        Side::ALL[self as usize ^ 2]
-    }
-
-    /// Whether it is towards the goal's corner.
-    pub fn is_forward(self) -> bool {
-        matches!(self, Side::South | Side::East)
-    }
-
-    pub fn is_horizontal(self) -> bool {
-        matches!(self, Side::West | Side::East)
-    }
-}
-
-impl<T> Index<Side> for [T; 4] {
-    type Output = T;
-
-    fn index(&self, side: Side) -> &T {
-        &self[side as usize]
-    }
-}
-
-impl<T> IndexMut<Side> for [T; 4] {
-    fn index_mut(&mut self, side: Side) -> &mut T {
-        &mut self[side as usize]
-    }
-}
-
 /// What lies on one side of a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -80,17 +32,6 @@ pub enum Beside {
     Obstacle,
     Parent,
     Child,
-}
-
-/// Where an action takes the robot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Heading {
-    Stay,
-    Stop,
-    Up,
-    Down,
-    Blocked,
 }
 
 /// A search without laps has to be told that the goal is somewhere, so one shortest path is named the

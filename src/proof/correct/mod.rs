@@ -21,6 +21,7 @@ mod refusal;
 mod rows;
 #[cfg(test)]
 mod run_tests;
+mod side;
 mod snapshot;
 mod steps;
 

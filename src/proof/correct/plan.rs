@@ -4,7 +4,7 @@
 //! run, whatever the cues are, and each promise that a plan makes about the robot is checked at every
 //! step. A bad plan can lose a proof, never make one.
 
-use super::cell::{Heading, Side};
+use super::side::{Heading, Side};
 use crate::model::View;
 use serde::{Deserialize, Serialize};
 
