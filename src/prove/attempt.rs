@@ -87,15 +87,15 @@ impl<'a> Attempt<'a> {
             self.phase = invariant.moves.number;
             invariant.reopen();
             self.add(invariant, &entering);
-            let new_lap = loop {
+            loop {
                 self.close(invariant, admit, true)?;
                 let (new_lap, new_root) = (self.fire(invariant, Event::Lap), self.fire(invariant, Event::Root));
                 if !(self.add(invariant, &new_lap) | self.add(invariant, &new_root)) {
-                    break new_lap;
+                    break;
                 }
-            };
+            }
             self.check_ending(invariant)?;
-            idle.push(self.idle(invariant.moves, new_lap)?);
+            idle.push(self.idle(invariant)?);
             entering = self.fire(invariant, Event::Phase);
         }
         Ok(idle)
@@ -166,8 +166,12 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
-    /// Narrows the beginning of a lap to those with no cell left to find.
-    fn idle(&mut self, moves: Moves, mut rows: Snapshot) -> Result<Snapshot, Setback> {
+    /// The beginning of a lap with no cell left to find.
+    fn idle(&mut self, invariant: &Invariant) -> Result<Snapshot, Setback> {
+        let moves = invariant.moves;
+        let mut rows = self.store.snapshot(invariant, Event::Lap);
+        rows.retain(|row| !self.store.cells[row.cell].clock.grew);
+        rows = self.store.fired(moves, Event::Lap, &rows);
         if moves.phase.searching {
             rows.retain(|row| self.store.cells[row.cell].clock.age == MAX_AGE);
             rows = self.store.pruned(rows);

@@ -32,7 +32,7 @@ pub struct Sight {
     pub on_path: bool,
     owner: Owner,
     is_again: bool,
-    memory: u8,
+    memory: bool,
 }
 
 impl Sight {
@@ -46,7 +46,7 @@ impl Sight {
 pub struct Deed {
     instruction: Instruction,
     pub retires: bool,
-    seen: [u8; 4],
+    seen: [bool; 4],
     overtaken: [bool; 4],
 }
 
@@ -58,6 +58,7 @@ pub struct Luggage {
     in_order: bool,
     from_leading: bool,
     swept: bool,
+    grew: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -83,11 +84,7 @@ impl<'a> Moves<'a> {
             true => Owner::AnotherInThisLap,
             false => Owner::AnotherParent,
         };
-        let memory = match self.frame.plan.memory {
-            Memory::Colours => face.colour,
-            Memory::Live if face.is_live() => 1,
-            _ => 0,
-        };
+        let memory = face.is_live() && self.frame.plan.memory == Memory::Live;
         let is_again = self.phase.laps.contains(&Cue::Again) && !face.is_parent && face.this_lap;
         Sight { colour: face.colour as i8, on_path: face.on_path, owner, is_again, memory }
     }
@@ -129,7 +126,7 @@ impl<'a> Moves<'a> {
         Ok(Deed {
             instruction,
             retires,
-            seen: if retires { [0; 4] } else { sights.map(|sight| sight.memory) },
+            seen: if retires { [false; 4] } else { sights.map(|sight| sight.memory) },
             overtaken: Side::ALL.map(|side| cell.order.overtaken[side] || is_overtaken(side)),
         })
     }
@@ -194,6 +191,7 @@ impl<'a> Moves<'a> {
             in_order: sender.leads_this_way,
             from_leading: sender.leading,
             swept: sender.swept,
+            grew: sender.grew && !sender.is_parent,
         }
     }
 
@@ -204,6 +202,8 @@ impl<'a> Moves<'a> {
         cell.visit.came_from = Some(door);
         cell.clock.this_lap = true;
         cell.chains.on_path |= luggage.is_root;
+        let is_growing = self.frame.plan.memory == Memory::Growth && self.phase.searching && cell.clock.age < 1;
+        cell.clock.grew |= is_growing || luggage.grew;
         if self.phase.walk != Walk::Free {
             cell.chains.on_stack = true;
             if luggage.from_above {
@@ -231,6 +231,7 @@ impl<'a> Moves<'a> {
         cell.clock.old_colour = cell.colour;
         cell.clock.cost = 0;
         cell.clock.pushes = 0;
+        cell.clock.grew = false;
         if event == Event::Phase {
             return [Some(hand_over(cell, &self.frame.plan.phases[self.number + 1])), None];
         }

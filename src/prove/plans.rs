@@ -76,7 +76,7 @@ impl Planner {
             2 => self.by_returns(),
             3 if self.plain.is_empty() => self.withering(),
             3 => Vec::new(),
-            4 => return Some(self.last_resorts()),
+            4 => return Some(self.loose()),
             _ => return None,
         };
         let fitting = |group: &[Walks]| -> Vec<Plan> {
@@ -147,10 +147,16 @@ impl Planner {
         outlines
     }
 
-    fn last_resorts(&self) -> Vec<Plan> {
-        let remembering = self.plain.iter().filter(|plan| plan.memory == Memory::Nothing);
-        // It may leave its stack on rare mazes only.
-        let loose = self.plain.first().filter(|plan| plan.phases[0].walk != Free).map(|it| with_walks(it, WALKS[2][0]));
-        remembering.map(|plan| Plan { memory: Memory::Colours, ..plan.clone() }).chain(loose).collect()
+    /// For a search that leaves its stack on rare mazes only.
+    fn loose(&self) -> Vec<Plan> {
+        let stacked = self.plain.first().filter(|plan| plan.phases[0].walk != Free);
+        let loose = stacked.map(|plan| with_walks(plan, WALKS[2][0]));
+        loose.iter().cloned().chain(loose.as_ref().and_then(|plan| with_period(plan, &self.runs))).collect()
     }
+}
+
+/// The plan to try at once, if only a search that might go on for ever kept `plan` from being a proof.
+/// The table may be one that stops when a lap finds nothing new.
+pub fn with_growth(plan: &Plan) -> Option<Plan> {
+    (plan.memory == Memory::Nothing).then(|| Plan { memory: Memory::Growth, ..plan.clone() })
 }

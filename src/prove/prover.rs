@@ -2,11 +2,11 @@
 
 use super::attempt::{Attempt, Setback};
 use super::blame::Inquiry;
-use super::plans::Planner;
+use super::plans::{Planner, with_growth};
 use super::sample;
 use crate::control::Control;
 use crate::model::{Maze, Table, View};
-use crate::proof::correct::plan::{Memory, Plan};
+use crate::proof::correct::plan::Plan;
 use crate::proof::correct::{Argument, Claim, Confirmed, Refusal, confirm};
 use crate::sorting::Sort;
 use rustc_hash::FxHashSet;
@@ -70,6 +70,9 @@ impl<'a> Prover<'a> {
                     Err(refusal) => Setback { refusal, view: None, phase: argument.covers.len() },
                 },
             };
+            if let Some(next) = with_growth(&self.plans[plan]).filter(|_| setback.refusal == Refusal::EndlessLaps) {
+                self.plans.insert(plan + 1, next);
+            }
             self.misses.push(Miss { plan, setback, work });
         }
         None
@@ -80,7 +83,7 @@ impl<'a> Prover<'a> {
         let mut misses: Vec<&Miss> = self.misses.iter().collect();
         misses.order_by_key(|miss| {
             let plan = &self.plans[miss.plan];
-            (plan.period > 1 || plan.memory == Memory::Colours, Reverse(miss.setback.phase), Reverse(miss.work))
+            (plan.period > 1, Reverse(miss.setback.phase), Reverse(miss.work))
         });
         misses
     }

@@ -21,7 +21,7 @@ const FIRST_ATTEMPTS: u64 = CORE_SECOND / 5;
 /// Each view that is blamed first gets one part in this many of the steering.
 const TURNS: u64 = 12;
 
-/// The work that each stage may take.
+/// The work that each stage may take. Steering counts steps of the fast simulator, on all threads together.
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
     pub proving: u64,
@@ -32,7 +32,7 @@ pub struct Patience {
 impl Patience {
     /// A few seconds in all.
     pub const USUAL: Patience =
-        Patience { proving: 3 * CORE_SECOND / 2, blaming: CORE_SECOND, steering: 1_500_000_000 };
+        Patience { proving: 4 * CORE_SECOND / 3, blaming: CORE_SECOND, steering: 1_000_000_000 };
     /// For a certificate.
     pub const LONG: Patience = Patience { proving: 30 * CORE_SECOND, ..Patience::USUAL };
     /// For a table whose like has been looked into in vain.

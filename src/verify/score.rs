@@ -167,7 +167,8 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.
         oracle.slow_share = 4;
         oracle.is_grading = true;
-        if verdicts[Class::General as usize].unproved.is_some() {
+        // One class that is looked into in vain uses up the patience of the whole score.
+        if verdicts.iter().any(|verdict| verdict.unproved.is_some()) {
             oracle.patience = Patience::SHORT;
         }
         let is_partial = flaws.iter().any(|flaw| class.contains(&flaw.1));

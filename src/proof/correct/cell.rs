@@ -112,6 +112,9 @@ pub struct Clock {
     pub cost: u8,
     /// In this period, the moves down from here. It only tells states apart.
     pub pushes: u8,
+    /// In this period the robot has come here at an age of 0 or less, or has come up from a cell that grew.
+    /// So if any cell grew, some cell is of such an age.
+    pub grew: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -137,8 +140,8 @@ pub struct Visit {
     /// While the robot is here.
     pub came_from: Option<Side>,
     pub retired: bool,
-    /// What the plan has it remember of each neighbour.
-    pub seen: [u8; 4],
+    /// The neighbours that it remembers as live.
+    pub seen: [bool; 4],
 }
 
 /// The cell's place on the stack and on the path.
@@ -193,7 +196,7 @@ impl Cell {
 
     /// How many of its children it remembers as live.
     pub fn live_children(&self) -> usize {
-        Side::ALL.into_iter().filter(|&side| self.shape.is_child(side) && self.visit.seen[side] == 1).count()
+        Side::ALL.into_iter().filter(|&side| self.shape.is_child(side) && self.visit.seen[side]).count()
     }
 
     /// In this lap it has swept every child of a lower rank than this one, and pushed none of a higher.
@@ -244,6 +247,7 @@ pub struct Face {
     pub gap: u8,
     pub this_lap: bool,
     pub has_cost: bool,
+    pub grew: bool,
     pub trace: Trace,
     pub retired: bool,
     /// It remembers several children as live.
@@ -321,6 +325,7 @@ impl Frame<'_> {
             gap: clock.gap,
             this_lap: clock.this_lap,
             has_cost: clock.cost > 0,
+            grew: clock.grew,
             trace,
             retired: visit.retired,
             forks: cell.live_children() > 1,

@@ -1,6 +1,6 @@
 //! How the state of a cell changes: at a step, as the robot arrives, and at an event.
 
-use super::cell::{Beside, Trace, UNRANKED};
+use super::cell::{Beside, Clock, Trace, UNRANKED};
 use super::cell::{Cell, Face, Frame, Heading, MAX_AGE, MAX_COST, MAX_GAP, MAX_PUSHES, Order, Robot, Side};
 use super::plan::{Cue, Handover, Intent, Levels, Memory, Phase, Walk};
 use super::refusal::Fault;
@@ -33,7 +33,7 @@ pub struct Reading {
     taken: bool,
     taken_this_lap: bool,
     is_again: bool,
-    remembered: u8,
+    remembered: bool,
 }
 
 impl Reading {
@@ -71,11 +71,7 @@ impl<'a> Ghost<'a> {
     pub fn read(self, face: &Face) -> Reading {
         let pushed_elsewhere = !face.is_parent && face.trace != Trace::NeverHere && !face.entry_edge;
         let taken = self.phase.walk == Walk::Ordered && pushed_elsewhere;
-        let remembered = match self.frame.plan.memory {
-            Memory::Nothing => 0,
-            Memory::Live => u8::from(face.is_live()),
-            Memory::Colours => face.colour,
-        };
+        let remembered = self.frame.plan.memory == Memory::Live && face.is_live();
         let (colour, is_again) = (face.colour as i8, face.this_lap && self.phase.laps.contains(&Cue::Again));
         Reading { colour, on_path: face.on_path, taken, taken_this_lap: taken && face.this_lap, is_again, remembered }
     }
@@ -130,7 +126,7 @@ impl<'a> Ghost<'a> {
         cell.colour = intent.paint;
         cell.visit.retired = intent.is_among(&self.phase.retiring);
         for side in Side::ALL {
-            cell.visit.seen[side] = if cell.visit.retired { 0 } else { around[side].remembered };
+            cell.visit.seen[side] = around[side].remembered && !cell.visit.retired;
             cell.order.overtaken[side] |= cell.order.leading && around[side].taken_this_lap;
         }
         let Some(side) = door else {
@@ -171,6 +167,9 @@ impl<'a> Ghost<'a> {
     pub fn after_arrival(self, mut cell: Cell, side: Side, sender: &Face) -> Cell {
         (cell.visit.robot, cell.visit.exit, cell.visit.came_from) = (Robot::Here, None, Some(side));
         cell.clock.this_lap = true;
+        if self.frame.plan.memory == Memory::Growth && self.phase.searching {
+            cell.clock.grew |= cell.clock.age <= 0 || sender.grew && !sender.is_parent;
+        }
         if self.moves_root && sender.path_edge {
             (cell.visit.robot, cell.chains.on_path) = (Robot::Rooting, true);
         }
@@ -243,7 +242,7 @@ impl<'a> Ghost<'a> {
 }
 
 fn in_new_period(mut cell: Cell) -> Cell {
-    (cell.clock.old_colour, cell.clock.cost, cell.clock.pushes) = (cell.colour, 0, 0);
+    cell.clock = Clock { old_colour: cell.colour, cost: 0, pushes: 0, grew: false, ..cell.clock };
     cell
 }
 

@@ -51,7 +51,8 @@ impl<'a> Checker<'a> {
                         if ghost.is_searching() {
                             young_cost = young_cost.max(cost);
                         }
-                        bound += self.check_idle_laps(ghost, after, cover, &sets)? * cost * RETIRING_PAIRS;
+                        let idle = self.idle_lap(ghost, snapshot, after)?;
+                        bound += self.check_idle_laps(ghost, idle, cover, &sets)? * cost * RETIRING_PAIRS;
                     }
                 }
             }
@@ -77,7 +78,20 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    /// Checks that laps that are not young retire cells. `rows` covers the beginning of every lap. Returns
+    /// The beginning of a lap that is not young, given the maze just `before` and just `after` any lap begins.
+    fn idle_lap(&mut self, ghost: Ghost, mut before: Vec<Row>, mut after: Vec<Row>) -> Checked<Vec<Row>> {
+        if !ghost.is_searching() {
+            return Ok(after);
+        }
+        if before.iter().any(|row| row.cell.clock.grew) {
+            before.retain(|row| !row.cell.clock.grew);
+            after = self.after_event(ghost, Event::NewLap, &before)?;
+        }
+        after.retain(|row| row.cell.clock.age == MAX_AGE);
+        self.pruned(after)
+    }
+
+    /// Checks that laps that are not young retire cells. `rows` covers the beginning of each. Returns
     /// a number of such laps in a row of which one does, or 0 if all laps are young.
     fn check_idle_laps(
         &mut self,
@@ -86,10 +100,6 @@ impl<'a> Checker<'a> {
         cover: &Cover,
         sets: &[Vec<FaceId>],
     ) -> Checked<u32> {
-        if ghost.is_searching() {
-            rows.retain(|row| row.cell.clock.age == MAX_AGE);
-            rows = self.pruned(rows)?;
-        }
         for lap in &cover.idle_laps {
             let invariant = self.read_invariant(lap, sets)?;
             self.require_rows(&invariant, &rows, Moment::IdleLap)?;

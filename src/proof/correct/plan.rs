@@ -49,15 +49,16 @@ pub enum Handover {
     NewStack,
 }
 
-/// What a cell remembers of its neighbours, as they were at its last step.
+/// What else a cell remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Memory {
     #[default]
     Nothing,
-    /// Which were live: visited, and not retired.
+    /// Which neighbours were live at its last step: visited, and not retired.
     Live,
-    Colours,
+    /// Whether the robot has come back to it, in this period, from where the search is still growing.
+    Growth,
 }
 
 /// The step that the robot is about to take.

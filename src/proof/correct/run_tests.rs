@@ -193,6 +193,8 @@ impl<'a> GhostRun<'a> {
             let on_path = Side::ALL.map(|side| cell.shape.is_free(side) && face(side).on_path);
             assert!(path_passes_once(&cell.shape, on_path), "the path {}", context());
         }
+        let some = |test: fn(&Cell) -> bool| moment.cells.iter().any(test);
+        assert!(!some(|cell| cell.clock.grew) || some(|cell| cell.clock.age <= 0), "growth {}", context());
         let ghost = Ghost::new(frame, moment.phase);
         let robots = vec![rows[moment.robot].clone()];
         let kept = self.checker.snapshot(ghost, &rows, robots).unwrap();
@@ -263,6 +265,7 @@ fn wandering_plans() -> Vec<Plan> {
         plan(Levels::Depth, Ordered, Some((MarkPath, Ordered))),
         plan(Levels::Detours, Ordered, Some((Keep, Stacked))),
         Plan { period: 2, passes: 2, ..plan(Levels::Detours, Stacked, Some((NewStack, Stacked))) },
+        Plan { memory: Memory::Growth, ..plan(Levels::Depth, Free, None) },
         withering(plan(Levels::Flat, Free, None), false),
         withering(plan(Levels::Depth, Free, None), true),
         withering(plan(Levels::Flat, Stacked, Some((Keep, Stacked))), true),

@@ -189,8 +189,7 @@ impl Checker<'_> {
         rows = self.pruned(rows)?;
         for row in rows.iter().filter(|row| row.cell.is_live()) {
             let Cell { shape, visit, .. } = row.cell;
-            let misremembers =
-                |side: Side| may_show(self, row, side, &|face| face.is_live() != (visit.seen[side] == 1));
+            let misremembers = |side: Side| may_show(self, row, side, &|face| face.is_live() != visit.seen[side]);
             if shape.free_sides().any(misremembers) || is_dead_end(&row.cell) {
                 return Ok(false);
             }
@@ -199,7 +198,7 @@ impl Checker<'_> {
         rows = self.pruned(rows)?;
         for row in rows.iter().filter(|row| row.cell.is_live()) {
             let Cell { shape, visit, .. } = row.cell;
-            let parents = || shape.free_sides().filter(|&side| shape.is_parent(side) && visit.seen[side] == 1);
+            let parents = || shape.free_sides().filter(|&side| shape.is_parent(side) && visit.seen[side]);
             if parents().count() > 1 && parents().all(|side| may_show(self, row, side, &|face| !face.forks)) {
                 return Ok(false);
             }
