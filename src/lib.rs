@@ -64,7 +64,7 @@ pub use report::{Report, replay};
 pub use settings::{Heuristic, Settings};
 pub use sim::{Outcome, Run, run};
 pub use smt::{Query, export};
-pub use verify::{Evidence, Scope, Score, Subtask, Sweep, Verdict, score, verify, verify_with_certificate};
+pub use verify::{Evidence, Scope, Score, Subtask, Sweep, Verdict, hunt, score, verify, verify_with_certificate};
 pub use verify::{Family, Generator, Grading, score_on};
 
 /// What the `pulisynth` command needs besides the library. It may change in any release.

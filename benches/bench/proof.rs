@@ -2,7 +2,7 @@
 
 use crate::common::{Bench, setting};
 use anyhow::Result;
-use pulisynth::{Class, Control, Maze, Scope, random_mazes, verify};
+use pulisynth::{Control, Scope, hunt};
 use std::time::Instant;
 
 /// The largest square whose every maze a sweep runs within the limit, and the seconds that it takes.
@@ -19,12 +19,6 @@ fn largest_sweep(bench: &Bench, table: &str, limit: f64) -> Result<(usize, f64)>
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    // A family is never proved, so `verify` hunts in this one as it does where it has no proof.
-    let hunted = Scope::default().of_family(|seed| -> Vec<Maze> {
-        let mut control = Control::default();
-        control.seed = seed;
-        random_mazes(Class::General, None, &control).into_iter().flatten().take(1000).collect()
-    });
     println!("| Table | Evidence | s | MB | Step bound | `check`, s | Hunt | Sweep |\n|---|---|---|---|---|---|---|---|");
     for (name, table) in bench.correct_tables()? {
         let (path, certificate) = (bench.write_table(&table)?, bench.path("proof.json"));
@@ -32,12 +26,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         bench.ours(&["verify", &path, "--certificate", &certificate], 120.0)?;
         let check = bench.ours(&["check", &certificate, &path], 60.0)?;
         let began = Instant::now();
-        let mazes = verify(&table, &hunted, false, &Control::default()).mazes;
-        let hunt = began.elapsed().as_secs_f64();
+        let mazes = hunt(&table, &Scope::default(), &Control::default()).mazes;
+        let hunting = began.elapsed().as_secs_f64();
         let (side, sweep) = largest_sweep(bench, &path, setting("LIMIT", 60) as f64)?;
         let report = proof.json();
         println!(
-            "| {name} | {} | {:.1} | {:.0} | {} | {:.1} | {mazes} mazes in {hunt:.1} s | {side}×{side} in {sweep:.1} s |",
+            "| {name} | {} | {:.1} | {:.0} | {} | {:.1} | {mazes} mazes in {hunting:.1} s | {side}×{side} in {sweep:.1} s |",
             report["evidence"].as_str().unwrap_or("none"),
             proof.seconds,
             proof.megabytes,

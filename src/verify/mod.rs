@@ -20,7 +20,7 @@ pub use family::{Family, Generator};
 pub(crate) use likeness::{Likeness, compare_walks};
 pub(crate) use lint::Lint;
 pub(crate) use oracle::{Finding, Oracle, Verified};
-pub use oracle::{verify, verify_with_certificate};
+pub use oracle::{hunt, verify, verify_with_certificate};
 pub use scope::Scope;
 pub(crate) use score::points;
 pub use score::{Grading, Score, Subtask, score, score_on};

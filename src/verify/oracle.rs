@@ -85,6 +85,11 @@ pub fn verify_with_certificate(
     (verdict, is_whole.then(|| Correctness::new(table, claim, argument)))
 }
 
+/// Only searches for a failing maze, as [`verify`] does where it has no proof.
+pub fn hunt(table: &Table, scope: &Scope, control: &Control) -> Verdict {
+    Oracle::new(scope, control).sample(table, control.settings.check_work * 4 / 3)
+}
+
 fn verify_with(patience: Patience, table: &Table, scope: &Scope, exhaust_time: bool, control: &Control) -> Verdict {
     let mut oracle = Oracle { patience, ..Oracle::new(scope, control) };
     oracle.quota.failures = 4;

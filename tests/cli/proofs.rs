@@ -1,6 +1,6 @@
 //! Proofs that a table is right: `verify`, `score`, `check` and `explain`.
 
-use crate::{Desk, assert_has};
+use crate::{Desk, ROOT, assert_has};
 use serde_json::{Value, json};
 
 /// A wrong entry for `rotor`, which about one maze in 100,000 reads.
@@ -106,4 +106,32 @@ fn two_tables_walk_alike_or_part_on_a_smallest_maze() {
     assert_eq!(walks(&rotor.replace("paint path, stop", "paint 0, stop")), [json!(true), json!("tested"), Value::Null]);
     let east_first = walks(&rotor.replace("first SE is free", "first ES is free"));
     assert_eq!(east_first, [json!(false), Value::Null, json!("2 2\n0 0\n0 0\n")]);
+}
+
+#[test]
+fn a_search_that_goes_on_until_nothing_grows_is_proved() {
+    let desk = Desk::new();
+    let rules = [
+        "arrows live = 2 3 4 5",
+        "arrows dead = 6 7 8 9",
+        "0, start, first SE is free -> paint live.it, go it",
+        "0, first WSEN is live.in -> paint live.it, go it",
+        "live, not start, none is 0, one is live.in, first WSEN is live.in -> paint dead.it, go it",
+        "live, start, none is 0|live.in -> paint dead.N, stay",
+        "live, first left back right ahead is 0|live.in -> paint live.it, go it",
+        "goal -> paint 1, stop",
+        "first WSEN is dead.in -> paint 1, go it",
+        "first WSEN is 1 -> paint 0, go it",
+    ];
+    desk.write("exhausting.rules", &rules.join("\n"));
+    let general = desk.json(0, "score exhausting.rules")["subtasks"][4].take();
+    assert_eq!((&general["outcome"], &general["evidence"]), (&json!("partial"), &json!("proved")));
+}
+
+#[test]
+fn so_are_two_laps_to_a_level_and_a_root_that_moves_before_a_clean_up() {
+    let desk = Desk::new();
+    for name in ["layers", "prune"] {
+        assert_eq!(desk.json(0, &format!("verify '{ROOT}/benches/mistakes/{name}.cpp'"))["evidence"], "proved");
+    }
 }
