@@ -63,8 +63,8 @@ pub fn compare_walks(one: &Table, other: &Table, scope: &Scope, control: &Contro
         }
         None
     };
-    let smallest = scope.classes().flat_map(small).filter(|maze| scope.has_like(maze));
-    if let Some(apart) = first_parting(&mut smallest.chain(&scope.mazes).copied(), u64::MAX) {
+    let smallest = scope.classes().flat_map(small).copied().filter(|maze| scope.has_like(maze));
+    if let Some(apart) = first_parting(&mut smallest.chain(scope.mazes.iter().copied()), u64::MAX) {
         return apart;
     }
     let top = one.z_star().max(other.z_star());

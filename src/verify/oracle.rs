@@ -213,7 +213,7 @@ impl<'a> Oracle<'a> {
                 }
                 Ruling::Refuted(maze) => {
                     assert!(outcome < tolerated, "the simulators disagree on\n{maze}");
-                    verdict.partial = Some(maze);
+                    (verdict.partial, self.patience) = (Some(maze), self.patience.min(Patience::BRIEF));
                 }
                 Ruling::Open(reason) => unproved = Some(reason),
             }

@@ -22,7 +22,7 @@ const FIRST_ATTEMPTS: u64 = CORE_SECOND / 5;
 const TURNS: u64 = 12;
 
 /// The work that each stage may take. Steering counts steps of the fast simulator, on all threads together.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Patience {
     pub proving: u64,
     pub blaming: u64,
@@ -35,6 +35,8 @@ impl Patience {
         Patience { proving: 4 * CORE_SECOND / 3, blaming: CORE_SECOND, steering: 1_000_000_000 };
     /// For a certificate.
     pub const LONG: Patience = Patience { proving: 30 * CORE_SECOND, ..Patience::USUAL };
+    /// For a weaker claim about a table in which a rare fault has just been found.
+    pub const BRIEF: Patience = Patience { proving: CORE_SECOND / 3, blaming: CORE_SECOND / 3, steering: 200_000_000 };
     /// For a table whose like has been looked into in vain.
     pub const SHORT: Patience = Patience { proving: CORE_SECOND / 3, blaming: 0, steering: 0 };
 }

@@ -2,7 +2,7 @@
 
 use super::drawing::family_sample;
 use super::oracle::{Oracle, Verified};
-use super::proving::Patience;
+use super::proving::{GLANCE, Patience};
 use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::Control;
@@ -170,6 +170,8 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         // One class that is looked into in vain uses up the patience of the whole score.
         if verdicts.iter().any(|verdict| verdict.unproved.is_some()) {
             oracle.patience = Patience::SHORT;
+        } else if verdicts[Class::General as usize].work > 2 * GLANCE && proved(&verdicts).is_none() {
+            oracle.patience = Patience::BRIEF;
         }
         let is_partial = flaws.iter().any(|flaw| class.contains(&flaw.1));
         let verdict = if fails(&flaws, class) || is_partial && proved(&verdicts).is_some() {

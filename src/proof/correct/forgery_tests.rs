@@ -132,7 +132,7 @@ fn each_fault_is_refused() {
     refused("0, first ES is 2 -> paint 1, go it\n2, N is 2 -> paint 1, go N", stacked(), Fault::OffStack);
     refused("goal -> paint 0, stop", Plan { levels: Levels::Depth, ..stacked() }, Fault::AheadOfLaps);
     let ordered = plan(Phase { walk: Walk::Ordered, ..Phase::default() });
-    refused("0, first ES is 2 -> paint 3, go it", ordered, Fault::SecondParent);
+    refused("0, first ES is 2 -> paint 3, go it\n2 -> keep, stop", ordered, Fault::SecondParent);
     let retiring = vec![Cue::Stroke { from: 0, to: 2, heading: Heading::Stay }];
     refused(
         "0, goal -> paint 2, stay\ngoal -> keep, stop",

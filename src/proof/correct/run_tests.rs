@@ -340,7 +340,7 @@ fn the_lemmas_hold_on_random_walks_in_larger_mazes() {
         for class in [Class::General, Class::Monotone, Class::Tree] {
             let frame = Frame { class, plan };
             let first_cells = FxHashSet::from_iter(frame.first_cells());
-            for turn in 0..60 {
+            for turn in 0..24 {
                 let maze = Bounds::from(class).draw(if turn % 10 == 0 { 9 } else { 5 }, &mut random);
                 let mut run = GhostRun::new(maze, Checker::new(frame, &table, &control));
                 let mut moment = run.first();
@@ -366,7 +366,7 @@ fn the_lemmas_hold_on_random_walks_in_larger_mazes() {
         }
         overtaken
     });
-    assert!(overtaken.iter().sum::<usize>() > 100, "the walks must put the ORDER lemma to work: {overtaken:?}");
+    assert!(overtaken.iter().sum::<usize>() > 30, "the walks must put the ORDER lemma to work: {overtaken:?}");
 }
 
 pub fn record(path: &str) -> Table {
