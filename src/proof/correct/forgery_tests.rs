@@ -199,6 +199,9 @@ fn a_plan_cannot_claim_a_lemma_without_its_premise() {
     assert!(after(Walk::Stacked, Handover::MarkPath, Walk::Ordered).flaw().is_some());
     assert!(after(Walk::Ordered, Handover::NewStack, Walk::Ordered).flaw().is_some());
     assert!(Plan { root_moves: true, ..after(Walk::Ordered, Handover::Keep, Walk::Free) }.flaw().is_some());
+    let mut resumed = after(Walk::Free, Handover::Keep, Walk::Free);
+    (resumed.phases[0].searching, resumed.phases[1].searching) = (false, true);
+    assert!(resumed.flaw().is_some());
     assert!(Plan { period: 3, passes: 2, ..stacked() }.flaw().is_some());
     assert!(Plan { passes: 0, ..stacked() }.flaw().is_some());
 }

@@ -146,14 +146,20 @@ pub struct Plan {
     pub phases: Vec<Phase>,
 }
 
+impl Phase {
+    pub fn cue_count(&self) -> usize {
+        self.laps.len() + self.retiring.len() + self.ends.len()
+    }
+}
+
 impl Plan {
     /// Why the lemmas would not hold under this plan, or it is too large, if that is so.
     pub fn flaw(&self) -> Option<&'static str> {
         let (Some(first), Some(last)) = (self.phases.first(), self.phases.last()) else {
             return Some("it has no phase");
         };
-        let cues = |phase: &Phase| phase.laps.len() + phase.retiring.len() + phase.ends.len();
-        if self.phases.len() > MAX_PHASES || self.phases.iter().any(|phase| cues(phase) > MAX_CUES) {
+
+        if self.phases.len() > MAX_PHASES || self.phases.iter().any(|phase| phase.cue_count() > MAX_CUES) {
             return Some("it has too many phases or cues");
         }
         if !(1..=MAX_PERIOD).contains(&self.period) || !self.period.is_multiple_of(self.passes) {
@@ -166,6 +172,9 @@ impl Plan {
             return Some("the laps of an ordered walk must begin on the start");
         }
         for (before, after) in self.phases.iter().zip(&self.phases[1..]) {
+            if after.searching && !before.searching {
+                return Some("a search goes on after laps that did not age the cells");
+            }
             let strictest = if after.handover == Handover::NewStack { Walk::Stacked } else { before.walk };
             if after.walk < strictest {
                 return Some("a phase counts on a discipline that the one before did not keep");

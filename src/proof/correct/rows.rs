@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::model::{Table, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The checker gives up after this much work, which takes it well under a minute.
+/// The checker gives up after this much work. A unit is about one face looked at.
 const MAX_WORK: usize = 2_000_000_000;
 /// No list that it builds holds more values than this.
 pub const MAX_HELD: usize = 30_000_000;

@@ -120,6 +120,7 @@ impl Closure<'_, '_> {
     fn outcomes(&mut self, row: &Row) -> Checked<Vec<(Next, Around)>> {
         let choices = Side::ALL.map(|side| self.choices(row, side));
         let counts = choices.each_ref().map(Vec::len);
+        let cues = self.checker.frame.plan.phases[self.ghost.index].cue_count();
         self.checker.spend(row.size() * counts.iter().sum::<usize>())?;
         let mut outcomes: Vec<(Next, [Vec<bool>; 4])> = Vec::new();
         for mut number in 0..counts.iter().product() {
@@ -128,7 +129,7 @@ impl Closure<'_, '_> {
                 number /= count;
                 pick
             });
-            self.checker.spend(10 + outcomes.len())?;
+            self.checker.spend(10 + cues + outcomes.len())?;
             let around = Side::ALL.map(|side| choices[side][picks[side]].0);
             if !path_passes_once(&row.cell.shape, around.map(|reading| reading.on_path)) {
                 continue;
