@@ -9,6 +9,7 @@ mod frozen;
 mod mistakes;
 mod peers;
 mod plain;
+mod proof;
 mod rare;
 mod scaling;
 mod simulator;
@@ -18,8 +19,9 @@ mod slips;
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 16] = [
+    let all: [(&str, common::Run); 17] = [
         ("simulator", simulator::run),
+        ("proof", proof::run),
         ("rare", rare::run),
         ("mutants", rare::mutants),
         ("class", class::run),

@@ -19,7 +19,9 @@ fn largest_sweep(bench: &Bench, table: &str, limit: f64) -> Result<(usize, f64)>
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    println!("| Table | Evidence | s | MB | Step bound | `check`, s | Hunt | Sweep |\n|---|---|---|---|---|---|---|---|");
+    println!(
+        "| Table | Evidence | s | MB | Step bound | `check`, s | Hunt | Sweep |\n|---|---|---|---|---|---|---|---|"
+    );
     for (name, table) in bench.correct_tables()? {
         let (path, certificate) = (bench.write_table(&table)?, bench.path("proof.json"));
         let proof = bench.ours(&["verify", &path], 60.0)?;
