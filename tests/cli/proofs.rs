@@ -30,7 +30,7 @@ fn a_certificate_is_confirmed_for_its_own_table_and_claim_only() {
     desk.write("wider.json", &proof.replace(r#""class":"tree""#, r#""class":"general""#));
     desk.run(1, "check wider.json");
     desk.write("other.json", &proof.replace(" 1 T", " 0 T"));
-    assert_has(&desk.run(1, "check other.json").out, "does not rule out");
+    assert_has(&desk.run(1, "check other.json").out, "this is no proof");
     desk.write("damaged.json", &proof.replace(r#""shapes":["#, r#""shapes":[],"lost":["#));
     assert_has(&desk.run(2, "check damaged.json").err, "this certificate is damaged");
     desk.write("huge.json", &"{".repeat(400_000));
@@ -50,7 +50,7 @@ fn without_a_proof_no_certificate_is_written_and_nothing_is_overwritten() {
     let desk = Desk::new();
     assert_has(&desk.run(1, "verify results/tree.rules --certificate proof.json").out, "No certificate was written");
     assert!(!desk.path("proof.json").exists());
-    let narrowed = desk.json(0, "verify results/monotone.rules --max-size 2x5 --certificate proof.json");
+    let narrowed = desk.json(0, "verify results/monotone.rules --max-size 2x4 --certificate proof.json");
     assert_eq!((&narrowed["evidence"], &narrowed["step_bound"]), (&json!("tested"), &Value::Null));
     assert_has(narrowed["unproved"].as_str().unwrap(), "it fails a larger maze");
     assert!(!desk.path("proof.json").exists());
