@@ -101,12 +101,12 @@ fn a_command_that_waits_for_its_input_ends_at_the_time_limit_and_says_so() {
 #[test]
 fn a_signal_ends_the_submission_that_is_running() {
     let desk = Desk::new();
-    let pid = desk.path("pid");
-    let spin = format!("FILE *f = fopen({pid:?}, \"w\"); fprintf(f, \"%d\", getpid()); fclose(f); for (;;) pause();");
+    // It can write only in its own folder, which is made below TMPDIR.
+    let spin = "FILE *f = fopen(\"pid\", \"w\"); fprintf(f, \"%d\", getpid()); fclose(f); for (;;) pause();";
     desk.write("spin.cpp", &format!("#include <cstdio>\n#include <unistd.h>\nvoid program_pulibot() {{ {spin} }}\n"));
-    let wait = "until [ -s pid ] || ! kill -0 $!; do sleep 0.02; done";
+    let wait = "until cat pulisynth-*/pid >pid && [ -s pid ] || ! kill -0 $!; do sleep 0.02; done";
     let ran = desk.shell(&format!(
-        "pulisynth verify spin.cpp >log & {wait}; kill $!; wait $!; echo $?; kill -0 $(cat pid) || echo gone"
+        "TMPDIR=$PWD pulisynth verify spin.cpp >log & {wait}; kill $!; wait $!; echo $?; kill -0 $(cat pid) || echo gone"
     ));
     assert_eq!(ran.out, "130\ngone\n");
 }

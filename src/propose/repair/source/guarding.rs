@@ -1,7 +1,7 @@
 //! The stages that look for a forgotten condition or case.
 
 use super::conditions::{promise, shortest};
-use super::mutants::Mutants;
+use super::mutants::{GUARDS_A_BUILD, Mutants};
 use crate::control::Control;
 use crate::sim::Runner;
 use crate::sorting::Sort;
@@ -9,8 +9,7 @@ use crate::source::edits::{Guard, SourceEdit, Term};
 use crate::source::{Delta, Schemata};
 use rustc_hash::FxHashSet;
 
-/// The guards that are built at once, and the most promising of them that get a condition.
-pub const GUARDS_A_BUILD: usize = 350;
+/// How many of the guards in one build get a condition.
 const PROMISING_GUARDS: usize = 8;
 const MOST_TERM_EDITS: usize = 1200;
 

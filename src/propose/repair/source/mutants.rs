@@ -1,6 +1,5 @@
 //! Runs the edits of a submission, from the likeliest kind to the least.
 
-use super::guarding::GUARDS_A_BUILD;
 use super::judge::{Grade, Judge};
 use crate::control::Control;
 use crate::engine::Suspect;
@@ -19,6 +18,7 @@ use std::sync::Arc;
 
 /// The edits that are built together. The compiler takes far longer for one large build than for its parts.
 const A_BUILD: usize = 400;
+pub(super) const GUARDS_A_BUILD: usize = 350;
 /// The edits that are run between two looks at the results. One that takes a build of its own counts as [`BUILD`].
 const BATCH: usize = 48;
 const BUILD: usize = 24;
