@@ -106,6 +106,7 @@ impl<'a> Job<'a> {
         );
         let mut report = Report::new(Status::Ok, text);
         report.set("evidence", "tested");
+        report.set("unproved", "the search was cut short; `verify` says whether there is a proof");
         report.set("z_star", z_star);
         report.set("points", points);
         let mut control = self.session.grace();

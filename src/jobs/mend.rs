@@ -11,9 +11,12 @@ use crate::propose::guess::{Corrector, Guesser};
 use crate::propose::repair::{Repairer, Subject};
 use crate::propose::{bounded::Unroller, genetic::Evolution};
 use crate::rules::{Amendments, Change};
+use crate::verify::{Evidence, Oracle};
 
 /// The rounds that the likeliest method has by itself, before the others take turns with it.
 const HEAD_START: Budget = Budget::Rounds(12);
+/// The rounds for another answer, where the first cannot be proved.
+const PROVABLE: Budget = Budget::Rounds(6);
 /// The most rounds for scattered entries, of which each may bring a rarer one to light.
 const CORRECTING: Budget = Budget::Rounds(40);
 
@@ -68,9 +71,13 @@ pub fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut
     let guesser = guesser.filter(|_| found.role == Some(role::GUESS));
     let (change, rewritten) = if found.role == Some(role::REPAIR) {
         let winner = other_repairer.filter(|other| other.attempt().is_some_and(|(table, _)| table == found.table()));
-        let winner = winner.unwrap_or(repairer);
-        let rewritten = input.rule_file().zip(winner.rules());
-        (Some(winner.amendments()), rewritten.map(|(file, rules)| Document::of_file(file.revised(&rules))))
+        let mut winner = winner.unwrap_or(repairer);
+        let (mut amendments, mut rules) = (winner.amendments(), winner.rules());
+        if let Some(proved) = provable(&found, &mut winner, search)? {
+            (*found, amendments, rules) = (proved, winner.amendments(), winner.rules());
+        }
+        let rewritten = input.rule_file().zip(rules);
+        (Some(amendments), rewritten.map(|(file, rules)| Document::of_file(file.revised(&rules))))
     } else {
         let may_shorten = guesser.is_none() || problem.given.len() < control.settings.sparse_entries;
         (tidy(&mut found, &input.table, problem, may_shorten, search)?.map(Amendments::from), None)
@@ -80,6 +87,23 @@ pub fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut
     let changed = Some(changed(&input.table, &found));
     let answer = rewritten.as_ref().unwrap_or(input).revised(table, &search.clock.whole);
     Ok(Synthesis { provenance, change, changed, ..found.stated_as(answer).into() })
+}
+
+/// If only a few views keep `found` from being proved, looks for an answer that differs there and can be.
+fn provable(found: &Found, repairer: &mut Repairer, search: &mut Search) -> Result<Option<Found>> {
+    let blamed: Vec<_> = found.verdict().blamed.iter().map(|&view| (view, found.table().get(view))).collect();
+    if found.verdict().evidence == Some(Evidence::Proved) || blamed.is_empty() {
+        return Ok(None);
+    }
+    // The old oracle has lost its patience with proofs.
+    search.oracle = Oracle::new(search.scope, &search.clock.whole);
+    search.wanted = Some(Box::new(move |table| blamed.iter().any(|&(view, answer)| table.get(view) != answer)));
+    let other = search.solve("looking for an answer that can be proved", role::REPAIR, repairer, PROVABLE);
+    search.wanted = None;
+    Ok(match other? {
+        Answer::Solved(other) if other.verdict().evidence == Some(Evidence::Proved) => Some(*other),
+        _ => None,
+    })
 }
 
 /// Looks for a shorter change that does as well, and describes the change unless it is a wholesale filling.

@@ -117,7 +117,7 @@ pub struct Oracle<'a> {
     checks_passed: u64,
     /// A check that settles may end at this fraction of its work: a third, half once a second table has
     /// failed, and all once a failure has taken long to find, since the next may too.
-    haste: u64,
+    work_divisor: u64,
 }
 
 impl<'a> Oracle<'a> {
@@ -132,7 +132,7 @@ impl<'a> Oracle<'a> {
             is_grading: false,
             checks: 0,
             checks_passed: 0,
-            haste: 3,
+            work_divisor: 3,
         }
     }
 
@@ -149,7 +149,7 @@ impl<'a> Oracle<'a> {
     /// The whole check. The reference simulator repeats some of `known` and has the last word.
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
         let work = self.control.settings.check_work;
-        let mut verdict = self.examine(table, work / self.haste..work, true, suspect);
+        let mut verdict = self.examine(table, work / self.work_divisor..work, true, suspect);
         let is_general_proved = self.scope.class == Class::General && verdict.proof.is_some();
         for &class in &self.scope.also {
             if verdict.evidence.is_some() && !is_general_proved {
@@ -303,7 +303,7 @@ impl<'a> Oracle<'a> {
         }
         if !total.failures.is_empty() {
             let rare = total.work > self.control.settings.check_work / 20;
-            self.haste = self.haste.min(if rare { 1 } else { 2 + u64::from(self.checks == 1) });
+            self.work_divisor = self.work_divisor.min(if rare { 1 } else { 2 + u64::from(self.checks == 1) });
         }
         let mut enough = total.work >= work.start;
         if let Some(supply) = scope.supply.as_ref().filter(|_| unlisted) {

@@ -78,6 +78,8 @@ fn a_check_is_longer_once_a_searchs_own_table_has_failed() {
     let scope = Scope::from(Class::Monotone);
     let [first, second] = [1, 2].map(|failures| {
         let mut oracle = Oracle::new(&scope, &control);
+        // A proof would end the check, so none is tried.
+        oracle.patience = super::proving::Patience { proving: 0, blaming: 0, steering: 0 };
         for _ in 0..failures {
             assert!(matches!(oracle.certify(&Table::default(), &[], &|_| false), Finding::Failed(_)));
         }

@@ -55,6 +55,8 @@ pub struct Repairer<'a> {
     rounds: u64,
     /// Whether the sketcher found the rules of the last proposal.
     by_solver: bool,
+    /// Whether no counterexample has come since the last proposal.
+    is_unrefuted: bool,
     /// The last proposal, or else the candidate that has come nearest; its table; and the share of mazes that it fails.
     best: Option<(Candidate, Table, f64)>,
 }
@@ -70,6 +72,7 @@ impl<'a> Repairer<'a> {
             restarts: 0,
             rounds: 0,
             by_solver: false,
+            is_unrefuted: false,
             best: None,
         }
     }
@@ -210,6 +213,10 @@ impl Proposer for Repairer<'_> {
                 return Proposal::Refuted(mazes);
             }
         }
+        // An answer that was not refuted is not wanted again.
+        if std::mem::take(&mut self.is_unrefuted) {
+            self.islands.iter_mut().for_each(|island| island.until = 0);
+        }
         self.rounds += 1;
         let asks_solver = self.rounds.is_multiple_of(SOLVER_TURN) && self.control.settings.uses(Heuristic::Together);
         let Some(found) = (if asks_solver { self.together() } else { self.round() }) else {
@@ -226,10 +233,12 @@ impl Proposer for Repairer<'_> {
             island.until = island.until.max(island.search.trial.work() + UNIT);
         }
         self.best = Some((candidate, table.clone(), 0.0));
+        self.is_unrefuted = true;
         Proposal::Table(table)
     }
 
     fn learn(&mut self, verdict: &Verdict) {
+        self.is_unrefuted = false;
         self.counterexamples.extend(&verdict.counterexamples);
     }
 
