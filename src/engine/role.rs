@@ -4,6 +4,8 @@
 
 /// Edits a wrong table.
 pub const REPAIR: &str = "repair";
+/// The same in other words: rules as a table, or a table with other arrows.
+pub const REPAIR_OTHERWISE: &str = "repair-otherwise";
 /// Edits a wrong submission's source.
 pub const SOURCE: &str = "source";
 /// Writes a mended table as new cases in a submission's source.

@@ -4,7 +4,7 @@ use super::in_source::changed;
 use super::shorten::shorten;
 use super::symptoms::Symptoms;
 use crate::document::Document;
-use crate::engine::{Answer, Budget, Found, Plan, Problem, Proposer, Request, Search, Synthesis, Team, role};
+use crate::engine::{Answer, Budget, Found, Plan, Problem, Request, Search, Synthesis, Team, role};
 use crate::error::Result;
 use crate::model::{Table, View};
 use crate::propose::guess::{Corrector, Guesser};
@@ -22,17 +22,21 @@ const CORRECTING: Budget = Budget::Rounds(40);
 
 /// Single entries come first if they are missing or odd; then the search over edits has its turn. Later, Z3 on
 /// unrolled runs joins in for tiny tables, and evolution where a whole phase may be lacking.
-fn plan(problem: &Problem, symptoms: &Symptoms, request: &Request) -> Plan {
+fn plan(problem: &Problem, symptoms: &Symptoms, has_other_words: bool, request: &Request) -> Plan {
     let everyone = Plan::suited(&[
         (role::GUESS, symptoms.lacks_entries),
         (role::REPAIR, true),
+        (role::REPAIR_OTHERWISE, has_other_words),
         (role::UNROLL, problem.top <= 1),
         (role::EVOLVE, problem.top <= 2 || symptoms.lacks_cleanup),
     ]);
+    // An author's rules are first mended in their own terms.
+    let first =
+        Plan::suited(&[(role::REPAIR, true), (role::REPAIR_OTHERWISE, has_other_words && problem.rules.is_none())]);
     Plan::default()
         .then("guessing entries", &Plan::suited(&[(role::GUESS, symptoms.lacks_entries)]), HEAD_START)
         .then("correcting entries", &Plan::suited(&[(role::CORRECT, symptoms.has_outliers)]), CORRECTING)
-        .then("repairing", &[role::REPAIR], HEAD_START)
+        .then("repairing", &first, HEAD_START)
         .then("repairing more widely", &everyone, request.rounds.map_or(Budget::Unlimited, Budget::Rounds))
 }
 
@@ -58,10 +62,10 @@ pub fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut
             Evolution::new(problem, Vec::new(), mazes.clone(), request.needs_patience(), 0, control)
         });
     if let Some(other) = &mut other_repairer {
-        team = team.with(role::REPAIR, other);
+        team = team.with(role::REPAIR_OTHERWISE, other);
     }
     search.pose(problem);
-    let end = search.follow(&plan(problem, &symptoms, request), &mut team)?;
+    let end = search.follow(&plan(problem, &symptoms, other_subject.is_some(), request), &mut team)?;
     drop(team);
     let Answer::Solved(mut found) = end else {
         let suspects = input.rule_file().map_or(Vec::new(), |file| repairer.suspect_lines(file));
@@ -69,9 +73,12 @@ pub fn mend(input: &Document, problem: &Problem, request: &Request, search: &mut
     };
 
     let guesser = guesser.filter(|_| found.role == Some(role::GUESS));
-    let (change, rewritten) = if found.role == Some(role::REPAIR) {
-        let winner = other_repairer.filter(|other| other.attempt().is_some_and(|(table, _)| table == found.table()));
-        let mut winner = winner.unwrap_or(repairer);
+    let winner = match found.role {
+        Some(role::REPAIR) => Some(repairer),
+        Some(role::REPAIR_OTHERWISE) => other_repairer,
+        _ => None,
+    };
+    let (change, rewritten) = if let Some(mut winner) = winner {
         let (mut amendments, mut rules) = (winner.amendments(), winner.rules());
         if let Some(proved) = provable(&found, &mut winner, search)? {
             (*found, amendments, rules) = (proved, winner.amendments(), winner.rules());

@@ -8,7 +8,7 @@ use crate::settings::Heuristic;
 use crate::sim::{Outcome, Runner};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A symptom counts if this share of the failing runs has it.
+/// A way of ending counts if this share of the failing runs has it.
 const NEARLY_ALL: f64 = 0.9;
 
 pub struct Symptoms {
@@ -16,7 +16,7 @@ pub struct Symptoms {
     pub lacks_cleanup: bool,
     /// Most views have no entry, and the failing runs end on one.
     pub lacks_entries: bool,
-    /// The failing runs read entries that look out of place, and that no passing run reads.
+    /// Most failing runs read entries that look out of place, and that no passing run reads.
     pub has_outliers: bool,
 }
 
@@ -47,7 +47,9 @@ impl Symptoms {
             lacks_entries: has_entries
                 && is_usual(ending_in(Outcome::Undefined))
                 && 3 * table.len() < View::all(problem.top).count(),
-            has_outliers: has_entries && is_usual(odd_runs.count()) && control.settings.uses(Heuristic::Outliers),
+            has_outliers: has_entries
+                && 2 * odd_runs.count() > failing.len()
+                && control.settings.uses(Heuristic::Outliers),
         }
     }
 }

@@ -41,37 +41,38 @@ impl Entry {
 
 impl<'a> Subject<'a> {
     pub fn new(problem: &'a Problem) -> Subject<'a> {
-        Subject::in_words(problem, problem.palette.clone())
+        let fits = |rule: &Rule| rule.head.is_none_or(|(paint, _)| paint.highest() <= problem.top);
+        match &problem.rules {
+            Some((rules, _)) if (1..=MOST_GIVEN_RULES).contains(&rules.len()) && rules.iter().all(fits) => Subject {
+                problem,
+                rules: rules.iter().map(Amendment::from).collect(),
+                palette: problem.palette.clone(),
+            },
+            _ => Subject::of_table(problem, problem.palette.clone()),
+        }
     }
 
-    /// The same table with other arrows, if its moves suggest others than its palette has.
+    /// Rules as the table that they state; or a table with other arrows, if its moves suggest others than its palette has.
     pub fn read_otherwise(&self) -> Option<Subject<'a>> {
         if self.has_rules() {
-            return None;
+            return Some(Subject::of_table(self.problem, self.palette.clone()));
         }
         let families = arrows_by_moves(&self.problem.given);
         let is_new = families.iter().any(|&family| self.palette.arrows().all(|known| known != family));
-        is_new.then(|| Subject::in_words(self.problem, Palette::of_arrows(&families)))
+        is_new.then(|| Subject::of_table(self.problem, Palette::of_arrows(&families)))
     }
 
-    fn in_words(problem: &'a Problem, mut palette: Palette) -> Subject<'a> {
-        let fits = |rule: &Rule| rule.head.is_none_or(|(paint, _)| paint.highest() <= problem.top);
-        let rules = match &problem.rules {
-            Some((rules, _)) if rules.len() <= MOST_GIVEN_RULES && rules.iter().all(fits) => &rules[..],
-            _ => &[],
-        };
-        if rules.is_empty() {
-            // Any three colours in a row that mean nothing else may count round. A wrong guess only adds words.
-            for first in 2..problem.top.saturating_sub(1) {
-                let labels = vec![first, first + 1, first + 2];
-                let is_plain =
-                    |&label: &u8| palette.direction(label as i8).is_none() && palette.related(label as i8, 1) == 0;
-                if labels.iter().all(is_plain) {
-                    palette.add_cycle(format!("label{first}"), labels);
-                }
+    fn of_table(problem: &'a Problem, mut palette: Palette) -> Subject<'a> {
+        // Any three colours in a row that mean nothing else may count round. A wrong guess only adds words.
+        for first in 2..problem.top.saturating_sub(1) {
+            let labels = vec![first, first + 1, first + 2];
+            let is_plain =
+                |&label: &u8| palette.direction(label as i8).is_none() && palette.related(label as i8, 1) == 0;
+            if labels.iter().all(is_plain) {
+                palette.add_cycle(format!("label{first}"), labels);
             }
         }
-        Subject { problem, rules: rules.iter().map(Amendment::from).collect(), palette }
+        Subject { problem, rules: Vec::new(), palette }
     }
 
     pub fn has_rules(&self) -> bool {

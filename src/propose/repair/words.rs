@@ -23,6 +23,8 @@ const AUTHORS_BITS: f32 = 5.0;
 /// What it costs to reword an author's rule at all, and to leave out one of its parts.
 const REWORDING_BITS: f32 = 3.0;
 const OMISSION_BITS: f32 = 2.0;
+/// A wrong condition is a likelier slip than a forgotten one.
+const REPLACEMENT_SAVES: f32 = 0.5;
 
 /// Words of one kind, from which the short ones are drawn more often.
 struct Drawer<T> {
@@ -177,10 +179,13 @@ impl Words {
 
     /// What it takes to say how `new` differs from the author's `old`.
     pub fn rewording_bits(&self, old: &Amendment, new: &Amendment) -> f32 {
-        let added: f32 =
-            new.guard.iter().filter(|atom| !old.guard.contains(atom)).map(|atom| self.atom_bits(atom)).sum();
+        let added: Vec<f32> =
+            new.guard.iter().filter(|atom| !old.guard.contains(atom)).map(|atom| self.atom_bits(atom)).collect();
         let omitted = old.guard.iter().filter(|atom| !new.guard.contains(atom)).count();
-        REWORDING_BITS + added + OMISSION_BITS * omitted as f32 + self.reply_bits(new.reply, Some(old.reply))
+        let replaced = omitted.min(added.len());
+        let guard = added.iter().sum::<f32>() + OMISSION_BITS * (omitted - replaced) as f32
+            - REPLACEMENT_SAVES * replaced as f32;
+        REWORDING_BITS + guard + self.reply_bits(new.reply, Some(old.reply))
     }
 }
 

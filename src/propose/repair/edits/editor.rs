@@ -9,7 +9,7 @@ use crate::propose::repair::pivots::Pivot;
 use crate::propose::repair::search::Edit;
 use crate::propose::repair::trial::Trial;
 use crate::propose::repair::words::Words;
-use crate::rules::{Amendment, Reply, Vocabulary};
+use crate::rules::{Amendment, Atom, Reply, Vocabulary};
 use rand::Rng;
 use std::sync::Arc;
 
@@ -55,6 +55,15 @@ pub fn priced(lines: Vec<Line>, subject: &Subject) -> Candidate {
         + MOVE_BITS * moved as f32
         + candidate.written().map(|written| written.bits).sum::<f32>();
     candidate
+}
+
+/// The atoms of `new`: those that `old` has in their places, and the others in the places of those that it has lost.
+fn in_authors_order(old: &[Atom], new: &[Atom]) -> Vec<Atom> {
+    let mut added = new.iter().filter(|atom| !old.contains(atom));
+    let mut guard: Vec<Atom> =
+        old.iter().filter_map(|atom| if new.contains(atom) { Some(atom) } else { added.next() }).copied().collect();
+    guard.extend(added);
+    guard
 }
 
 /// Makes the edits of one parent.
@@ -104,8 +113,11 @@ impl<'a, 'b: 'a> Editor<'a, 'b> {
     }
 
     /// Offers `lines` with `rule` put in at `index`, as a new rule or as a rewording of the author's.
-    pub fn offer_with(&mut self, mut lines: Vec<Line>, index: usize, rule: Amendment, rewords: Option<usize>) {
+    pub fn offer_with(&mut self, mut lines: Vec<Line>, index: usize, mut rule: Amendment, rewords: Option<usize>) {
         let subject = self.trial.subject;
+        if let Some(place) = rewords {
+            rule.guard = in_authors_order(&subject.rules[place].guard, &rule.guard);
+        }
         if subject.has_rules() && rule.rule().is_none() {
             return;
         }

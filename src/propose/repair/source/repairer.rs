@@ -72,10 +72,15 @@ impl Edits for Joiner<'_> {
     }
 
     fn simplifications(&mut self, parent: &Parent, _: &mut Trial, _: &mut Random) -> Vec<Candidate> {
-        let without = |left_out: &Mutant| {
-            joined(self.parts(parent.candidate).filter(|part| part.change.number != left_out.change.number))
-        };
-        self.parts(parent.candidate).map(without).collect()
+        let mut candidates = Vec::new();
+        for left_out in self.parts(parent.candidate) {
+            let rest = || self.parts(parent.candidate).filter(|part| part.change.number != left_out.change.number);
+            candidates.push(joined(rest()));
+            // A likelier edit of the same place may do as well.
+            let rivals = self.mutants.kept.iter().filter(|rival| rival.edit.offset() == left_out.edit.offset());
+            candidates.extend(rivals.map(|rival| joined(rest().chain([rival]))));
+        }
+        candidates
     }
 
     fn admits(&mut self, candidate: &Candidate, _: &mut Trial) -> bool {
