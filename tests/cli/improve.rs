@@ -30,10 +30,10 @@ fn improve_mends_a_submission_in_its_own_source() {
 fn improve_takes_fewer_colours_and_keeps_the_walk() {
     let desk = Desk::new();
     desk.write("wasteful.rules", &desk.read("specs/rotor.rules").replace("= 2 3 4 5", "= 2 4 7 9"));
-    let report = desk.json(0, "improve wasteful.rules -o better.rules");
+    let report = desk.json(0, "improve wasteful.rules -o better.tbl");
     assert_eq!((&report["points_before"], &report["points"]), (&88.into(), &100.into()));
     desk.write("m.txt", "4 5\n0 0 0 0 0\n0 1 1 1 0\n0 0 0 1 0\n0 1 0 0 0\n");
-    let [before, after] = ["wasteful", "better"].map(|name| desk.json(0, &format!("run {name}.rules m.txt")));
+    let [before, after] = ["wasteful.rules", "better.tbl"].map(|name| desk.json(0, &format!("run {name} m.txt")));
     assert!(before["steps"].is_u64() && before["steps"] == after["steps"], "{before} {after}");
 }
 

@@ -13,6 +13,7 @@ use crate::rules::{Test, Values, Way, arrow_values, compass_orders, only, order,
 use rand::Rng;
 use rand::distr::{Distribution, weighted::WeightedIndex};
 use rustc_hash::FxHashMap;
+use std::mem::discriminant;
 
 const RULE_BITS: f32 = 6.0;
 /// What it costs to borrow an answer from a similar view. That says less to a reader than a plain rule.
@@ -23,7 +24,7 @@ const AUTHORS_BITS: f32 = 5.0;
 /// What it costs to reword an author's rule at all, and to leave out one of its parts.
 const REWORDING_BITS: f32 = 3.0;
 const OMISSION_BITS: f32 = 2.0;
-/// A wrong condition is a likelier slip than a forgotten one.
+/// A wrong condition of the same kind is a likelier slip than a forgotten one.
 const REPLACEMENT_SAVES: f32 = 0.5;
 
 /// Words of one kind, from which the short ones are drawn more often.
@@ -179,13 +180,16 @@ impl Words {
 
     /// What it takes to say how `new` differs from the author's `old`.
     pub fn rewording_bits(&self, old: &Amendment, new: &Amendment) -> f32 {
-        let added: Vec<f32> =
-            new.guard.iter().filter(|atom| !old.guard.contains(atom)).map(|atom| self.atom_bits(atom)).collect();
-        let omitted = old.guard.iter().filter(|atom| !new.guard.contains(atom)).count();
-        let replaced = omitted.min(added.len());
-        let guard = added.iter().sum::<f32>() + OMISSION_BITS * (omitted - replaced) as f32
-            - REPLACEMENT_SAVES * replaced as f32;
-        REWORDING_BITS + guard + self.reply_bits(new.reply, Some(old.reply))
+        let added: Vec<&Atom> = new.guard.iter().filter(|atom| !old.guard.contains(atom)).collect();
+        let mut bits = REWORDING_BITS + added.iter().map(|atom| self.atom_bits(atom)).sum::<f32>();
+        for omitted in old.guard.iter().filter(|atom| !new.guard.contains(atom)) {
+            let is_replaced = added.iter().any(|atom| match (omitted, atom) {
+                (Atom::Plain(old), Atom::Plain(new)) => discriminant(old) == discriminant(new),
+                _ => false,
+            });
+            bits += if is_replaced { -REPLACEMENT_SAVES } else { OMISSION_BITS };
+        }
+        bits + self.reply_bits(new.reply, Some(old.reply))
     }
 }
 
