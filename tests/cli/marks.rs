@@ -36,6 +36,7 @@ fn a_file_builds_if_and_only_if_plain_gcc_builds_it() {
         (including("int helper(int);", "helper(1);"), "undefined reference to `helper(int)'"),
         (including("int main() {}", ""), "multiple definition of `main'"),
         (including("#ifndef ONLINE_JUDGE\n#include \"grader.cpp\"\n#endif", ""), "CXX=\"c++ -DONLINE_JUDGE\""),
+        (including("#include \"grader.cpp\"", ""), "multiple definition of `main'"),
         (including("#ifndef EVAL\nint main() {}\n#endif", ""), ""),
         (including("template <class T> concept Any = true;", ""), "CXX=\"c++ -std=gnu++20\""),
         ("static void program_pulibot() {}".into(), "does not define `void program_pulibot()`"),

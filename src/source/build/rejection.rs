@@ -70,6 +70,8 @@ fn linker_cause(printed: &str) -> Option<String> {
         line[start..].split("; ").next()
     });
     let mut causes: Vec<&str> = causes.collect();
+    // A file that includes the grader repeats our grader's own names too, of which its author knows nothing.
+    causes.retain(|cause| !cause.starts_with("multiple definition of") || !cause.contains("pulisynth"));
     causes.dedup();
     causes.truncate(4);
     if causes.iter().any(|cause| cause.starts_with("undefined reference to `program_pulibot")) {
