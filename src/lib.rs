@@ -32,6 +32,7 @@ mod jobs;
 mod mazes;
 mod meter;
 mod model;
+mod package;
 mod proof;
 mod propose;
 mod prove;
@@ -42,6 +43,8 @@ mod sim;
 mod smt;
 mod sorting;
 mod source;
+mod starters;
+mod task;
 mod verify;
 
 pub use control::{Control, Listener, Progress, Shard, Warner};
@@ -53,11 +56,11 @@ pub use format::{read_mazes, robot_bin};
 pub use grid::{Solution, clean, route};
 pub use jobs::{ClassTests, Kills, Marks, TestPlan, grade, test_set};
 pub use jobs::{Discovery, Exploration, Merged, Objective, Part, Reduction};
-pub use jobs::{Explanation, Improvement, Stage, explain, improve};
+pub use jobs::{Explanation, Hint, Improvement, Stage, explain, hint, improve};
 pub use jobs::{explore, fill, merge, minimize, narrow_to, repair, sweep_with, synthesize};
 pub use mazes::random_mazes;
 pub use meter::Statistics;
-pub use model::{Action, Class, Instruction, Maze, Table, View};
+pub use model::{Action, Class, Instruction, Maze, Table, Task, View};
 pub use proof::{AnyCertificate, Certificate, Checked, Claim, Correctness, Refusal};
 pub use prove::Meaning;
 pub use report::{Report, replay};
@@ -72,6 +75,10 @@ pub use verify::{Family, Generator, Grading, score_on};
 pub mod front_end {
     pub use crate::format::{beside, check_writable, is_same_file, is_standard_output, is_stream, write_file};
     pub use crate::jobs::tables_in;
+    pub use crate::package::Package;
+    pub mod starters {
+        pub use crate::starters::{COMPANIONS, RULES, SUBMISSION, TASK};
+    }
     pub use crate::report::{MarkSheet, class_page, excerpt, matrix};
 }
 

@@ -11,8 +11,9 @@ fn main() -> ExitCode {
     let matches = cli::hide_idle(cli::Arguments::command()).try_get_matches().unwrap_or_else(|error| refuse(error));
     cli::refuse_idle(&matches).unwrap_or_else(|error| refuse(error));
     let arguments = cli::Arguments::from_arg_matches(&matches).unwrap_or_else(|error| refuse(error));
-    let session = arguments.session(cli::Files::of(&matches));
-    let result = session.files.check().and_then(|()| arguments.command.run(&session));
+    let mut session = arguments.session(cli::Files::of(&matches));
+    let result =
+        session.files.check().and_then(|()| session.read_task()).and_then(|()| arguments.command.run(&session));
     ExitCode::from(session.finish(result))
 }
 

@@ -15,11 +15,12 @@ mod scaling;
 mod simulator;
 mod sketches;
 mod slips;
+mod tasks;
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let mut bench = common::Bench::new()?;
-    let all: [(&str, common::Run); 17] = [
+    let all: [(&str, common::Run); 18] = [
         ("simulator", simulator::run),
         ("proof", proof::run),
         ("rare", rare::run),
@@ -35,6 +36,7 @@ fn main() -> anyhow::Result<()> {
         ("mistakes", mistakes::run),
         ("ablation", ablation::run),
         ("discovery", discovery::run),
+        ("tasks", tasks::run),
         ("peers", peers::run),
         ("scaling", scaling::run),
     ];

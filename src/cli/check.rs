@@ -21,7 +21,14 @@ impl Arguments {
         let failed = |why: &str| Ok(Report::new(Status::Failed, format!("failed: {why}.\n")));
         let certificate = AnyCertificate::load(&self.certificate)?;
         let document = self.table.as_deref().map(|path| Document::load_to_run(path, control)).transpose()?;
+        let task = session.common.task.is_some().then_some(session.scope.task);
         match (certificate, document) {
+            (AnyCertificate::Impossible(proof), _) if task.is_some_and(|task| task != proof.task) => {
+                failed("the proof is for another task")
+            }
+            (AnyCertificate::Correct(proof), _) if task.is_some_and(|task| task != proof.claim().task) => {
+                failed("the proof is for another task")
+            }
             (AnyCertificate::Impossible(proof), None) => Ok(Report::of_check(&proof, &proof.check(control)?)),
             (AnyCertificate::Impossible(_), Some(_)) => failed("this is a proof of impossibility, and not of a table"),
             (_, Some(document)) if document.varies() => failed("the submission's table differs between runs"),
@@ -29,7 +36,8 @@ impl Arguments {
                 failed("the proof is of another table")
             }
             (AnyCertificate::Correct(proof), _) => {
-                let claim = Claim { class: session.common.class.unwrap_or(proof.claim().class), ..proof.claim() };
+                let class = session.common.class.map(|name| name.in_task(proof.claim().task)).transpose()?;
+                let claim = Claim { class: class.unwrap_or(proof.claim().class), ..proof.claim() };
                 Ok(Report::of_correctness(&proof, claim, proof.check(claim, control)))
             }
         }

@@ -1,23 +1,27 @@
 //! The options that shape a whole invocation.
 
+use anyhow::Context;
 use clap::Args;
-use pulisynth::{Class, Generator, Heuristic};
+use pulisynth::{Class, Generator, Heuristic, Task};
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
+    /// Another job for the robot, in a TOML file [default: the contest's]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub task: Option<PathBuf>,
     /// open, two-row, tree, monotone or general, or a subtask's number [default: general]
-    #[arg(long, global = true, value_name = "C")]
-    pub class: Option<Class>,
+    #[arg(long, global = true, value_name = "C", value_parser = class)]
+    pub class: Option<ClassName>,
     /// Count only the class's mazes with at most these rows and columns
     #[arg(long, global = true, value_name = "HxW", value_parser = super::options::size)]
     pub max_size: Option<(usize, usize)>,
     /// In place of a class, the mazes that this command prints when given a seed
     #[arg(long, global = true, value_name = "COMMAND", value_parser = Generator::new, conflicts_with = "class")]
     pub generator: Option<Generator>,
-    /// A limit for the whole command [default: 300 in a search]
+    /// A limit for the whole command [default: 300 in a search, 60 in a hint]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     pub timeout: Option<Duration>,
     /// With --jobs 1, the same seed gives the same answer
@@ -38,6 +42,31 @@ pub struct Common {
     /// Print no progress and no warnings
     #[arg(long, short, global = true)]
     pub quiet: bool,
+}
+
+/// What a number means depends on the task.
+#[derive(Clone, Copy)]
+pub enum ClassName {
+    Named(Class),
+    Subtask(usize),
+}
+
+impl ClassName {
+    pub fn in_task(self, task: Task) -> anyhow::Result<Class> {
+        match self {
+            ClassName::Named(class) => Ok(class),
+            ClassName::Subtask(number) => task
+                .classes()
+                .get(number - 1)
+                .copied()
+                .with_context(|| format!("--class {number}: {} has no such subtask", task.name())),
+        }
+    }
+}
+
+fn class(text: &str) -> Result<ClassName, String> {
+    let class = text.parse()?;
+    Ok(text.parse().map_or(ClassName::Named(class), ClassName::Subtask))
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

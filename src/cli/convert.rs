@@ -2,7 +2,7 @@ use super::Session;
 use super::options::colour;
 use anyhow::{Result, bail};
 use pulisynth::front_end::check_writable;
-use pulisynth::{Document, Format, Query, Report, Status, export, narrow_to, read_mazes};
+use pulisynth::{Document, Format, Query, Report, Status, export, narrow_to};
 use std::path::PathBuf;
 
 /// Write a table in another format, or as a problem for another solver
@@ -45,7 +45,7 @@ impl Arguments {
         if format.is_some() && !self.maze.is_empty() {
             bail!("--maze is for .sl and .smt2 output");
         }
-        let (scope, limited) = (&session.scope, session.common.class.is_some() || session.scope.is_custom());
+        let (scope, limited) = (&session.scope, session.class.is_some() || session.scope.is_custom());
         if limited && format.is_none_or(|format| format == Format::Tbl) {
             bail!("--class, --max-size and --generator are for .rules and .cpp output");
         }
@@ -61,7 +61,7 @@ impl Arguments {
             query.max_colour = self.max_colour;
             query.edits = self.edits.unwrap_or(0);
             query.mazes =
-                self.maze.iter().map(|file| read_mazes(file, control)).collect::<Result<Vec<_>, _>>()?.concat();
+                self.maze.iter().map(|file| session.read_mazes(file)).collect::<Result<Vec<_>, _>>()?.concat();
             session.write(&export(&document, &query)?, &self.output, &mut report)?;
         } else {
             if limited {

@@ -18,7 +18,9 @@ fn idle(command: &str) -> Vec<&'static str> {
         "explore" => vec!["no_prior"],
         "check" => vec!["max_size", "generator"],
         "maze" => CPP.to_vec(),
-        "merge" | "route" | "clean" | "completions" | "new" => [MAZES, CPP].concat(),
+        "package" => MAZES.to_vec(),
+        "merge" => [MAZES, CPP].concat(),
+        "route" | "clean" | "completions" | "new" => [MAZES, CPP, &["task"]].concat(),
         _ => Vec::new(),
     }
 }
@@ -39,7 +41,7 @@ pub fn refuse_idle(matches: &ArgMatches) -> Result<(), clap::Error> {
     let Some((command, matches)) = matches.subcommand() else { return Ok(()) };
     let is_given = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
     let Some(id) = idle(command).into_iter().find(is_given) else { return Ok(()) };
-    let hint = if command == "improve" { "; it is about all five subtasks, so use `repair` or `minimize`" } else { "" };
+    let hint = if command == "improve" { "; it is about whole subtasks, so use `repair` or `minimize`" } else { "" };
     let cause = format!("`{command}` has no use for --{}{hint}\n", id.replace('_', "-"));
     Err(clap::Error::raw(ErrorKind::ArgumentConflict, cause))
 }

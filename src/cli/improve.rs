@@ -2,13 +2,17 @@ use super::Session;
 use super::common::Tuning;
 use super::job::Job;
 use super::options::Resuming;
-use anyhow::{Result, bail};
-use pulisynth::{Class, Document, Format, Report, Score, improve};
+use anyhow::Result;
+use pulisynth::{Document, Format, Report, Request, Score, improve};
 use std::path::PathBuf;
 
-/// Raise a table's contest score: mend it, add a missing clean-up, and take fewer colours
+/// Raise a table's score: mend it, add a missing clean-up, and take fewer colours
+///
+/// With --class, win that subtask, and keep those that are won.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  pulisynth improve robot.cpp -o best.cpp")]
+#[command(
+    after_help = "Examples:\n  pulisynth improve robot.cpp -o best.cpp\n  pulisynth improve robot.cpp -o more.cpp --class tree"
+)]
 pub struct Arguments {
     /// The table
     table: PathBuf,
@@ -23,12 +27,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
-        if session.scope.class != Class::General {
-            bail!("`improve` is about all five subtasks; for one class, use `repair` or `minimize`");
-        }
         let format = Format::check_output(&self.output)?;
         let input = Document::load_to_mend(&self.table, &session.control)?;
-        let job = Job::new(Default::default(), &self.resuming, &self.tuning, Job::stem(&self.output), session)?;
+        let mut request = Request::default();
+        request.scope = session.scope.clone();
+        let job = Job::new(request, &self.resuming, &self.tuning, Job::stem(&self.output), session)?;
         let keep = &mut |gain: &Document, score: &Score| job.keep(gain, Some(score.points), &self.output);
         let result = improve(&input, Some(format), &job.request, &job.control, keep)?;
         session.conclude();

@@ -31,9 +31,9 @@ pub struct Guidance {
     /// The highest colour that may be written
     #[arg(long, alias = "max-color", value_name = "Z", value_parser = colour())]
     pub max_colour: Option<u8>,
-    /// A strategy to draw on: bfs, rotor, prune, a table, or none
-    #[arg(long, value_name = "S", default_value = "bfs")]
-    strategy: PathBuf,
+    /// A strategy to draw on: bfs, rotor, prune, a table, or none [default: bfs, and none with --task]
+    #[arg(long, value_name = "S")]
+    strategy: Option<PathBuf>,
     /// Learn nothing from the table's own entries, to measure what that is worth
     #[arg(long)]
     no_prior: bool,
@@ -55,7 +55,10 @@ impl Searching {
         request.scope = self.mazes.scope(session)?;
         request.max_colour = guidance.and_then(|guidance| guidance.max_colour);
         request.no_prior = guidance.is_some_and(|guidance| guidance.no_prior);
-        let strategy = guidance.map(|guidance| &guidance.strategy).filter(|strategy| strategy.as_os_str() != "none");
+        let usual = session.scope.task.is_contest().then_some(Path::new("bfs"));
+        let strategy = guidance
+            .and_then(|guidance| guidance.strategy.as_deref().or(usual))
+            .filter(|strategy| strategy.as_os_str() != "none");
         request.strategy = strategy.map(|strategy| Document::load(strategy, &session.control)).transpose()?;
         Job::new(request, &self.resuming, &self.tuning, stem, session)
     }

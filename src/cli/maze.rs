@@ -1,7 +1,7 @@
 use super::Session;
 use super::options::size;
 use anyhow::Result;
-use pulisynth::{Report, Status, random_mazes};
+use pulisynth::{Report, Status};
 
 /// Print random mazes of a class, in many shapes
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let mazes: Box<dyn Iterator<Item = _>> = match (session.scope.is_custom(), self.size) {
-            (false, size) => Box::new(random_mazes(session.scope.class, size, &session.control)?),
+            (false, size) => Box::new(session.scope.task.random_mazes(session.scope.class, size, &session.control)?),
             (true, None) => Box::new(session.scope.fresh(&session.control)),
             (true, Some(_)) => anyhow::bail!("--size takes no --max-size or --generator"),
         };

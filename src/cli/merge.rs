@@ -19,6 +19,13 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let merged = merge(&self.shards, &session.control)?;
+        let task = match &merged.whole {
+            Part::Verify(sweep) => sweep.task,
+            Part::Explore(_, scope, ..) => scope.task,
+        };
+        if session.common.task.is_some() && task != session.scope.task {
+            anyhow::bail!("these shards are of another task than the one given: {}", task.name());
+        }
         let mut report = match &merged.whole {
             Part::Verify(sweep) => Report::of_sweep(None, sweep),
             Part::Explore(.., found) => {
@@ -47,6 +54,7 @@ impl Arguments {
             report.say(format!("Missing or unfinished shards: {}.", missing.join(", ")));
         }
         report.set("missing", missing);
+        report.set_task(task);
         Ok(report)
     }
 }

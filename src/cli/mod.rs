@@ -11,13 +11,16 @@ mod files;
 mod fill;
 mod flags;
 mod grid;
+mod hint;
 mod improve;
 mod job;
 mod last_words;
 mod maze;
 mod merge;
 mod minimize;
+mod new;
 mod options;
+mod package;
 mod repair;
 mod run;
 mod score;
@@ -56,11 +59,14 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    New(new::Arguments),
     Run(run::Arguments),
     Verify(verify::Arguments),
+    Hint(hint::Arguments),
     Explain(explain::Arguments),
     Score(score::Arguments),
     Tests(test_set::Arguments),
+    Package(package::Arguments),
     Fill(fill::Arguments),
     Repair(repair::Arguments),
     Improve(improve::Arguments),
@@ -93,6 +99,8 @@ impl Arguments {
             self.command,
             Command::Verify(_)
                 | Command::Tests(_)
+                | Command::Hint(_)
+                | Command::Package(_)
                 | Command::Explain(_)
                 | Command::Score(_)
                 | Command::Convert(_)
@@ -105,6 +113,9 @@ impl Arguments {
 impl Command {
     pub fn run(&self, session: &Session) -> anyhow::Result<Report> {
         match self {
+            Command::New(command) => command.run(),
+            Command::Hint(command) => command.run(session),
+            Command::Package(command) => command.run(session),
             Command::Run(command) => command.run(session),
             Command::Verify(command) => command.run(session),
             Command::Explain(command) => command.run(session),

@@ -5,7 +5,7 @@ use super::test_folder::{MATRIX, RECORD};
 use anyhow::{Result, bail};
 use clap::Args;
 use pulisynth::front_end::{beside, check_writable, is_stream};
-use pulisynth::{Checkpoint, Maze, Scope, read_mazes};
+use pulisynth::{Checkpoint, Maze, Scope};
 use std::path::{Path, PathBuf};
 
 pub fn size(text: &str) -> Result<(usize, usize), &'static str> {
@@ -30,9 +30,10 @@ pub fn prepare_folder(folder: &Path) -> Result<()> {
 }
 
 /// Where only given mazes count, a class and a size say what those must be.
-pub fn check_fit(file: &Path, mazes: &[Maze], scope: &Scope) -> Result<()> {
+pub fn check_fit(file: &Path, mazes: &[Maze], session: &Session) -> Result<()> {
+    let (scope, class) = (&session.scope, session.class.unwrap_or_default());
     let (rows, columns) = scope.max_size.unwrap_or((usize::MAX, usize::MAX));
-    let fits = |maze: &Maze| scope.class.contains(maze) && maze.height() <= rows && maze.width() <= columns;
+    let fits = |maze: &Maze| class.contains(maze) && maze.height() <= rows && maze.width() <= columns;
     match mazes.iter().position(|maze| !fits(maze)) {
         Some(place) => bail!("{}: maze {} is not in {}", file.display(), place + 1, scope.name()),
         None => Ok(()),
@@ -91,9 +92,9 @@ impl Mazes {
                 bail!("{}: this folder holds no .in or .txt file", file.display());
             }
             for file in inside {
-                let mazes = read_mazes(&file, &session.control)?;
+                let mazes = session.read_mazes(&file)?;
                 if must_fit {
-                    check_fit(&file, &mazes, &session.scope)?;
+                    check_fit(&file, &mazes, session)?;
                 }
                 scope.mazes.extend(mazes);
             }

@@ -2,7 +2,7 @@ use super::Session;
 use super::job::{Guidance, Job, Searching};
 use anyhow::Result;
 use pulisynth::front_end::{check_writable, write_file};
-use pulisynth::{Document, Editing, Format, Reduction, Report, Synthesis, random_mazes, repair, replay};
+use pulisynth::{Document, Editing, Format, Reduction, Report, Synthesis, repair, replay};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -68,7 +68,7 @@ impl Arguments {
         let result = repair(&input, &job.request, &job.control)?;
         let mut unwritten = None;
         if let Some((path, answer)) = self.replay.as_ref().zip(result.answer.as_ref()) {
-            let mut others = job.request.scope.mazes.iter().copied().chain(random_mazes(
+            let mut others = job.request.scope.mazes.iter().copied().chain(session.scope.task.random_mazes(
                 session.scope.class,
                 None,
                 &session.control,

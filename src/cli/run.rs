@@ -1,7 +1,7 @@
 use super::Session;
 use anyhow::Result;
 use pulisynth::front_end::{check_writable, write_file};
-use pulisynth::{Document, Maze, Outcome, Report, Status, read_mazes, replay, robot_bin};
+use pulisynth::{Document, Maze, Outcome, Report, Status, replay, robot_bin};
 use serde_json::Value;
 use std::path::PathBuf;
 
@@ -29,8 +29,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         self.replay.iter().chain(&self.robot_bin).try_for_each(|path| check_writable(path))?;
-        let mazes = read_mazes(&self.maze, &session.control)?;
-        super::options::check_fit(&self.maze, &mazes, &session.scope)?;
+        let mazes = session.read_mazes(&self.maze)?;
+        super::options::check_fit(&self.maze, &mazes, session)?;
+        if self.robot_bin.is_some() && session.scope.task.starts_anywhere() {
+            anyhow::bail!("the contest's viewer always starts on the top left, so use --replay for this task");
+        }
         let document = Document::load_to_run(&self.table, &session.control)?;
         if self.trace || self.replay.is_some() {
             document.locate(&session.control);

@@ -2,7 +2,7 @@ use super::Session;
 use super::options::Mazes;
 use anyhow::{Result, bail};
 use pulisynth::front_end::{MarkSheet, beside, check_writable, class_page, tables_in};
-use pulisynth::{Grading, Marks, Report, Status, grade};
+use pulisynth::{Grading, Marks, Report, Status, Task, grade};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -28,20 +28,21 @@ pub struct Arguments {
     pub report: Option<PathBuf>,
 }
 
-/// Each way in which the marks are not the contest's, in a sentence.
+fn whose(task: Task) -> &'static str {
+    if task.is_contest() { "the contest's" } else { "the task's" }
+}
+
+/// Each way in which the marks are not those that a judge would give, in a sentence.
 fn caveats(grading: &Grading) -> Vec<String> {
-    let mut caveats = Vec::new();
+    let (mut caveats, whose) = (Vec::new(), whose(grading.within.task));
     if let Some(class) = grading.class {
         caveats.push(format!("Only the subtask {class} was scored."));
     }
     if grading.only {
-        caveats.push(format!(
-            "Only the given mazes count ({}), so these may not be the contest's marks.",
-            grading.mazes.len()
-        ));
-    } else if grading.within.is_custom() {
         caveats
-            .push(format!("Only the mazes of {} count, so these are not the contest's marks.", grading.within.name()));
+            .push(format!("Only the given mazes count ({}), so these may not be {whose} marks.", grading.mazes.len()));
+    } else if grading.within.is_custom() {
+        caveats.push(format!("Only the mazes of {} count, so these are not {whose} marks.", grading.within.name()));
     }
     caveats
 }
@@ -61,19 +62,20 @@ impl Arguments {
         self.report.as_deref().map(check_writable).transpose()?;
         let (control, scope) = (&session.control, self.mazes.scope_of_any_class(session)?);
         let mut grading = Grading::default();
-        (grading.thorough, grading.mazes, grading.only) = (self.thorough, scope.mazes, scope.only);
-        grading.class = session.common.class;
+        (grading.thorough, grading.mazes, grading.only) = (self.thorough, scope.mazes.clone(), scope.only);
+        grading.class = session.subtask()?;
         grading.within = session.scope.clone();
         if session.scope.is_custom() {
             session.warn(&format!(
-                "only the mazes of {} count, so these are not the contest's points",
-                session.scope.name()
+                "only the mazes of {} count, so these are not {} points",
+                session.scope.name(),
+                whose(scope.task)
             ));
         }
         let paths = tables_in(&self.tables, control)?;
         let alone = paths.len() == 1 && paths == self.tables && !self.csv;
         let printing = !alone && !session.common.json;
-        let (sheet, heading) = MarkSheet::new(&paths, self.csv);
+        let (sheet, heading) = MarkSheet::new(&paths, scope.task, self.csv);
         let sheet = Mutex::new(sheet);
         let with_sheet = |rows: &dyn Fn(&mut MarkSheet) -> String| {
             let mut sheet = sheet.lock().unwrap_or_else(PoisonError::into_inner);
@@ -95,7 +97,7 @@ impl Arguments {
         let mut report = Report::of_marks(&all, alone);
         if let Some(path) = &self.report {
             session.count_to("explaining", all.len());
-            let page = class_page(&all, control, &|| session.count_one());
+            let page = class_page(&all, &scope, control, &|| session.count_one());
             session.conclude();
             let mut caveats = caveats(&grading);
             let mut path = path.clone();

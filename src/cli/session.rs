@@ -7,7 +7,7 @@ use anyhow::Result;
 use console::style;
 use indicatif::{ProgressBar, ProgressStyle};
 use pulisynth::front_end::{excerpt, is_standard_output, is_stream, write_file};
-use pulisynth::{Control, Document, Format, Progress, Report, Scope, Status, StopReason};
+use pulisynth::{Class, Control, Document, Format, Maze, Progress, Report, Scope, Status, StopReason, Task};
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -24,7 +24,9 @@ pub struct Session {
     pub common: Common,
     pub control: Control,
     pub files: Files,
-    /// The class, or what narrows or replaces it.
+    /// The class, if one was asked for.
+    pub class: Option<Class>,
+    /// The task and the class, or what narrows or replaces it.
     pub scope: Scope,
     began: Instant,
     bar: ProgressBar,
@@ -85,14 +87,12 @@ impl Session {
         }));
         signals::cancel_on_signals(&control.cancel);
         signals::keep_exit_statuses();
-        let mut scope = Scope::from(common.class.unwrap_or_default());
-        scope.max_size = common.max_size;
-        let scope = common.generator.clone().into_iter().fold(scope, Scope::of_family);
         let session = Session {
             common,
             control,
             files,
-            scope,
+            class: None,
+            scope: Scope::default(),
             began: Instant::now(),
             bar,
             warnings,
@@ -103,6 +103,34 @@ impl Session {
         let watchdog = session.clone();
         std::thread::spawn(move || watchdog.watch());
         session
+    }
+
+    /// Reads the task, and with it settles which mazes count.
+    pub fn read_task(&mut self) -> Result<()> {
+        let task = self.common.task.as_ref().map_or(Ok(Task::CONTEST), Task::load)?;
+        self.class = self.common.class.map(|name| name.in_task(task)).transpose()?;
+        let mut scope = Scope::of(task);
+        scope.class = self.class.unwrap_or(scope.class);
+        scope.max_size = self.common.max_size;
+        if let Some(generator) = self.common.generator.clone() {
+            scope = scope.of_family(generator.for_task(task));
+        }
+        self.scope = scope;
+        Ok(())
+    }
+
+    /// The class that was asked for, which must be a subtask.
+    pub fn subtask(&self) -> Result<Option<Class>> {
+        match self.class {
+            Some(class) if !self.scope.task.classes().contains(&class) => {
+                anyhow::bail!("the class {class} is no subtask of {}", self.scope.task.name())
+            }
+            class => Ok(class),
+        }
+    }
+
+    pub fn read_mazes(&self, file: &Path) -> Result<Vec<Maze>, pulisynth::Error> {
+        self.scope.task.read_mazes(file, &self.control)
     }
 
     /// Ends the process if some step, such as waiting for input, cannot notice that it was stopped.
@@ -259,6 +287,7 @@ impl Session {
             let reason = report.take("reason").unwrap_or(self.stop_reason().name().into());
             report.set("reason", reason);
         }
+        report.set_task(self.scope.task);
         let warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone();
         report.set("warnings", Some(warnings).filter(|warnings| !warnings.is_empty()));
         let printed = match (self.common.json, self.output_taken.load(Relaxed)) {

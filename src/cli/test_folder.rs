@@ -6,7 +6,7 @@
 use super::Session;
 use anyhow::{Context, Result, bail};
 use pulisynth::front_end::{beside, write_file};
-use pulisynth::{Class, ClassTests, Maze, read_mazes};
+use pulisynth::{Class, ClassTests, Maze};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,7 @@ fn class_of(name: &str) -> Option<Class> {
 
 /// Without a `p` after the maze, the contest's manager gives all or half, whatever Z\* is.
 fn text(maze: &Maze, class: Class) -> String {
-    if class == Class::General { format!("{maze}p\n") } else { maze.to_string() }
+    if class == Class::General && maze.task().is_contest() { format!("{maze}p\n") } else { maze.to_string() }
 }
 
 impl<'a> TestFolder<'a> {
@@ -102,7 +102,7 @@ impl<'a> TestFolder<'a> {
     pub fn mazes(&self, session: &Session) -> Result<Vec<(String, Maze)>> {
         let mut all = Vec::new();
         for name in self.tests()? {
-            match read_mazes(&self.path.join(&name), &session.grace()) {
+            match session.scope.task.read_mazes(&self.path.join(&name), &session.grace()) {
                 Ok(mazes) => all.extend(mazes.into_iter().map(|maze| (name.clone(), maze))),
                 Err(error) => session.warn(&format!("left out of {MATRIX}: {error}")),
             }

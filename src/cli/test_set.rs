@@ -51,7 +51,7 @@ impl Arguments {
         }
         let tables: Vec<_> = documents.iter().map(|(name, document)| (name.clone(), document.table())).collect();
         let mut plan = TestPlan::default();
-        (plan.class, plan.mutants, plan.count) = (session.common.class, self.mutants, self.count.map(usize::from));
+        (plan.class, plan.mutants, plan.count) = (session.subtask()?, self.mutants, self.count.map(usize::from));
         plan.within = session.scope.clone();
         let classes = test_set(&tables.iter().map(|table| table.1).collect::<Vec<_>>(), &plan, control)?;
         session.conclude();

@@ -88,12 +88,9 @@ impl Arguments {
             .as_ref()
             .map(|folder| folder.join(format!("shard-{}.checkpoint.json", shard.to_string().replace('/', "-of-"))));
         let checkpoint = self.resuming.checkpoint(beside, session)?;
-        let mut sweep = sweep_with(
-            Sweep::new(document.table(), session.scope.class, size, shard),
-            document.table(),
-            checkpoint.as_ref(),
-            &session.control,
-        )?;
+        let mut sweep = Sweep::new(document.table(), session.scope.class, size, shard);
+        sweep.task = session.scope.task;
+        let mut sweep = sweep_with(sweep, document.table(), checkpoint.as_ref(), &session.control)?;
         sweep.max_size = session.scope.max_size;
         if sweep.counterexample.is_some() {
             document.locate(&session.control);

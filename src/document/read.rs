@@ -169,6 +169,15 @@ impl Document {
         self.holes.len() + self.rule_file().map_or(0, |file| file.holes)
     }
 
+    /// The lines of the C++ or the rules. A list of entries has none.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        match &self.source {
+            Source::Cpp(submission, _) => submission.code.lines(),
+            Source::Rules(file) => file.lines.clone(),
+            Source::Entries => Vec::new(),
+        }
+    }
+
     pub(crate) fn rule_file(&self) -> Option<&RuleFile> {
         if let Source::Rules(file) = &self.source { Some(file) } else { None }
     }

@@ -3,7 +3,7 @@
 use super::role;
 use crate::error::{Error, Result};
 use crate::format::{fetch, store};
-use crate::model::Maze;
+use crate::model::{Maze, Task};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -36,6 +36,8 @@ pub struct Subject {
     /// A fingerprint of the user's mazes. Without one, only their number is known.
     #[serde(default)]
     pub inputs: Option<String>,
+    #[serde(rename = "robot_task", default, skip_serializing_if = "Task::is_contest")]
+    pub task: Task,
 }
 
 impl Subject {
@@ -140,6 +142,14 @@ impl Checkpoint {
         }
         let Saved { subject: saved, mut state } = fetch::<Saved<Value>>(&self.path, "checkpoint")?;
         let fail = |cause| Error::file(self.path.display(), cause);
+        if saved.task != subject.task {
+            let edited = if saved.task.name() == subject.task.name() { " as it was before an edit" } else { "" };
+            return Err(fail(format!(
+                "this checkpoint is of {}{edited}, not of {}",
+                saved.task.name(),
+                subject.task.name()
+            )));
+        }
         if saved.name != subject.name {
             if !self.in_place || !state.is_object() || saved.but_for_table() != subject.but_for_table() {
                 return Err(fail(format!(

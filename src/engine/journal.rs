@@ -27,9 +27,9 @@ impl Journal {
         let mut state = checkpoint.begin(subject())?;
         if let Some(supply) = &scope.supply {
             // The subject names the family, so these came from it.
-            supply.note(&state.counterexamples);
+            supply.note(&Vec::from_iter(state.counterexamples.iter().filter_map(|maze| maze.under(scope.task))));
         }
-        state.counterexamples.retain(|maze| scope.contains(maze));
+        state.counterexamples = scope.take_back(&state.counterexamples);
         let (to_skip, to_resume) = (state.spent.clone(), state.paused.keys().cloned().collect());
         Ok(Journal { state, checkpoint: Some(checkpoint.clone()), to_skip, to_resume })
     }

@@ -27,7 +27,7 @@ pub(crate) use plan::{Budget, Plan};
 pub use problem::Provenance;
 pub(crate) use problem::{Advice, Problem};
 pub use proposer::{Proposal, Proposer};
-pub(crate) use request::tops;
+
 pub use request::{Editing, Request};
 pub(crate) use search::{Clock, Search};
 pub use synthesis::{LineEdit, Suspect, Synthesis};

@@ -1,7 +1,7 @@
 //! What a search may change.
 
 use crate::format::tbl::{self, Holes};
-use crate::model::{Instruction, Partial, Table, View};
+use crate::model::{Instruction, Partial, Table, Task, View};
 use crate::proof::Sketch;
 use crate::rules::{Palette, Rule};
 use serde::Serialize;
@@ -12,6 +12,7 @@ pub type Advice = Option<(Arc<Table>, f32)>;
 
 #[derive(Clone, Default)]
 pub struct Problem {
+    pub task: Task,
     /// The entries to start from.
     pub given: Table,
     /// Entries that must keep a colour, an action, or both.
@@ -43,6 +44,11 @@ pub struct Provenance {
 }
 
 impl Problem {
+    /// With nothing given, and only a limit on the colours.
+    pub fn free(task: Task, top: u8) -> Problem {
+        Problem { task, top, ..Problem::default() }
+    }
+
     /// Whether nothing is given, not even half an entry.
     pub fn is_blank(&self) -> bool {
         self.given.is_empty() && self.holes.is_empty()
@@ -64,7 +70,7 @@ impl Problem {
     /// that follows it could look.
     pub fn admits(&self, table: &Table) -> bool {
         let z_star = table.z_star();
-        let is_seen = |view: View| view.can_occur() && view.is_within(z_star);
+        let is_seen = |view: View| self.task.may_show(view) && view.is_within(z_star);
         z_star <= self.top
             && self.frozen.entries().all(|(view, it)| table.get(view).map_or(!is_seen(view), |new| new == it))
             && self.holes.iter().all(|(&view, hole)| table.get(view).is_none_or(|it| hole.allows(it)))

@@ -2,17 +2,16 @@
 
 use super::checkpoint::{Checkpoint, Subject};
 use super::journal::Journal;
+use super::plan::Budget;
 use super::search::{Clock, Search};
-use crate::control::Control;
+
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::model::{Class, MAX_COLOUR, fingerprint};
 use crate::verify::Scope;
 
-/// The highest colours to try in turn: the one that is `known`, or else all from 1 up.
-pub fn tops(known: Option<u8>, control: &Control) -> impl Iterator<Item = u8> {
-    known.map_or(1..=MAX_COLOUR, |top| top..=top).take_while(|_| !control.stopped())
-}
+/// The rounds of a first try at some number of colours, in a task other than the contest's.
+const FIRST_ROUNDS: usize = 24;
 
 /// What `repair` may change in a submission.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +60,7 @@ impl Request {
         } else if self.scope.only && self.scope.mazes.is_empty() {
             return Err(Error::Usage("no mazes are given, so there is nothing to pass".into()));
         }
+        self.scope.failure()?;
         let name = |document: Option<&Document>| {
             document
                 .map_or("none".into(), |document| format!("{}+{}", document.table().fingerprint(), document.holes()))
@@ -72,6 +72,7 @@ impl Request {
         mazes.sort_unstable();
         let inputs = mazes.into_iter().map(String::from);
         let subject = || Subject {
+            task: scope.task,
             inputs: Some(fingerprint(inputs.flat_map(|text| (text + ";").into_bytes()))),
             name: format!(
                 "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
@@ -94,6 +95,26 @@ impl Request {
         Ok(search)
     }
 
+    /// The highest colours to try in turn, each with its budget: the one that is `known`, or else in the contest all
+    /// from 1 up, for so many `rounds`.
+    ///
+    /// Of another task nobody knows what it needs. It gets its own colours with 0, 1, 2 and 4 to spare, the last for
+    /// arrows, and then all those again for twice as long.
+    pub(crate) fn tops(&self, known: Option<u8>, rounds: impl Fn(u8) -> usize) -> Vec<(u8, Budget)> {
+        let task = self.scope.task;
+        if let Some(top) = known {
+            return vec![(top, Budget::Unlimited)];
+        } else if task.is_contest() {
+            return (1..=MAX_COLOUR).map(|top| (top, Budget::Rounds(rounds(top)))).collect();
+        }
+        let (named, spare) = (task.highest_named(), task.spare_colours());
+        let with_spare = [0, 1, 3].into_iter().filter_map(|place| spare.get(place)).map(|&last| named.max(last));
+        let mut tops: Vec<u8> = [named].into_iter().chain(with_spare).collect();
+        tops.dedup();
+        let first = std::env::var("PS_FIRST").map_or(FIRST_ROUNDS, |it| it.parse().unwrap());
+        (0..24).flat_map(|doublings| tops.iter().map(move |&top| (top, Budget::Rounds(first << doublings)))).collect()
+    }
+
     /// The checkpoint for the search called `name` within this one.
     pub(crate) fn checkpoint_for(&self, name: &str) -> Option<Checkpoint> {
         self.checkpoint.as_ref().map(|checkpoint| checkpoint.for_part(name))
@@ -101,6 +122,7 @@ impl Request {
 
     /// Whether runs may need as long as a breadth-first search.
     pub(crate) fn needs_patience(&self) -> bool {
-        self.scope.class == Class::General || self.scope.only || self.scope.supply.is_some()
+        let is_any_maze = self.scope.class == Class::General || self.scope.only || self.scope.supply.is_some();
+        is_any_maze && self.scope.task.statement().asks_for_depth()
     }
 }

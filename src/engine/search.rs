@@ -76,8 +76,7 @@ enum Turn {
 
 impl<'a> Search<'a> {
     pub fn new(scope: &'a Scope, journal: Journal, clock: &'a Clock) -> Search<'a> {
-        let (oracle, constraints) =
-            (Oracle::new(scope, &clock.whole), Problem { top: MAX_COLOUR, ..Problem::default() });
+        let (oracle, constraints) = (Oracle::new(scope, &clock.whole), Problem::free(scope.task, MAX_COLOUR));
         let control = &clock.proposing;
         Search { scope, control, clock, oracle, journal, nearest: None, wanted: None, claim: None, constraints }
     }
@@ -86,7 +85,7 @@ impl<'a> Search<'a> {
     /// `problem`, those of locked rules among them. If no table can, that is `impossible`.
     pub fn pose(&mut self, problem: &Problem) {
         let (frozen, holes) = (problem.frozen.clone(), problem.holes.clone());
-        self.constraints = Problem { top: problem.top, frozen, holes, ..Problem::default() };
+        self.constraints = Problem { frozen, holes, ..Problem::free(self.scope.task, problem.top) };
         self.claim = Some(problem.claim());
     }
 
@@ -281,10 +280,16 @@ impl<'a> Search<'a> {
         mazes.retain(|maze| self.scope.contains(maze));
         let class =
             if mazes.iter().all(|maze| self.scope.class.contains(maze)) { self.scope.class } else { Class::General };
-        Ok(match prove(Certificate { class, max_colour, sketch, mazes }, &self.clock.whole)? {
+        Ok(match prove(Certificate { class, max_colour, sketch, mazes, task: self.scope.task }, &self.clock.whole)? {
             Ok(proof) => Answer::Impossible(proof),
             Err(_) => Answer::Undecided(StopReason::Unconfirmed),
         })
+    }
+
+    /// A random stream for a new proposer of `shard`. Outside the contest the same problem may be posed again and
+    /// again, so there it moves on with the rounds.
+    pub fn stream(&self, shard: usize) -> u64 {
+        shard as u64 + if self.scope.task.is_contest() { 0 } else { (self.journal.rounds() as u64) << 17 }
     }
 
     /// Why the search would end now, for want of a more particular reason.

@@ -4,7 +4,7 @@ use super::*;
 use crate::control::Control;
 use crate::document::{Document, Format};
 use crate::mazes::small;
-use crate::model::{Action, Class, Instruction, Partial, Table, View};
+use crate::model::{Action, Class, Instruction, Partial, Table, Task, View};
 use crate::verify::Verdict;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -96,7 +96,7 @@ fn the_loop_turns_down_a_table_that_breaks_a_constraint() {
 fn a_false_refutation_ends_only_its_own_proposer() {
     searching(None, 99, |search| {
         search.pose(&Problem { top: 1, ..Problem::default() });
-        let mut liar = Scripted::saying([Proposal::Refuted(small(Class::Open)[..1].to_vec())]);
+        let mut liar = Scripted::saying([Proposal::Refuted(small(Class::Open, Task::CONTEST)[..1].to_vec())]);
         let mut slow = Scripted::saying([Proposal::Working, Proposal::Table(walk("ES"))]);
         let plan = Plan::default().then("a", &["liar", "slow"], Budget::Unlimited);
         let answer = search.follow(&plan, &mut Team::default().with("liar", &mut liar).with("slow", &mut slow));

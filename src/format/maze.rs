@@ -4,15 +4,22 @@ use super::io::{name, read_text};
 use super::words::{integer, is_heading, skipped, words};
 use crate::control::Control;
 use crate::error::{Error, Result, quote};
-use crate::model::{Cells, MAX_SIDE, Maze};
+use crate::model::{Cells, MAX_SIDE, Maze, Task};
 use std::path::Path;
 
 /// Reads every maze of a file, with the turned and reflected copies that a `t` asks for.
 pub fn read_mazes(path: &Path, control: &Control) -> Result<Vec<Maze>> {
-    parse(&name(path), &read_text(path)?, control)
+    Task::CONTEST.read_mazes(path, control)
 }
 
-pub fn parse(name: &str, text: &str, control: &Control) -> Result<Vec<Maze>> {
+impl Task {
+    /// As [`read_mazes`], for this task. Where the robot may start anywhere, an `S` marks its cell.
+    pub fn read_mazes(self, path: &Path, control: &Control) -> Result<Vec<Maze>> {
+        parse(&name(path), &read_text(path)?, self, control)
+    }
+}
+
+pub fn parse(name: &str, text: &str, task: Task, control: &Control) -> Result<Vec<Maze>> {
     let jobs = control.threads();
     // Large files are cut before lines that give a size. An error or a title is found again in one piece, for its line.
     let cut = |part: usize| {
@@ -25,14 +32,15 @@ pub fn parse(name: &str, text: &str, control: &Control) -> Result<Vec<Maze>> {
     if jobs > 1 && text.len() > 1 << 20 {
         let cuts: Vec<usize> = [0].into_iter().chain((1..jobs).map(cut)).chain([text.len()]).collect();
         let parts = Control::parallel(cuts.windows(2), |cut| {
-            let (mazes, titles) = Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None }.mazes().ok()?;
+            let (mazes, titles) =
+                Reader { name, rest: &text[cut[0]..cut[1]], line: 0, flags: None, task }.mazes().ok()?;
             titles.is_empty().then_some(mazes)
         });
         if let Some(parts) = parts.into_iter().collect::<Option<Vec<_>>>() {
             return Ok(parts.concat());
         }
     }
-    let (mazes, titles) = Reader { name, rest: text, line: 0, flags: None }.mazes()?;
+    let (mazes, titles) = Reader { name, rest: text, line: 0, flags: None, task }.mazes()?;
     skipped(name, &titles).inspect(|warning| control.warn(warning));
     Ok(mazes)
 }
@@ -75,6 +83,14 @@ pub fn row(line: &str, width: usize) -> Option<std::result::Result<Vec<bool>, St
     cells.peek().is_some().then(|| cells.collect())
 }
 
+/// A row with a free cell in place of its `S`, and the column of that. `None` if it has none.
+fn without_start(line: &str, width: usize) -> Option<(String, usize)> {
+    let cells = || line.char_indices().filter(|(_, c)| c.is_alphanumeric() || ".#".contains(*c)).take(width);
+    let (column, (at, _)) = cells().enumerate().find(|(_, (_, c))| c.eq_ignore_ascii_case(&'S'))?;
+    let free = if cells().any(|(_, c)| c.is_ascii_digit()) { "0" } else { "." };
+    cells().all(|(_, c)| "01.#Ss".contains(c)).then(|| ([&line[..at], free, &line[at + 1..]].concat(), column))
+}
+
 type Title<'a> = (usize, &'a str);
 
 struct Reader<'a> {
@@ -83,6 +99,7 @@ struct Reader<'a> {
     line: usize,
     /// Letters that ended the last row, to be read as a line of their own.
     flags: Option<&'a str>,
+    task: Task,
 }
 
 impl<'a> Reader<'a> {
@@ -111,10 +128,14 @@ impl<'a> Reader<'a> {
             match (words(line).take(2).collect::<Vec<_>>().as_slice(), mazes.last().copied()) {
                 ([], _) => {}
                 ([flags], Some(maze)) if flaggable && flags.chars().all(|flag| "tpTP".contains(flag)) => {
-                    let square = [maze.transposed(), maze.turned().transposed()]
-                        .into_iter()
-                        .filter(|_| maze.height() == maze.width());
-                    mazes.extend([maze.turned()].into_iter().chain(square).filter(|_| flags.contains(['t', 'T'])));
+                    let square = [maze.transposed(), maze.turned().and_then(|turned| turned.transposed())];
+                    let copies =
+                        [maze.turned()].into_iter().chain(square.into_iter().filter(|_| maze.height() == maze.width()));
+                    for copy in copies.filter(|_| flags.contains(['t', 'T'])) {
+                        mazes.push(
+                            copy.ok_or_else(|| self.fail("`t` asks for a turned copy that is no maze of this task"))?,
+                        );
+                    }
                     flaggable = false;
                 }
                 _ if is_heading(line) => titles.push((self.line, line)),
@@ -134,18 +155,32 @@ impl<'a> Reader<'a> {
     }
 
     fn maze(&mut self, height: usize, width: usize) -> Result<Maze> {
-        let (first, mut rows) = (self.line, [0; MAX_SIDE]);
+        let (most_rows, most_columns) = self.task.max_size();
+        if height > most_rows || width > most_columns {
+            return Err(self.fail(format!("this task's mazes are at most {most_rows}x{most_columns}")));
+        }
+        let (first, mut rows, mut start) = (self.line, [0; MAX_SIDE], None);
         for (done, row) in rows.iter_mut().enumerate().take(height) {
-            *row = match self.plain_row(width) {
-                Some(bits) => bits,
+            let (bits, marked) = match self.plain_row(width) {
+                Some(bits) => (bits, None),
                 None => self
                     .any_row(width)?
                     .ok_or_else(|| self.fail(format!("the file ends after {done} of this maze's {height} rows")))?,
             };
+            if marked.is_some_and(|column| start.replace(done * 16 + column).is_some()) {
+                return Err(self.fail("this maze has a second `S`, but the robot has one start"));
+            }
+            *row = bits;
         }
         let free = Cells::from_rows(height, |r| !rows[r]);
-        Maze::from_cells(height, width, free)
-            .ok_or_else(|| Error::line(self.name, first, "this maze has no path from the top left to the bottom right"))
+        let cause = match (self.task.starts_anywhere(), start.is_some() || free.has(0)) {
+            (true, false) => "the top left is an obstacle, so mark the robot's cell with `S`",
+            (true, true) => "this maze has no path from the start to the bottom right",
+            (false, false) if self.task.goal_is_optional() => "the robot starts on the top left, which is an obstacle",
+            (false, _) => "this maze has no path from the top left to the bottom right",
+        };
+        Maze::posed(self.task, (height, width), start.unwrap_or(0), free)
+            .ok_or_else(|| Error::line(self.name, first, cause))
     }
 
     /// Reads a row in the contest's own form, four cells at a time.
@@ -168,20 +203,24 @@ impl<'a> Reader<'a> {
         Some(bits as u16)
     }
 
-    fn any_row(&mut self, width: usize) -> Result<Option<u16>> {
+    /// The obstacles of the next row, and the column of its `S`.
+    fn any_row(&mut self, width: usize) -> Result<Option<(u16, Option<usize>)>> {
         while let Some(line) = self.next_line() {
             // A contest test's letters may follow the last row on its line; they stay to be read.
             let cells = line.trim_end().trim_end_matches(['t', 'p']);
             let flagged = cells.len() < line.trim_end().len()
                 && cells.ends_with([' ', '\t'])
                 && !cells.contains(char::is_alphabetic);
-            let Some(row) = row(if flagged { cells } else { line }, width) else { continue };
+            let text = if flagged { cells } else { line };
+            let unmarked = self.task.starts_anywhere().then(|| without_start(text, width)).flatten();
+            let Some(row) = row(unmarked.as_ref().map_or(text, |it| &it.0), width) else { continue };
             let row = row.map_err(|cause| self.fail(cause))?;
             if row.len() != width {
                 return Err(self.fail(format!("expected a row of {width} cells, but found {}", row.len())));
             }
             self.flags = flagged.then(|| &line[cells.len()..]);
-            return Ok(Some(row.iter().rev().fold(0, |bits, &obstacle| bits << 1 | u16::from(obstacle))));
+            let bits = row.iter().rev().fold(0, |bits, &obstacle| bits << 1 | u16::from(obstacle));
+            return Ok(Some((bits, unmarked.map(|it| it.1))));
         }
         Ok(None)
     }

@@ -2,7 +2,7 @@ use super::io::decode;
 use super::*;
 use crate::control::Control;
 use crate::mazes::random_mazes;
-use crate::model::{Class, Maze};
+use crate::model::{Class, Maze, Task};
 use crate::rules::RuleFile;
 use proptest::prelude::*;
 use std::path::Path;
@@ -43,8 +43,8 @@ fn files_as_people_save_them_read_as_the_clean_file() {
     }
     for bytes in saved_forms(MAZES).into_iter().chain(["2 3\n001\n100\n3 2\n.#\n..\n#.\n".into()]) {
         assert_eq!(
-            maze::parse("m", &decode(bytes).unwrap(), &Control::default()).unwrap(),
-            maze::parse("m", MAZES, &Control::default()).unwrap()
+            maze::parse("m", &decode(bytes).unwrap(), Task::CONTEST, &Control::default()).unwrap(),
+            maze::parse("m", MAZES, Task::CONTEST, &Control::default()).unwrap()
         );
     }
 }
@@ -60,7 +60,7 @@ fn bad_tables_and_mazes_name_the_line_and_the_cause() {
     assert!(table("0 0 0 0 0 20 E\n").contains("`20` is not a colour"));
     assert!(table("own N E S W colour action\n").contains("must come in the order"));
     assert!(table("just some prose\n").starts_with("t:1: expected 7 fields"));
-    let maze = |text| maze::parse("m", text, &Control::default()).unwrap_err().to_string();
+    let maze = |text| maze::parse("m", text, Task::CONTEST, &Control::default()).unwrap_err().to_string();
     assert_eq!(maze("2 2\n0 1\n1 0\n"), "m:1: this maze has no path from the top left to the bottom right");
     assert_eq!(maze("2 2\n0 0\n0\n"), "m:3: expected a row of 2 cells, but found 1");
     assert_eq!(maze("16 2\n"), "m:1: a maze has 2 to 15 rows and columns, not 16 by 2");
@@ -68,8 +68,13 @@ fn bad_tables_and_mazes_name_the_line_and_the_cause() {
 
 #[test]
 fn a_contest_tests_t_adds_the_turned_and_reflected_mazes() {
-    let read =
-        |text| maze::parse("m", text, &Control::default()).unwrap().into_iter().map(String::from).collect::<Vec<_>>();
+    let read = |text| {
+        maze::parse("m", text, Task::CONTEST, &Control::default())
+            .unwrap()
+            .into_iter()
+            .map(String::from)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(read("2 3\n0 0 1\n0 0 0\ntp\n"), ["001/000", "000/100"]);
     assert_eq!(read("3 3\n0 1 0\n0 0 0\n0 0 0 t\n"), ["010/000/000", "000/000/010", "000/100/000", "000/001/000"]);
     assert_eq!(read("2 2\n0 0\n0 0\np\n").len(), 1);
@@ -83,7 +88,8 @@ fn a_large_maze_file_reads_alike_on_any_number_of_threads() {
     assert!(
         [1, 3]
             .into_iter()
-            .all(|jobs| maze::parse("m", &text, &Control { jobs, ..Control::default() }).unwrap() == mazes)
+            .all(|jobs| maze::parse("m", &text, Task::CONTEST, &Control { jobs, ..Control::default() }).unwrap()
+                == mazes)
     );
 }
 
@@ -104,7 +110,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_a_parser_panic(text in soup()) {
-        let errors = [tbl::parse("f", &text).err(), maze::parse("f", &text, &Control::default()).err(), RuleFile::parse("f", &text).map(|file| file.filled(&vec![0; file.holes])).err()];
+        let errors = [tbl::parse("f", &text).err(), maze::parse("f", &text, Task::CONTEST, &Control::default()).err(), RuleFile::parse("f", &text).map(|file| file.filled(&vec![0; file.holes])).err()];
         prop_assert!(errors.into_iter().flatten().all(|error| error.to_string().starts_with("f:")));
     }
 }

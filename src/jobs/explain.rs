@@ -1,7 +1,7 @@
 //! `explain`: the smallest failing maze, and the lines that most likely cause it.
 
 use super::in_source;
-use super::repair::problem;
+use super::repair::{problem, usual_top};
 use crate::control::Control;
 use crate::document::Document;
 use crate::engine::{Budget, Clock, Request, Suspect, role};
@@ -58,7 +58,7 @@ pub fn suspects(document: &Document, scope: &Scope, verdict: &Verdict, control: 
         return Ok(repairer.suspect_lines());
     }
     let Some(file) = document.rule_file().filter(|file| file.holes == 0) else { return Ok(Vec::new()) };
-    let problem = problem(document, document.table().z_star().max(1), &request, control)?;
+    let problem = problem(document, usual_top(document, scope.task), &request, control)?;
     let subject = Subject::new(&problem);
     let mut repairer = Repairer::new(&subject, scope, search.control);
     search.solve("ranking the lines", role::REPAIR, &mut repairer, Budget::Rounds(RANKING_ROUNDS))?;

@@ -4,7 +4,7 @@ use super::holes::widening;
 use super::shorten::shorten;
 use crate::control::Control;
 use crate::document::{Document, Source};
-use crate::engine::{Answer, Budget, Clock, Plan, Problem, Provenance, Request, Search, Synthesis, Team, role, tops};
+use crate::engine::{Answer, Budget, Clock, Plan, Problem, Provenance, Request, Search, Synthesis, Team, role};
 use crate::error::{Error, Result};
 use crate::model::{Action, Instruction, Maze};
 use crate::propose::guess::Guesser;
@@ -33,8 +33,11 @@ pub fn fill(input: &Document, request: &Request, control: &Control) -> Result<Sy
         )));
     }
     let mut result = Synthesis::default();
-    for top in tops(known, search.control) {
-        let budget = if known.is_some() { Budget::Unlimited } else { Budget::Rounds(control.settings.rounds_a_colour) };
+    let known = known.map(|top| request.max_colour.unwrap_or(top.max(least_top(request))));
+    for (top, budget) in request.tops(known, |_| control.settings.rounds_a_colour) {
+        if search.control.stopped() {
+            break;
+        }
         result = match input.rule_file().filter(|file| file.holes > 0) {
             Some(file) => fill_rules(file, top, budget, request, &mut search)?,
             None => fill_entries(input, top, budget, request, &mut search)?,
@@ -48,9 +51,14 @@ pub fn fill(input: &Document, request: &Request, control: &Control) -> Result<Sy
     Ok(result.after(&search))
 }
 
+/// The contest leaves a table in colour 0 as it is. Another task's own colours are always at hand.
+fn least_top(request: &Request) -> u8 {
+    if request.scope.task.is_contest() { 0 } else { request.scope.task.highest_named() }
+}
+
 fn fill_rules(sketch: &RuleFile, top: u8, budget: Budget, request: &Request, search: &mut Search) -> Result<Synthesis> {
     let control = search.control;
-    let problem = Problem { top, ..Problem::default() };
+    let problem = Problem::free(request.scope.task, top);
     let answer = widening(sketch, top, search, |sketch, search| {
         let mazes = request.scope.training(120, control);
         let unrolls = top <= 2 && sketch.holes > 8 && control.settings.uses(Heuristic::Solver);
@@ -79,7 +87,7 @@ fn plan(problem: &Problem, sparse: bool, budget: Budget) -> Plan {
     if !sparse {
         return plan.then("filling", &[role::GUESS], budget);
     }
-    if problem.top == 1 {
+    if problem.top == 1 && (problem.task.is_contest() || budget == Budget::Unlimited) {
         if problem.is_blank() {
             // From nothing, evolution finds a short list at once if there is one.
             plan = plan.then("evolving", &[role::EVOLVE], Budget::Rounds(12));
@@ -102,6 +110,7 @@ fn fill_entries(
     let control = search.control;
     let given = &input.table;
     let problem = Problem {
+        task: request.scope.task,
         given: given.clone(),
         holes: input.holes.clone(),
         frozen: given.clone(),
@@ -122,10 +131,11 @@ fn fill_entries(
 
     let sparse = given.len() < control.settings.sparse_entries && problem.advice.is_none();
     let (mut guesser, mut evolution, mut unroller) = (None, None, None);
+    let stream = search.stream(0);
     let mut team = Team::default()
         .with_later(role::GUESS, &mut guesser, || Guesser::new(&problem, &request.scope, control))
         .with_later(role::EVOLVE, &mut evolution, || {
-            Evolution::new(&problem, Vec::new(), mazes.clone(), request.needs_patience(), 0, control)
+            Evolution::new(&problem, Vec::new(), mazes.clone(), request.needs_patience(), stream, control)
         })
         .with_later(role::UNROLL, &mut unroller, || {
             Unroller::new(&problem, Unroller::paces(None), mazes.clone(), control)

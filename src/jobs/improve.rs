@@ -1,8 +1,8 @@
-//! `improve`: mends, completes and shrinks, as the table needs, for the most contest points.
+//! `improve`: mends, completes and shrinks, as the table needs, for the most points.
 
 use super::complete::complete;
 use super::kept::Kept;
-use super::minimize::{FULL_MARKS, Reduction, minimize_keeping};
+use super::minimize::{Reduction, minimize_keeping};
 use super::repair::repair_for;
 use crate::control::Control;
 use crate::document::{Document, Format};
@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::meter::CORE_SECOND;
 use crate::model::Class;
 use crate::sim::Outcome;
-use crate::verify::{Scope, Score, score};
+use crate::verify::{Grading, Scope, Score, score_on};
 use serde::{Deserialize, Serialize};
 
 /// One gain.
@@ -30,7 +30,7 @@ pub struct Stage {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Improvement {
-    /// `Ok` with an answer; `Undecided` if no table was found that earns any points.
+    /// `Undecided` if no table was found that earns any points, or that wins the subtask that was asked for.
     pub status: Status,
     /// The best table, which is the input if nothing was gained, and its score.
     pub answer: Option<(Document, Score)>,
@@ -60,7 +60,7 @@ struct Saved {
 /// One way to more points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Move {
-    /// Repair a table that fails `general`. A repair can stray, so each try has another seed.
+    /// Repair a table that fails `general`, or the task's usual class. A repair can stray, so each try has another seed.
     Mend { attempt: u64 },
     /// Add a clean-up to a table that earns `partial`, in few colours.
     Complete,
@@ -88,10 +88,17 @@ const PLAN: [(Move, u64); 12] = [
     (Move::Shrink, u64::MAX),
 ];
 
+/// The same where one subtask is asked for.
+fn plan_for(class: Class) -> [(Move, u64); 2] {
+    [(Move::Complete, 300 * CORE_SECOND), (Move::Win(class), u64::MAX)]
+}
+
 struct Improver<'a> {
     search: Search<'a>,
     request: &'a Request,
     format: Option<Format>,
+    /// The one subtask to win, if the aim is not the total.
+    aim: Option<Class>,
     best: Document,
     score: Score,
     result: Improvement,
@@ -103,7 +110,9 @@ impl Improver<'_> {
     fn gain(&mut self, found: &Found, stage: &str) -> Result<()> {
         let document = found.document();
         let shown = Score::of_verified(found.verified()).filter(|score| score.z_star == document.table().z_star());
-        let Some(score) = shown.or_else(|| score(document.table(), false, &self.search.clock.whole)) else {
+        let Some(score) =
+            shown.or_else(|| score_on(document.table(), &self.score.task.into(), &self.search.clock.whole))
+        else {
             return Ok(());
         };
         let z_star = document.table().z_star();
@@ -129,7 +138,7 @@ impl Improver<'_> {
         self.result.effort += result.effort;
         if result.answer.as_ref().is_some_and(|answer| answer.table() == self.best.table()) {
             // With full marks, it does not matter what is known about fewer colours.
-            self.result.notes.extend_from_slice(if self.score.points == 100 {
+            self.result.notes.extend_from_slice(if self.score.points == self.score.task.full_marks() {
                 result.history()
             } else {
                 &result.notes
@@ -141,12 +150,14 @@ impl Improver<'_> {
     }
 
     fn suits(&self, next: Move) -> bool {
-        let general = self.score.subtasks[Class::General as usize].outcome;
+        let (task, class) = (self.score.task, self.request.scope.class);
+        let outcome = self.score.outcome(class);
         match next {
-            Move::Mend { .. } => general > Outcome::Partial,
-            Move::Complete | Move::MendCleanUp => general == Outcome::Partial,
-            Move::Shrink => general == Outcome::Pass && self.best.table().z_star() > FULL_MARKS,
-            Move::Win(class) => !self.score.won().contains(&class),
+            Move::Mend { .. } => outcome > Some(Outcome::Partial),
+            Move::Complete => outcome == Some(Outcome::Partial) && task.is_contest(),
+            Move::MendCleanUp => outcome == Some(Outcome::Partial),
+            Move::Shrink => outcome == Some(Outcome::Pass) && self.best.table().z_star() > task.enough_colours(),
+            Move::Win(class) => self.score.outcome(class) > Some(Outcome::Pass),
         }
     }
 
@@ -156,7 +167,7 @@ impl Improver<'_> {
     }
 
     fn run(&mut self, control: &Control) -> Result<()> {
-        for (next, work) in PLAN {
+        for (next, work) in self.aim.map_or(PLAN.to_vec(), |class| plan_for(class).to_vec()) {
             if !self.suits(next) || self.search.journal.has_spent(&self.phase(next)) || control.stopped() {
                 continue;
             }
@@ -177,7 +188,12 @@ impl Improver<'_> {
         let (start, format) = (self.best.clone(), self.format);
         // Each gain of a shrinking changes the table, so its state is not filed under that.
         let part = if next == Move::Shrink { "Shrink".into() } else { self.phase(next) };
-        let request = Request { checkpoint: self.request.checkpoint_for(&part), ..Request::default() };
+        let (class, enough) = (self.request.scope.class, self.score.task.enough_colours());
+        // `general` takes in the other classes. For any other, those that are won must be kept.
+        let keeping = |class| Scope { also: self.score.won(), ..self.request.scope.whole(class) };
+        let mut scope = if class == Class::General { self.request.scope.whole(class) } else { keeping(class) };
+        scope.also.retain(|&other| other != class);
+        let request = Request { scope, checkpoint: self.request.checkpoint_for(&part), ..Request::default() };
         let is_cpp = format == Some(Format::Cpp);
         let editing = if is_cpp { Editing::SourceFirst } else { Editing::Table };
         let request = Request { editing: if is_cpp { Editing::Cases } else { Editing::Table }, ..request };
@@ -186,15 +202,17 @@ impl Improver<'_> {
             Move::Mend { attempt } => {
                 self.mend(&request, &Control { seed: control.seed.wrapping_add(attempt), ..control.clone() })
             }
+            Move::Win(_) if self.aim.is_some() => self.mend(&Request { editing, ..request }, control),
             Move::Win(class) => {
-                let scope = Scope { also: self.score.won(), ..class.into() };
-                self.mend(&Request { scope, rounds: Some(control.settings.keeping_rounds), ..request }, control)
+                let request =
+                    Request { scope: keeping(class), rounds: Some(control.settings.keeping_rounds), ..request };
+                self.mend(&request, control)
             }
             Move::Complete => {
-                complete(&start, FULL_MARKS, format, &request, control, &mut |found, stage| self.gain(found, stage))
+                complete(&start, enough, format, &request, control, &mut |found, stage| self.gain(found, stage))
             }
             Move::Shrink => {
-                let reduction = Reduction { enough: FULL_MARKS, format, ..Reduction::default() };
+                let reduction = Reduction { enough, format, ..Reduction::default() };
                 minimize_keeping(&start, reduction, &request, control, &mut |found| {
                     self.gain(found, "took fewer colours")
                 })
@@ -212,9 +230,10 @@ impl Improver<'_> {
     }
 }
 
-/// Raises the contest score of `input` as far as it can, keeping its search and every subtask that
+/// Raises the score of `input` as far as it can, keeping its search and every subtask that
 /// it has won. `keep` is given each gain at once, and `format` is the one that it will be saved in.
-/// Of the request, only the checkpoint counts.
+/// Of the request, only the checkpoint, the task and the class count. With a class other than the task's usual one,
+/// the aim is to win that subtask.
 pub fn improve(
     input: &Document,
     format: Option<Format>,
@@ -225,7 +244,11 @@ pub fn improve(
     if input.holes() > 0 {
         return Err(Error::Usage("the table has holes; `fill` them first".into()));
     }
-    let clock = Clock::new(control);
+    let (task, class) = (request.scope.task, request.scope.class);
+    if !task.classes().contains(&class) {
+        return Err(Error::Usage(format!("the class {class} is no subtask of {}", task.name())));
+    }
+    let (aim, clock) = ((class != task.usual_class()).then_some(class), Clock::new(control));
     let search = request.begin("improve", Some(input), &clock)?;
     let (mut best, mut result) = (input.clone(), Improvement::default());
     if let Ok(saved) = serde_json::from_value::<Saved>(search.journal.gains().clone()) {
@@ -235,20 +258,22 @@ pub fn improve(
     search.announce("scoring the input", None);
     // The grader gives nothing to a submission that violates its protocol.
     let is_refused = best.submission().is_some_and(|read| read.recording.violations > 0 && read.table == *best.table());
-    let Some(score) = score(&if is_refused { Default::default() } else { best.table().clone() }, true, &clock.whole)
-    else {
+    let (table, grading) =
+        (if is_refused { Default::default() } else { best.table().clone() }, Grading { thorough: true, ..task.into() });
+    let Some(score) = score_on(&table, &grading, &clock.whole) else {
         return Ok(Improvement { reason: Some(search.stop_reason()), effort: search.effort(), ..result });
     };
     if result.stages.is_empty() {
         result.stages.push(Stage { stage: "the input".into(), points: score.points, z_star: best.table().z_star() });
     }
-    let mut improver = Improver { search, request, format, best, score, result, keep };
+    let mut improver = Improver { search, request, format, aim, best, score, result, keep };
     improver.run(control)?;
     let Improver { search, best, score, mut result, .. } = improver;
     result.effort += search.effort();
-    if score.points == 0 {
+    if score.points == 0 || aim.is_some_and(|class| !score.won().contains(&class)) {
         return Ok(Improvement { status: Status::Undecided, reason: Some(search.stop_reason()), ..result });
     }
-    result.reason = (search.control.stopped() && score.points < 100).then(|| search.stop_reason());
+    result.reason =
+        (search.control.stopped() && aim.is_none() && score.points < task.full_marks()).then(|| search.stop_reason());
     Ok(Improvement { status: Status::Ok, answer: Some((best, score)), ..result })
 }

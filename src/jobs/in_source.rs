@@ -17,7 +17,7 @@ const RESTATING: Budget = Budget::Rounds(8);
 pub fn problem(submission: &Submission, request: &Request) -> Problem {
     let mentioned = submission.table.entries().map(|(view, it)| it.colour.max(view.highest().max(1) as u8)).max();
     let top = request.max_colour.or(mentioned.filter(|_| submission.crash.is_none())).unwrap_or(MAX_COLOUR);
-    Problem { given: submission.table.clone(), top, ..Problem::default() }
+    Problem { given: submission.table.clone(), ..Problem::free(request.scope.task, top) }
 }
 
 /// How many entries differ from `old`, and how many of those some run read.
@@ -60,7 +60,7 @@ pub fn restated(
         &request.lines,
         search.control,
     );
-    restater.follow(&[&request.scope.mazes, known].concat());
+    restater.follow(&[&request.scope.given(), known].concat());
     let Answer::Solved(found) =
         search.solve("writing the change in the source", role::RESTATE, &mut restater, RESTATING)?
     else {

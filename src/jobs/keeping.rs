@@ -5,8 +5,8 @@ use crate::document::Document;
 use crate::engine::{Request, Synthesis};
 use crate::error::Result;
 use crate::meter::CORE_SECOND;
-use crate::model::Class;
-use crate::verify::{Scope, score};
+use crate::model::{Class, Table};
+use crate::verify::{Scope, score_on};
 
 /// The work that each further search may take.
 const KEEPING: u64 = 120 * CORE_SECOND;
@@ -21,13 +21,12 @@ pub fn keeping_subtasks(
     mut again: impl FnMut(&Request, &Control) -> Result<Synthesis>,
 ) -> Result<Synthesis> {
     let scope = &request.scope;
-    if scope.class == Class::General || !scope.is_whole_class() {
+    if scope.class == Class::General || scope.task.classes() == [scope.class] || !scope.is_whole_class() {
         return Ok(result);
     }
-    let scored = |result: &Synthesis| score(result.answer.as_ref()?.table(), false, control);
-    let Some((mut after, before)) =
-        scored(&result).and_then(|after| Some((after, score(input.table(), false, control)?)))
-    else {
+    let score = |table: &Table| score_on(table, &scope.task.into(), control);
+    let scored = |result: &Synthesis| score(result.answer.as_ref()?.table());
+    let Some((mut after, before)) = scored(&result).and_then(|after| Some((after, score(input.table())?))) else {
         result.notes.extend(
             result.answer.iter().map(|_| "There was no time to see whether the other subtasks are kept.".into()),
         );

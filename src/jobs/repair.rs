@@ -10,10 +10,10 @@ use crate::engine::{Answer, Budget, Clock, Editing, Found, Problem, Request, Sea
 use crate::engine::{method, role};
 use crate::error::{Error, Result};
 use crate::meter::CORE_SECOND;
-use crate::model::{Maze, Table, View};
+use crate::model::{Maze, Table, Task, View};
 use crate::propose::repair::{SourceRepairer, Subject};
 use crate::propose::strategy::advice;
-use crate::rules::first_match;
+use crate::rules::{RuleFile, first_match};
 use crate::sim::{Outcome, run};
 use crate::source::{Submission, Syntax};
 use crate::verify::Finding;
@@ -51,7 +51,7 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
     check_lines(input, request)?;
     let clock = Clock::new(control);
     let mut search = request.begin("repair", Some(input), &clock)?;
-    let top = request.max_colour.unwrap_or(input.table.z_star().max(1));
+    let top = request.max_colour.unwrap_or_else(|| usual_top(input, request.scope.task));
     let submission = input.submission();
     let keeps_protocol = submission.is_none_or(|submission| submission.recording.violations == 0);
     let failing = match search.check(&input.table, &|_| false) {
@@ -66,7 +66,8 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
     search.journal.add(&failing);
     // With spare colours, a table that only lacks a clean-up gets one.
     let dirty = |maze: &Maze| run(&input.table, maze).outcome == Outcome::Partial;
-    let spare = top > input.table.z_star()
+    let spare = request.scope.task.is_contest()
+        && top > input.table.z_star()
         && request.editing != Editing::Source
         && request.lines.is_empty()
         && !input.rule_file().is_some_and(|file| file.rules.iter().any(|rule| rule.locked));
@@ -82,6 +83,13 @@ pub fn repair_for(input: &Document, request: &Request, control: &Control) -> Res
         (Some(submission), _) => source_first(input, submission, top, request, &mut search)?,
     };
     Ok(Synthesis { counterexample: failing.first().copied(), ..result }.after(&search))
+}
+
+/// The highest colour of a repair, unless one is asked for. Outside the contest, where fewer colours need not earn
+/// more, a repair may use all that the task and the rules name.
+pub fn usual_top(input: &Document, task: Task) -> u8 {
+    let named = input.rule_file().filter(|_| !task.is_contest()).map_or(0, RuleFile::mentioned);
+    input.table.z_star().max(named).max(task.highest_named())
 }
 
 fn check_lines(input: &Document, request: &Request) -> Result<()> {
@@ -180,6 +188,7 @@ pub fn problem(input: &Document, top: u8, request: &Request, control: &Control) 
         .filter(|_| given.len() >= control.settings.sparse_entries)
         .and_then(|strategy| advice(strategy.table(), &given, top, control));
     Ok(Problem {
+        task: request.scope.task,
         given,
         frozen,
         top,

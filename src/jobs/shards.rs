@@ -5,7 +5,7 @@ use crate::control::{Control, Shard};
 use crate::engine::{Checkpoint, Request, Subject};
 use crate::error::{Error, Result};
 use crate::format::{fetch, store};
-use crate::model::{Maze, Table};
+use crate::model::{Maze, Table, Task};
 use crate::proof::{Certificate, Proof, Sketch, prove};
 use crate::sorting::Sort;
 use crate::verify::{Scope, Sweep};
@@ -40,6 +40,13 @@ impl Part {
         match self {
             Part::Verify(sweep) => sweep.shard,
             Part::Explore(shard, ..) => *shard,
+        }
+    }
+
+    fn task(&self) -> Task {
+        match self {
+            Part::Verify(sweep) => sweep.task,
+            Part::Explore(_, scope, ..) => scope.task,
         }
     }
 
@@ -79,6 +86,14 @@ pub fn merge(paths: &[PathBuf], control: &Control) -> Result<Merged> {
     let mut parts: Vec<Part> = Vec::new();
     for file in &files {
         let part: Part = fetch(file, "shard")?;
+        if let Some(first) = parts.first().filter(|first| first.task() != part.task()) {
+            let (its, other) = (part.task().name(), first.task().name());
+            let other = if its == other { "another version of it".into() } else { other };
+            return Err(Error::file(
+                file.display(),
+                format!("this shard is of {its}, and {} of {other}", files[0].display()),
+            ));
+        }
         if part.shard().to_string().parse::<Shard>().is_err()
             || parts.first().is_some_and(|first| !first.same_job(&part))
         {
@@ -150,8 +165,9 @@ pub fn sweep_with(
         "verify up to {}x{}, shard {}, table {}, class {}",
         sweep.size.0, sweep.size.1, sweep.shard, sweep.fingerprint, sweep.class
     );
-    let subject = Subject { name, inputs: None };
+    let subject = Subject { name, inputs: None, task: sweep.task };
     sweep = checkpoint.map(|checkpoint| checkpoint.load(&subject)).transpose()?.flatten().unwrap_or(sweep);
+    sweep.counterexample = sweep.counterexample.and_then(|maze| maze.under(sweep.task));
     let (mut written, mut outcome) = (Instant::now(), Ok(()));
     sweep.advance(table, control, |sweep| {
         if let Some(checkpoint) =

@@ -43,7 +43,7 @@ impl Symptoms {
         // Rules have no single entries.
         let has_entries = problem.rules.is_none();
         Symptoms {
-            lacks_cleanup: is_usual(ending_in(Outcome::Partial)),
+            lacks_cleanup: problem.task.is_contest() && is_usual(ending_in(Outcome::Partial)),
             lacks_entries: has_entries
                 && is_usual(ending_in(Outcome::Undefined))
                 && 3 * table.len() < View::all(problem.top).count(),

@@ -46,7 +46,7 @@ pub fn synthesize(proposers: &mut [&mut dyn Proposer], request: &Request, contro
     let clock = Clock::new(control);
     let mut search = request.begin("synthesize", None, &clock)?;
     let top = request.max_colour.unwrap_or(MAX_COLOUR);
-    search.pose(&Problem { top, ..Problem::default() });
+    search.pose(&Problem::free(request.scope.task, top));
     let roles: Vec<&'static str> = proposers.iter().map(|proposer| proposer.method()).collect();
     let mut team = Team::default();
     for (role, proposer) in roles.iter().zip(proposers) {

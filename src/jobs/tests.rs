@@ -5,7 +5,7 @@ use crate::control::{Control, Random, Shard};
 use crate::document::{Document, Format};
 use crate::engine::{Checkpoint, Proposal, Proposer, Request, Status, StopReason, Synthesis, method};
 use crate::mazes::small;
-use crate::model::{Class, Instruction, Maze, Table};
+use crate::model::{Class, Instruction, Maze, Table, Task};
 use crate::proof::Checked;
 use crate::rules::built_in;
 use crate::sim::{Outcome, Runner, reference, run};
@@ -54,7 +54,7 @@ fn can_be_filled(table: &mut Table, mazes: &[Maze], runner: &mut Runner) -> bool
     };
     !mazes.iter().any(&mut fails)
         || missing.is_some_and(|view| {
-            let filled = Instruction::sensible(view, 1).any(|it| {
+            let filled = Instruction::sensible(view, 1, Task::CONTEST).any(|it| {
                 table.set(view, Some(it));
                 can_be_filled(table, mazes, runner)
             });
@@ -96,11 +96,11 @@ proptest! {
     #[test]
     fn filling_entries_agrees_with_brute_force(seed: u64) {
         let mut random = limits(seed, 0).random(0);
-        let mazes: Vec<Maze> = small(Class::TwoRow)[..8].choose_multiple(&mut random, 2).copied().collect();
+        let mazes: Vec<Maze> = small(Class::TwoRow, Task::CONTEST)[..8].choose_multiple(&mut random, 2).copied().collect();
         let right = rules(include_str!("../../results/two-row.rules")).table;
         let mut table = Table::default();
         for step in mazes.iter().flat_map(|maze| reference::trace(&right, maze).1) {
-            let other = Instruction::sensible(step.view, 1).collect::<Vec<_>>().choose(&mut random).copied();
+            let other = Instruction::sensible(step.view, 1, Task::CONTEST).collect::<Vec<_>>().choose(&mut random).copied();
             table.set(step.view, *[None, other, step.instruction, step.instruction].choose(&mut random).unwrap());
         }
         let result = fill(&table.clone().into(), &request(only(&mazes), Some(1)), &limits(seed, 3000)).unwrap();
@@ -113,7 +113,7 @@ proptest! {
     #[test]
     fn filling_holes_agrees_with_brute_force(seed: u64) {
         let mut random = limits(seed, 0).random(0);
-        let mazes: Vec<Maze> = small(Class::General)[..400].choose_multiple(&mut random, 3).copied().collect();
+        let mazes: Vec<Maze> = small(Class::General, Task::CONTEST)[..400].choose_multiple(&mut random, 3).copied().collect();
         let sketch = rules("?{goal, none is 0} -> ?{0, 1}, stop\nfirst ?{SE, ES, it S E, ENS} is ?{0, free} -> 1, go it");
         let filling = |code: usize| sketch.rule_file().unwrap().filled(&[code % 2, code / 2 % 2, code / 4]).list().table();
         let result = fill(&sketch, &request(only(&mazes), Some(1)), &limits(seed, 3000)).unwrap();
@@ -134,7 +134,7 @@ proptest! {
 /// more work, by a thread that watches the meter, and in the end not at all.
 #[test]
 fn a_search_stopped_at_any_point_never_calls_a_wrong_table_ok() {
-    let mut mazes = small(Class::TwoRow).to_vec();
+    let mut mazes = small(Class::TwoRow, Task::CONTEST).to_vec();
     mazes.push(Maze::try_from("000/010/000".to_string()).unwrap());
     mazes.push(Maze::try_from("000/110/000/011/000".to_string()).unwrap());
     let wrong = rules("goal -> 1, stop\nfirst ESN is 0 -> 1, go it\nown is 2 -> 2, stay");
@@ -209,9 +209,15 @@ fn a_persistent_minimising_goes_on_until_it_is_stopped() {
         let mut control = limits(0, 50);
         control.settings.local_search_work = 10_000;
         let reduction = Reduction { objective: Objective::Rules, persist, ..Reduction::default() };
-        minimize(&input, reduction, &request(only(&small(Class::Open)[..3]), None), &control, &mut |_| Ok(()))
-            .unwrap()
-            .reason
+        minimize(
+            &input,
+            reduction,
+            &request(only(&small(Class::Open, Task::CONTEST)[..3]), None),
+            &control,
+            &mut |_| Ok(()),
+        )
+        .unwrap()
+        .reason
     });
     assert_eq!(reasons, [None, Some(StopReason::Interrupted)]);
 }
@@ -230,7 +236,8 @@ fn a_resumed_exploration_checks_its_stored_strategies_and_a_winner_starts_again(
     std::fs::write(file.path(), stored.to_string()).unwrap();
     let found = explored(true);
     assert!(
-        found.len() == 2 && found.iter().all(|found| passes(found.document().unwrap().table(), small(Class::Open)))
+        found.len() == 2
+            && found.iter().all(|found| passes(found.document().unwrap().table(), small(Class::Open, Task::CONTEST)))
     );
 }
 
@@ -306,7 +313,7 @@ fn a_faulty_proposer_can_neither_spin_nor_lie() {
     let ending = |say| synthesize(&mut [&mut Stubborn(say)], &request(Class::Open, Some(1)), &limits(0, 99)).unwrap();
     let spinning = ending(|| Proposal::Table(Table::default()));
     assert!(matches!(spinning.reason, Some(StopReason::Repeated("stubborn", _))) && spinning.effort.rounds == 2);
-    let lying = ending(|| Proposal::Refuted(small(Class::Open)[..1].to_vec()));
+    let lying = ending(|| Proposal::Refuted(small(Class::Open, Task::CONTEST)[..1].to_vec()));
     assert_eq!((lying.status, lying.reason), (Status::Undecided, Some(StopReason::Unconfirmed)));
 }
 

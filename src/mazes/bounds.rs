@@ -3,7 +3,7 @@
 use super::generate::generate;
 use super::{mutate, small};
 use crate::control::Random;
-use crate::model::{Class, MAX_SIDE, Maze};
+use crate::model::{Class, Maze, Task};
 use crate::sorting::Sort;
 use rand::Rng;
 
@@ -12,15 +12,20 @@ pub struct Bounds {
     pub class: Class,
     /// The most rows and columns.
     pub size: (usize, usize),
+    pub task: Task,
 }
 
 impl From<Class> for Bounds {
     fn from(class: Class) -> Bounds {
-        Bounds { class, size: (MAX_SIDE, MAX_SIDE) }
+        Bounds::of(class, Task::CONTEST)
     }
 }
 
 impl Bounds {
+    pub fn of(class: Class, task: Task) -> Bounds {
+        Bounds { class, size: task.max_size(), task }
+    }
+
     pub fn fits(self, maze: &Maze) -> bool {
         maze.height() <= self.size.0 && maze.width() <= self.size.1
     }
@@ -33,7 +38,7 @@ impl Bounds {
         };
         let height = if self.class == Class::TwoRow { 2 } else { side(self.size.0) };
         let width = side(self.size.1);
-        generate(self.class, height, width, random)
+        generate(self.class, self.task, (height, width), random)
     }
 
     /// A maze a few changes away from `maze`.
@@ -44,7 +49,7 @@ impl Bounds {
     /// The smallest mazes and random ones of every size, the least bulky first.
     pub fn training(self, count: usize, random: &mut Random) -> Vec<Maze> {
         let mut mazes: Vec<Maze> =
-            small(self.class).iter().filter(|maze| self.fits(maze)).take(count / 12).copied().collect();
+            small(self.class, self.task).iter().filter(|maze| self.fits(maze)).take(count / 12).copied().collect();
         mazes.extend((mazes.len()..count).map(|i| self.draw([4, 5, 5, 6, 6, 7, 8, 9, 11, 15][i % 10], random)));
         mazes.order_by_key(|maze| (maze.bulk(), *maze));
         mazes.dedup();

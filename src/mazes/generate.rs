@@ -1,36 +1,24 @@
 //! Random mazes of many shapes, since each shape reaches views that the others seldom do.
 
-use crate::control::{Control, Random};
-use crate::error::{Error, Result};
-use crate::model::{Cells, Class, MAX_SIDE, Maze, OFFSETS};
+use crate::control::Random;
+use crate::model::{Cells, Class, Maze, OFFSETS, Task};
 use rand::Rng;
+use rand::seq::IteratorRandom;
 
-/// An endless stream of varied mazes of `class`, all of one size if `size` gives rows and columns.
-pub fn random_mazes(
-    class: Class,
-    size: Option<(usize, usize)>,
-    control: &Control,
-) -> Result<impl Iterator<Item = Maze> + use<>> {
-    if let Some((height, width)) = size {
-        if !(2..=MAX_SIDE).contains(&height) || !(2..=MAX_SIDE).contains(&width) {
-            return Err(Error::Usage(format!("a maze has 2 to 15 rows and columns, not {height}x{width}")));
-        }
-        if class == Class::TwoRow && height != 2 {
-            return Err(Error::Usage(format!("a two-row maze cannot have {height} rows")));
-        }
-    }
-    let mut random = control.random(0x6d61_7a65);
-    Ok(std::iter::repeat_with(move || match size {
-        Some((height, width)) => generate(class, height, width, &mut random),
-        None => super::Bounds::from(class).draw(MAX_SIDE, &mut random),
-    }))
-}
-
-pub fn generate(class: Class, height: usize, width: usize, random: &mut Random) -> Maze {
+pub fn generate(class: Class, task: Task, (height, width): (usize, usize), random: &mut Random) -> Maze {
     let mut painter = Painter { height, width, all: Cells::rectangle(height, width), random };
     loop {
-        let maze = Maze::from_cells(height, width, painter.cells(class));
-        if let Some(maze) = maze.filter(|maze| class.contains(maze)) {
+        let mut free = painter.cells(class);
+        let may_cut = task.goal_is_optional() || task.starts_anywhere();
+        if may_cut && class != Class::Open && painter.random.random() {
+            // A few more obstacles may cut off the goal, or stand in a corner.
+            free = free - (painter.noise(1..6) & painter.noise(4..16));
+        }
+        let start = if task.starts_anywhere() { free.iter().choose(painter.random).unwrap_or(0) } else { 0 };
+        if may_cut && class == Class::Tree {
+            free = free.component(start);
+        }
+        if let Some(maze) = Maze::posed(task, (height, width), start, free).filter(|maze| class.contains(maze)) {
             return maze;
         }
     }

@@ -4,8 +4,9 @@ mod bounds;
 mod enumerate;
 mod generate;
 mod mutate;
+mod stream;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use enumerate::{small, whole_class};
-pub use generate::random_mazes;
 pub(crate) use mutate::{mutate, mutate_around, shrink};
+pub use stream::random_mazes;

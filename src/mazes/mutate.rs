@@ -17,11 +17,18 @@ pub fn mutate(maze: &Maze, class: Class, random: &mut Random) -> Maze {
         let flip = |free: Cells, cell| free.with(cell, !free.has(cell));
         let cell = row * 16 + column;
         let changed = match random.random_range(0..20) {
+            18 | 19 if maze.task().starts_anywhere() => Maze::posed(maze.task(), mutant.size(), cell, mutant.free()),
             0 | 1 => without_row(&mutant, row),
             2 | 3 => without_column(&mutant, column),
             4 => with_row_twice(&mutant, row),
             5 => with_column_twice(&mutant, column),
-            6 if random.random_ratio(1, 3) => Some(if random.random() { mutant.transposed() } else { mutant.turned() }),
+            6 if random.random_ratio(1, 3) => {
+                if random.random() {
+                    mutant.transposed()
+                } else {
+                    mutant.turned()
+                }
+            }
             7..=11 => mutant
                 .with_free(flip(flip(mutant.free(), cell), (cell + [1, 15, 16, 17][random.random_range(0..4)]) % 256)),
             _ => mutant.with_free(flip(mutant.free(), cell)),
@@ -67,11 +74,14 @@ pub fn shrink(maze: &Maze, class: Class, mut fails: impl FnMut(&Maze) -> bool) -
         }
         if best == before {
             for cell in before.free().iter() {
-                let smaller = best.with_free(best.free().with(cell, false).component(0));
+                let smaller = best.with_free(best.free().with(cell, false).component(best.start()));
                 offer(&mut best, smaller);
             }
         }
         if best == before {
+            // A goal that is cut off is better shown as a free cell, if it can be.
+            let with_goal = best.with_free(best.free().with(best.goal(), true));
+            offer(&mut best, with_goal);
             return best;
         }
     }
@@ -79,33 +89,47 @@ pub fn shrink(maze: &Maze, class: Class, mut fails: impl FnMut(&Maze) -> bool) -
 
 /// A tree has no sealed pockets, so those that a change made are filled in.
 fn into_class(maze: Maze, class: Class) -> Option<Maze> {
-    let maze = if class == Class::Tree { maze.with_free(maze.free().component(0))? } else { maze };
+    let maze = if class == Class::Tree { maze.with_free(maze.reachable())? } else { maze };
     class.contains(&maze).then_some(maze)
 }
 
-fn remap(height: usize, width: usize, row: impl FnMut(usize) -> u16) -> Option<Maze> {
-    let corners = |free: Cells| free.with(0, true).with((height - 1) * 16 + width - 1, true);
-    Maze::from_cells(height, width, corners(Cells::from_rows(height, row)))
+/// The maze of `size` with these rows. The start, and a goal that the task needs, are made free.
+fn remap(old: &Maze, size: (usize, usize), start: (usize, usize), row: impl FnMut(usize) -> u16) -> Option<Maze> {
+    let (task, (height, width)) = (old.task(), size);
+    let start = start.0.min(height - 1) * 16 + start.1.min(width - 1);
+    let mut free = Cells::from_rows(height, row).with(start, true);
+    if !task.goal_is_optional() {
+        free = free.with((height - 1) * 16 + width - 1, true);
+    }
+    Maze::posed(task, size, start, free)
 }
 
 fn without_row(maze: &Maze, row: usize) -> Option<Maze> {
     let rows = |r| maze.free().row(r + usize::from(r >= row));
-    (row < maze.height()).then(|| remap(maze.height() - 1, maze.width(), rows))?
+    let (r, c) = maze.start_position();
+    (row < maze.height())
+        .then(|| remap(maze, (maze.height() - 1, maze.width()), (r - usize::from(r > row), c), rows))?
 }
 
 fn with_row_twice(maze: &Maze, row: usize) -> Option<Maze> {
-    remap(maze.height() + 1, maze.width(), |r| maze.free().row(r - usize::from(r > row)))
+    let rows = |r| maze.free().row(r - usize::from(r > row));
+    let (r, c) = maze.start_position();
+    remap(maze, (maze.height() + 1, maze.width()), (r + usize::from(r > row), c), rows)
 }
 
 fn without_column(maze: &Maze, column: usize) -> Option<Maze> {
     let left = (1 << column) - 1;
     let rows = |r| maze.free().row(r) & left | maze.free().row(r) >> 1 & !left;
-    (column < maze.width()).then(|| remap(maze.height(), maze.width() - 1, rows))?
+    let (r, c) = maze.start_position();
+    (column < maze.width())
+        .then(|| remap(maze, (maze.height(), maze.width() - 1), (r, c - usize::from(c > column)), rows))?
 }
 
 fn with_column_twice(maze: &Maze, column: usize) -> Option<Maze> {
     let left = (2 << column) - 1;
-    remap(maze.height(), maze.width() + 1, |r| maze.free().row(r) & left | maze.free().row(r) << 1 & !left)
+    let rows = |r| maze.free().row(r) & left | maze.free().row(r) << 1 & !left;
+    let (r, c) = maze.start_position();
+    remap(maze, (maze.height(), maze.width() + 1), (r, c + usize::from(c > column)), rows)
 }
 
 #[cfg(test)]

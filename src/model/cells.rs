@@ -64,6 +64,31 @@ impl Cells {
         Cells([spread(a) | b << 48, spread(b) | a >> 48 | c << 48, spread(c) | b >> 48 | d << 48, spread(d) | c >> 48])
     }
 
+    /// The cells whose neighbour on `side` is one of these. Some may lie outside the maze.
+    #[inline]
+    pub fn beside(self, side: usize) -> Cells {
+        let [a, b, c, d] = self.0;
+        Cells(match side {
+            0 => self.0.map(|word| word << 1),
+            1 => [a >> 16 | b << 48, b >> 16 | c << 48, c >> 16 | d << 48, d >> 16],
+            2 => self.0.map(|word| word >> 1),
+            _ => [a << 16, b << 16 | a >> 48, c << 16 | b >> 48, d << 16 | c >> 48],
+        })
+    }
+
+    /// The fewest moves from one of these cells to one of `targets`, inside `free`.
+    pub fn moves_to(self, targets: Cells, free: Cells) -> Option<usize> {
+        let (mut reached, mut moves) = (self & free, 0);
+        while (reached & targets).is_empty() {
+            let next = reached.grown() & free;
+            if next == reached {
+                return None;
+            }
+            (reached, moves) = (next, moves + 1);
+        }
+        Some(moves)
+    }
+
     /// The fewest moves from cell 0 to `goal` inside this set, which has no cell in a later row.
     pub fn distance(self, goal: usize) -> Option<usize> {
         match goal / 64 {

@@ -1,4 +1,3 @@
-use super::Maze;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -22,18 +21,6 @@ pub enum Class {
 impl Class {
     /// The classes in the order of their subtasks.
     pub const ALL: [Class; 5] = [Class::Open, Class::TwoRow, Class::Tree, Class::Monotone, Class::General];
-
-    /// Whether `maze` belongs to the class.
-    pub fn contains(self, maze: &Maze) -> bool {
-        let free = maze.free();
-        match self {
-            Class::Open => free.count() == maze.height() * maze.width(),
-            Class::TwoRow => maze.height() == 2,
-            Class::Tree => free.edges() + 1 == free.count() && free.component(0) == free,
-            Class::Monotone => maze.distance() == maze.height() + maze.width() - 2,
-            Class::General => true,
-        }
-    }
 }
 
 impl fmt::Display for Class {

@@ -1,4 +1,4 @@
-use super::View;
+use super::{Task, View};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -56,16 +56,17 @@ pub struct Instruction {
 
 impl Instruction {
     /// Every instruction with a colour up to `top` that a passing run could follow on `view`.
-    pub(crate) fn sensible(view: View, top: u8) -> impl Iterator<Item = Instruction> {
+    pub(crate) fn sensible(view: View, top: u8, task: Task) -> impl Iterator<Item = Instruction> {
         let all =
             Action::ALL.into_iter().flat_map(move |action| (0..=top).map(move |colour| Instruction { colour, action }));
-        all.filter(move |instruction| instruction.is_sensible(view))
+        all.filter(move |instruction| instruction.is_sensible(view, task))
     }
 
     /// False if following this on `view` fails the run whatever else the table says.
-    pub(crate) fn is_sensible(self, view: View) -> bool {
+    pub(crate) fn is_sensible(self, view: View, task: Task) -> bool {
         match self.action {
             Action::Stay => self.colour as i8 != view.own(),
+            Action::Stop if !task.is_contest() => true,
             Action::Stop => self.colour == 1 || self.colour == 0 && !view.is_start() && !view.is_goal(),
             action => action.fits(view),
         }

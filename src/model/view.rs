@@ -10,6 +10,13 @@ pub const MAX_COLOUR: u8 = 19;
 /// Sides are numbered 0 to 3 in this order everywhere; adding one turns left.
 pub const SIDE_NAMES: [char; 4] = ['W', 'S', 'E', 'N'];
 
+/// A set of cell values: bit `value + 2` stands for `value`.
+pub type Values = u32;
+
+pub const fn only(value: i8) -> Values {
+    1 << (value + 2)
+}
+
 /// What the robot sees: `[own, W, S, E, N]`, each −2 (outside), −1 (obstacle) or a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct View(pub [i8; 5]);
@@ -45,11 +52,15 @@ impl View {
         self.own() >= 0 && self.0.iter().all(|value| (EDGE..=top as i8).contains(value))
     }
 
-    /// Whether some maze has a cell that could look like this: free, beside a free cell, and
-    /// not between two opposite edges.
+    /// Whether a maze of some task has a cell that could look like this: free, and not between two opposite edges.
     pub(crate) fn can_occur(self) -> bool {
         let between_edges = |side| self.side(side) == EDGE && self.side(side + 2) == EDGE;
-        self.own() >= 0 && (0..4).any(|s| self.side(s) >= 0) && !between_edges(0) && !between_edges(1)
+        self.own() >= 0 && !between_edges(0) && !between_edges(1)
+    }
+
+    /// Whether no neighbour is free. That is never so in the contest.
+    pub(crate) fn is_walled_in(self) -> bool {
+        (0..4).all(|side| self.side(side) < 0)
     }
 
     /// Those of [`View::all`] that can occur.

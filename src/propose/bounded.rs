@@ -103,7 +103,7 @@ impl<'a> Unroller<'a> {
             kept.extend(given.filter(|&literal| literal != Literal::TRUE && literal != Literal::FALSE));
             Slot { colours, actions }
         };
-        let steps = maze.free().component(0).count() * depth.pace / 2;
+        let steps = maze.reachable().count() * depth.pace / 2;
         unroll(solver, maze, problem.top, steps, &mut |solver, view| {
             slots
                 .entry(view)
@@ -136,7 +136,7 @@ impl Proposer for Unroller<'_> {
                 let table = self.table(&query, &model);
                 self.runner.forget();
                 match self.mazes.iter().copied().find(|maze| !self.runner.run(maze, |view| table.get(view)).passed()) {
-                    Some(maze) if maze.free().component(0).count() > self.control.settings.most_unrolled_cells => {
+                    Some(maze) if maze.reachable().count() > self.control.settings.most_unrolled_cells => {
                         return Proposal::Working;
                     }
                     Some(maze) => self.require(&mut query, &maze),

@@ -1,9 +1,9 @@
-//! Decides Z\* = 1: finds a table, or a set of mazes that none passes in any number of steps.
+//! Decides Z\* = 1 for the contest's task: finds a table, or a set of mazes that none passes in any number of steps.
 
 use crate::control::{Control, Shard};
 use crate::engine::{Problem, Proposal, Proposer, method};
 use crate::mazes::small;
-use crate::model::{Class, Instruction, Maze, Partial, View};
+use crate::model::{Class, Instruction, Maze, Partial, Task, View};
 use crate::sim::{Runner, reference};
 use crate::smt::states::{Finding, Paths};
 use crate::sorting::Sort;
@@ -17,12 +17,12 @@ const QUERIES: usize = 40;
 /// entries that a walk through small mazes reads most.
 pub fn part(shard: Shard) -> Problem {
     let forward = |view| {
-        Instruction::sensible(view, 1)
+        Instruction::sensible(view, 1, Task::CONTEST)
             .find(|it| it.colour == 1 && it.action.side().is_some_and(|side| view.side(side) == 0))
     };
     let walk = crate::model::Table::from_fn(1, forward);
     let mut reads: BTreeMap<View, i32> = BTreeMap::new();
-    for maze in small(Class::Tree) {
+    for maze in small(Class::Tree, Task::CONTEST) {
         reference::watch(&walk, maze, |step| *reads.entry(step.view).or_default() -= 1);
     }
     let mut views: Vec<View> = reads.keys().copied().collect();
@@ -119,7 +119,7 @@ mod tests {
         let mut search = request.begin("test", None, &clock).unwrap();
         search.claim = Some(problem.claim());
         let allowed = |view, it| problem.allows(view, it);
-        let mut exact = Exact::new(&allowed, small(class).to_vec(), usize::MAX, &control);
+        let mut exact = Exact::new(&allowed, small(class, Task::CONTEST).to_vec(), usize::MAX, &control);
         search.solve("test", role::EXACT, &mut exact, Budget::Rounds(2000)).unwrap()
     }
 

@@ -1,11 +1,15 @@
 //! How far a run is from passing, in five ways.
 
+use super::shortfall::{Gauge, last_to_find};
 use crate::model::{Cells, Instruction, Maze, View};
 use crate::sim::{Outcome, Runner};
 
 /// The nearest approach to the goal; the wrong cells against the best-fitting shortest path, with
 /// colours above 1 forgiven and then without; the painted cells never revisited after the goal; and
 /// the cells up to the goal that the robot did not come to in order of their distance from the start.
+///
+/// In another task, the first four are its [`Shortfall`](super::shortfall::Shortfall): what is unexplored; the wrong
+/// cells; those and how far the stop is off; and that alone.
 pub type Errors = [u16; 5];
 
 /// A maze, with what it takes to grade runs on it.
@@ -18,6 +22,9 @@ pub struct FitnessCase {
     nearer: Vec<u8>,
     /// The cells of all shortest paths, by distance from the start.
     on_paths: Vec<u8>,
+    /// The last cell to be met in order, and its distance.
+    last: (usize, usize),
+    gauge: Option<Gauge>,
     limit: u32,
 }
 
@@ -31,25 +38,31 @@ impl FitnessCase {
             }
             distances
         };
-        let (to_goal, depths) = (distances(maze.goal()), distances(0));
-        let sizes = maze.layers_from(0).into_iter().map(|layer| layer.count() as u8);
+        let (to_goal, depths) = (distances(maze.goal()), distances(maze.start()));
+        let sizes = maze.layers_from(maze.start()).into_iter().map(|layer| layer.count() as u8);
         let nearer = sizes.scan(0, |sum, size| Some(std::mem::replace(sum, *sum + size))).collect();
-        let on_paths = maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
+        let gauge = Gauge::of(&maze);
+        let layers = if gauge.is_none() { maze.path_layers() } else { Vec::new() };
+        let on_paths = layers.into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
         let cells = maze.bulk().0 as u32;
+        // Without a goal to head for, even a plain task may take a few walks over the maze.
+        let hasty = if gauge.is_none() { 6 * cells } else { 10 * cells };
         FitnessCase {
             maze,
             to_goal,
             depths,
             nearer,
             on_paths,
-            limit: if patient { cells * (12 + 2 * cells) } else { 6 * cells },
+            last: last_to_find(&maze),
+            gauge,
+            limit: if patient { cells * (12 + 2 * cells) } else { hasty },
         }
     }
 
     /// The cells up to the goal that are not met in order. The run is cut short as soon as that is known.
     pub fn late(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> u16 {
         let (mut visited, mut in_order, mut arrived) = ([false; 256], 0, false);
-        let (goal, wanted) = (self.maze.goal(), self.nearer[self.maze.distance()]);
+        let (goal, wanted) = (self.last.0, self.nearer[self.last.1]);
         runner.walk_while(&self.maze, self.limit, answer, |cell| {
             if std::mem::replace(&mut visited[cell as usize], true) {
                 return true;
@@ -63,18 +76,27 @@ impl FitnessCase {
     }
 
     pub fn errors(&self, runner: &mut Runner, answer: impl FnMut(View) -> Option<Instruction>) -> Errors {
-        let (mut nearest, mut revisited) = (u8::MAX, [0u64; 4]);
+        let (mut nearest, mut revisited, mut robot) = (u8::MAX, [0u64; 4], 0);
         let (mut visited, mut in_order, mut orderly) = ([false; 256], 0, true);
         let ending = runner.walk(&self.maze, self.limit, answer, |cell| {
             if !std::mem::replace(&mut visited[cell as usize], true) {
                 orderly &= in_order >= self.nearer[self.depths[cell as usize] as usize];
                 in_order += u8::from(orderly);
             }
-            nearest = nearest.min(self.to_goal[cell as usize]);
+            (nearest, robot) = (nearest.min(self.to_goal[cell as usize]), cell as usize);
             revisited[cell as usize / 64] |= u64::from(nearest == 0) << (cell % 64);
         });
         if ending.passed() {
             return Errors::default();
+        }
+        if let Some(gauge) = &self.gauge {
+            let late = self.nearer[self.last.1].saturating_sub(in_order) as usize + usize::from(!visited[self.last.0]);
+            let visited = Cells::from_rows(self.maze.height(), |r| {
+                (0..15).fold(0, |row, c| row | u16::from(visited[r * 16 + c]) << c)
+            });
+            let short = gauge.measure(&runner.board, robot, visited);
+            let off = short.astray + usize::from(ending.outcome > Outcome::WrongPath);
+            return [short.unexplored, short.wrong, (short.wrong + off).max(1), off, late].map(|error| error as u16);
         }
         let painted = runner.board.at_least(self.maze.height(), 1);
         let ones = painted - runner.board.at_least(self.maze.height(), 2);

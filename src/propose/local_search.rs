@@ -53,7 +53,8 @@ impl<'a> LocalSearch<'a> {
         };
         let walkers = (0..control.threads() as u64).map(walker).collect();
         LocalSearch {
-            vocabulary: Vocabulary::new(&anchor.palette, top),
+            vocabulary: Vocabulary::new(&anchor.palette, top)
+                .for_task(mazes.first().map(Maze::task).unwrap_or_default()),
             proposed: anchor.clone(),
             anchor,
             aim,

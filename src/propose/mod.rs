@@ -14,6 +14,7 @@ pub(crate) mod recolour;
 pub(crate) mod refute;
 pub(crate) mod repair;
 pub(crate) mod restate;
+mod shortfall;
 pub(crate) mod sketch;
 pub(crate) mod strategy;
 pub(crate) mod walk;

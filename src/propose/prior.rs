@@ -6,7 +6,7 @@
 
 use crate::control::{Control, Random};
 use crate::engine::Advice;
-use crate::model::{Action, Instruction, Table, View};
+use crate::model::{Action, Instruction, Table, Task, View};
 use crate::rules::Palette;
 use crate::sorting::Sort;
 use rand::seq::SliceRandom;
@@ -25,6 +25,7 @@ pub type Example = (View, Instruction, f32);
 #[derive(Clone)]
 pub struct Prior {
     top: u8,
+    task: Task,
     palette: Palette,
     /// For each colour that is an arrow, its family's number and colours, and its direction.
     arrows: Vec<Option<(u64, [u8; 4], usize)>>,
@@ -41,7 +42,7 @@ impl Prior {
     pub fn train(
         mut examples: Vec<Example>,
         passes: usize,
-        top: u8,
+        (top, task): (u8, Task),
         palette: &Palette,
         advice: Advice,
         random: &mut Random,
@@ -54,10 +55,17 @@ impl Prior {
                 family(colour).map(|(arrows, number)| (number, arrows, palette.direction(colour as i8).unwrap_or(0)))
             })
             .collect();
-        let mut prior =
-            Prior { top, palette: palette.clone(), arrows, advice, rows: FxHashMap::default(), weights: Vec::new() };
+        let mut prior = Prior {
+            top,
+            task,
+            palette: palette.clone(),
+            arrows,
+            advice,
+            rows: FxHashMap::default(),
+            weights: Vec::new(),
+        };
         examples.retain(|(view, it, _)| {
-            view.can_occur() && view.highest() <= top as i8 && it.colour <= top && it.is_sensible(*view)
+            view.can_occur() && view.highest() <= top as i8 && it.colour <= top && it.is_sensible(*view, task)
         });
         let width = prior.width();
         let mut squares = Vec::new();
@@ -198,7 +206,7 @@ impl Prior {
         let width = self.width();
         for action in Action::ALL.into_iter().filter(|action| action.fits(view)) {
             let line = &mut scores[action as usize];
-            for colour in (0..=self.top).filter(|&colour| Instruction { colour, action }.is_sensible(view)) {
+            for colour in (0..=self.top).filter(|&colour| Instruction { colour, action }.is_sensible(view, self.task)) {
                 line[colour as usize] = 0.0;
             }
             for turned in self.frames() {
@@ -239,7 +247,7 @@ impl Prior {
     /// The sensible instructions for `view` with their costs, −ln p, the likeliest first.
     pub fn ranked(&self, view: View) -> Vec<(f32, Instruction)> {
         let chances = self.chances(view);
-        let mut ranked: Vec<_> = Instruction::sensible(view, self.top)
+        let mut ranked: Vec<_> = Instruction::sensible(view, self.top, self.task)
             .map(|it| (-chances[it.action as usize][it.colour as usize].ln(), it))
             .collect();
         ranked.order_by(|a, b| a.0.total_cmp(&b.0));

@@ -59,7 +59,9 @@ impl Prover<'_> {
 
     /// Tries every instruction for `view`, which maze `index` reads after the entries in `blamed`.
     fn branch(&mut self, view: View, index: usize, mut blamed: BTreeSet<View>) -> Option<BTreeSet<View>> {
-        for it in Instruction::sensible(view, self.problem.top).filter(|&it| self.problem.allows(view, it)) {
+        for it in
+            Instruction::sensible(view, self.problem.top, self.problem.task).filter(|&it| self.problem.allows(view, it))
+        {
             self.chosen.insert(view, it);
             let blame = self.blame(index);
             self.chosen.remove(&view);

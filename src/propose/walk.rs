@@ -28,7 +28,7 @@ impl Walks {
     pub fn new(scope: &Scope, random: &mut Random, control: &Control) -> Walks {
         let mut mazes = match scope.classes().next() {
             Some(class) => scope.bounds(class).training(150, random),
-            None if scope.only => scope.mazes.clone(),
+            None if scope.only => scope.given().to_vec(),
             None => scope.training(150, control),
         };
         let is_corridor = |maze: &Maze| maze.bulk().0 == maze.distance() + 1;

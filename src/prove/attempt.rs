@@ -38,7 +38,7 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub fn new(table: &'a Table, claim: Claim, plan: &'a Plan, most_work: u64, control: &'a Control) -> Attempt<'a> {
         Attempt {
-            store: Store::new(Frame { class: claim.class, plan }),
+            store: Store::new(Frame::new(claim, plan)),
             most_work,
             #[cfg(test)]
             is_reckless: false,
@@ -156,8 +156,8 @@ impl<'a> Attempt<'a> {
     fn check_ending(&mut self, invariant: &Invariant) -> Result<(), Setback> {
         for row in self.store.snapshot(invariant, Event::Stop) {
             let store = &self.store;
-            let found = flaws(&store.cells[row.cell], self.claim.outcome, |side, test| {
-                store.bundles[row.sides[side]].iter().any(|&edge| test(store.theirs(edge)))
+            let found = flaws(&store.cells[row.cell], self.claim, |side| {
+                store.bundles[row.sides[side]].iter().map(|&edge| store.theirs(edge).colour as i8).collect()
             });
             if let Some(&flaw) = found.first() {
                 self.setback(Refusal::Ending(flaw), None)?;

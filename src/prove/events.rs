@@ -160,7 +160,7 @@ impl Store<'_> {
             let support = self.support(&rows, |cell, side| towards.passes(cell, side), |_, _| true);
             let count = rows.len();
             let has_dropped = self.keep_values(&mut rows, |_, edge| support.backed[edge as usize]);
-            if !rows.iter().any(|row| self.cells[row.cell].shape.is_goal()) {
+            if self.frame.has_goal && !rows.iter().any(|row| self.cells[row.cell].shape.is_goal()) {
                 return Vec::new();
             }
             fruitless = if has_dropped || rows.len() < count { 0 } else { fruitless + 1 };

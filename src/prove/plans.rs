@@ -3,6 +3,7 @@
 use super::hints;
 use super::sample::Run;
 use crate::model::{Class, View};
+use crate::proof::correct::Claim;
 use crate::proof::correct::plan::Handover::{Keep, MarkPath, NewStack};
 use crate::proof::correct::plan::Walk::{Free, Ordered, Stacked};
 use crate::proof::correct::plan::{Cue, Handover, Intent, Levels, Memory, Phase, Plan, Walk};
@@ -18,9 +19,10 @@ const WALKS: [&[Walks]; 3] = [
     &[(Free, NewStack, Stacked), (Stacked, MarkPath, Free), (Free, NewStack, Free)],
 ];
 
-/// A search and a clean-up, with no promise yet about their walks.
+/// A search and, if it `turns` to one, a clean-up, with no promise yet about their walks.
 fn outline(levels: Levels, laps: Vec<Cue>, passes: u8, turns: &[Cue]) -> Plan {
-    let phases = vec![Phase { searching: true, laps, ends: turns.to_vec(), ..Phase::default() }, Phase::default()];
+    let mut phases = vec![Phase { searching: true, laps, ends: turns.to_vec(), ..Phase::default() }];
+    phases.extend((!turns.is_empty()).then(Phase::default));
     Plan { levels, period: passes, passes, phases, ..Plan::default() }
 }
 
@@ -54,7 +56,7 @@ fn with_period(plan: &Plan, runs: &[Run]) -> Option<Plan> {
 /// Lists plans family by family, since most tables need only the first.
 pub struct Planner {
     runs: Vec<Run>,
-    class: Class,
+    claim: Claim,
     /// The guesses at when the clean-up begins.
     turns: Vec<Vec<Cue>>,
     families_listed: usize,
@@ -63,9 +65,14 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(runs: Vec<Run>, class: Class) -> Planner {
-        let turns = [hints::turns(&runs), vec![Cue::Goal]].into_iter().filter(|turns| !turns.is_empty()).collect();
-        Planner { runs, class, turns, families_listed: 0, plain: Vec::new() }
+    pub fn new(runs: Vec<Run>, claim: Claim) -> Planner {
+        let mut turns: Vec<Vec<Cue>> =
+            [hints::turns(&runs), vec![Cue::Goal]].into_iter().filter(|turns| !turns.is_empty()).collect();
+        if !claim.task.is_contest() {
+            // Another task may have no second phase.
+            turns.insert(0, Vec::new());
+        }
+        Planner { runs, claim, turns, families_listed: 0, plain: Vec::new() }
     }
 
     /// The next family, which may be empty. None after the last.
@@ -110,7 +117,7 @@ impl Planner {
         let mut outlines = Vec::new();
         for turns in &self.turns {
             outlines.push(outline(Levels::Flat, Vec::new(), 1, turns));
-            if self.class == Class::Monotone {
+            if self.claim.class == Class::Monotone {
                 outlines.push(Plan { south_first: true, ..outline(Levels::Flat, Vec::new(), 1, turns) });
             }
             outlines.extend(laps.iter().map(|(levels, laps)| outline(*levels, laps.clone(), 1, turns)));
@@ -140,7 +147,7 @@ impl Planner {
                 let mut plan =
                     Plan { memory: Memory::Live, root_moves: true, ..outline(Levels::Depth, laps, 1, turns) };
                 plan.phases[0].retiring = retiring.clone();
-                plan.phases.truncate(if turns.is_empty() { 1 } else { 2 });
+
                 outlines.push(plan);
             }
         }

@@ -43,7 +43,7 @@ const STEPS: u64 = 2;
 impl<'a> Prover<'a> {
     /// Watches the table on a few hundred mazes. The error is one that it fails, or is very slow on.
     pub fn new(table: &'a Table, claim: Claim, control: &'a Control) -> Result<Prover<'a>, Maze> {
-        let planner = Planner::new(sample::take(table, claim)?, claim.class);
+        let planner = Planner::new(sample::take(table, claim)?, claim);
         Ok(Prover { table, claim, control, planner, plans: Vec::new(), misses: Vec::new(), spent: 0 })
     }
 

@@ -38,7 +38,7 @@ pub struct Run {
 /// The runs, on the least bulky mazes first. They are the same for every seed, and so is the proof.
 /// The error is a maze on which the claim is false, or on which the table loops or is very slow.
 pub fn take(table: &Table, claim: Claim) -> Result<Vec<Run>, Maze> {
-    let (bounds, mut random) = (Bounds::from(claim.class), Random::seed_from_u64(1));
+    let (bounds, mut random) = (Bounds::of(claim.class, claim.task), Random::seed_from_u64(1));
     let (mut runs, mut steps) = (Vec::new(), 0);
     while runs.len() < RUNS && steps < MOST_STEPS {
         let run = Run::new(table, bounds.draw(if runs.len() % 2 == 0 { SIDE } else { SIDE / 2 }, &mut random), claim)?;
@@ -56,7 +56,7 @@ impl Run {
             layer.iter().for_each(|cell| depths[cell] = Some(depth as u8));
         }
         let (mut board, mut cell, mut steps) = (Board::new(&maze), 0usize, Vec::new());
-        while steps.len() < PATIENCE {
+        while steps.len() < PATIENCE.min(claim.task.max_steps() as usize) {
             let view = board.view(cell as u8);
             let instruction = table.get(view).filter(|it| it.action.fits(view)).ok_or(maze)?;
             board.write(cell as u8, instruction.colour + 2);
@@ -69,7 +69,7 @@ impl Run {
             };
             steps.push(Step { cell, intent: Intent { view, paint: instruction.colour, heading, is_again: false } });
             if heading == Heading::Stop {
-                let outcome = board.judge(&maze);
+                let outcome = board.judge(&maze, cell as u8);
                 return if outcome <= claim.outcome { Ok(Run { maze, steps, depths }) } else { Err(maze) };
             }
             cell = next;

@@ -5,7 +5,7 @@ use super::text::{Report, count};
 use crate::control::Control;
 use crate::document::Document;
 use crate::engine::Status;
-use crate::model::{Instruction, Table, View};
+use crate::model::{Instruction, Table, Task, View};
 use crate::rules::{Amendments, Atom, Change, Question, constant};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use serde_json::json;
@@ -14,13 +14,29 @@ use std::collections::BTreeSet;
 /// More rules than this are left out of the text.
 const MOST_SHOWN: usize = 40;
 
+/// The lines that only one of the two has, each after its sign and its number.
+pub fn changed_lines(old: &[String], new: &[String]) -> Vec<String> {
+    let [old, new] = [old, new].map(|lines| lines.iter().map(|line| squeezed(line) + "\n").collect::<String>());
+    let texts = InternedInput::new(old.as_str(), new.as_str());
+    let mut lines = Vec::new();
+    for hunk in Diff::compute(Algorithm::Myers, &texts).hunks() {
+        for (sign, side, range) in [('-', &texts.before, hunk.before), ('+', &texts.after, hunk.after)] {
+            for index in range {
+                let text = texts.interner[side[index as usize]];
+                lines.push(format!("{sign} line {}: {}", index + 1, text.trim_end()));
+            }
+        }
+    }
+    lines
+}
+
 impl Report {
     /// Lists each patch with the answers that it replaces.
-    pub(super) fn patches(&mut self, change: &Amendments, old: &Table, new: &Table) {
+    pub(super) fn patches(&mut self, change: &Amendments, old: &Table, new: &Table, task: Task) {
         let shown = change.rules.len().min(MOST_SHOWN);
         let mut replaced: Vec<(usize, BTreeSet<Option<Instruction>>)> = vec![Default::default(); shown];
-        for view in
-            View::all(old.z_star().max(new.z_star())).filter(|&view| view.can_occur() && old.get(view) != new.get(view))
+        for view in View::all(old.z_star().max(new.z_star()))
+            .filter(|&view| task.may_show(view) && old.get(view) != new.get(view))
         {
             let question = Question::new(view, old, &change.palette);
             if let Some(index) = change.rules[..shown].iter().position(|rule| rule.on(&question).is_some()) {
@@ -70,17 +86,7 @@ impl Report {
     /// Lists the lines that differ, if both documents are rule files. Returns whether they are.
     pub(super) fn lines(&mut self, old: &Document, new: &Document) -> bool {
         let Some((old, new)) = old.rule_file().zip(new.rule_file()) else { return false };
-        let [old, new] = [old, new].map(|file| file.lines.iter().map(|line| squeezed(line) + "\n").collect::<String>());
-        let texts = InternedInput::new(old.as_str(), new.as_str());
-        let mut lines = Vec::new();
-        for hunk in Diff::compute(Algorithm::Myers, &texts).hunks() {
-            for (sign, side, range) in [('-', &texts.before, hunk.before), ('+', &texts.after, hunk.after)] {
-                for index in range {
-                    let text = texts.interner[side[index as usize]];
-                    lines.push(format!("{sign} line {}: {}", index + 1, text.trim_end()));
-                }
-            }
-        }
+        let lines = changed_lines(&old.lines, &new.lines);
         for line in lines.iter().take(2 * MOST_SHOWN) {
             self.say(format!("  {line}"));
         }
@@ -92,15 +98,16 @@ impl Report {
         true
     }
 
-    /// What turns `old` into `new`, on the views that a robot can stand on.
+    /// What turns `old` into `new`, on the views that a robot can stand on in the contest.
     pub fn of_diff(old: &Document, new: &Document, control: &Control) -> Report {
         let mut report = Report::new(Status::Ok, "");
         let top = old.table.z_star().max(new.table.z_star());
-        let views = || View::occurring(top);
+        let can_meet = |view: View| Task::CONTEST.may_show(view) && view.is_within(top);
+        let views = || View::all(top).filter(|&view| can_meet(view));
         let changed = views().filter(|&view| old.table.get(view) != new.table.get(view)).count();
         let elsewhere = |a: &Table, b: &Table| {
             a.entries()
-                .filter(|&(view, it)| !(view.can_occur() && view.is_within(top)) && b.get(view) != Some(it))
+                .filter(|&(view, it)| !can_meet(view) && b.get(view) != Some(it))
                 .map(|entry| entry.0)
                 .collect::<Vec<_>>()
         };
@@ -118,6 +125,7 @@ impl Report {
                 &Change::between(&old.table, &new.table, views(), old.palette(), true, MOST_SHOWN, control).into(),
                 &old.table,
                 &new.table,
+                Task::CONTEST,
             );
         }
         if !unreachable.is_empty() {

@@ -6,9 +6,8 @@ use crate::document::Document;
 use crate::engine::Status;
 use crate::error::Error;
 use crate::jobs::Explanation;
-use crate::model::Maze;
+use crate::model::{Maze, Task};
 use crate::proof::{Certificate, Checked};
-use crate::sim::STEP_LIMIT;
 use crate::verify::{Evidence, Lint, Scope, Sweep, Verdict};
 use serde_json::json;
 
@@ -40,8 +39,8 @@ impl Report {
         self.set("outcome", outcome);
     }
 
-    fn lint(&mut self, document: &Document) {
-        let lint = Lint::of(document.table());
+    fn lint(&mut self, document: &Document, task: Task) {
+        let lint = Lint::of(document.table(), task);
         self.say(format!(
             "Of the views that could occur, reached or not, {} are undefined and {} move into a wall.",
             lint.undefined, lint.into_wall
@@ -80,7 +79,7 @@ impl Report {
             report.say(format!("The longest run took {}.", count(steps, "step")));
             report.set("longest_run", steps);
         }
-        report.lint(document);
+        report.lint(document, scope.task);
         report.set("class", scope.class);
         report.set("only", scope.only);
         report.set("mazes", verdict.mazes);
@@ -133,13 +132,14 @@ impl Report {
                 let proved = whole && sweep.covers_class() && !document.is_some_and(Document::varies);
                 report.status = Status::Ok;
                 report.say(format!(
-                    "ok, {}: it passes {part}every maze of the class {} up to {height}x{width}.",
+                    "ok, {}: it passes {part}every maze of the class {} up to {height}x{width}{}.",
                     if proved { "proved" } else { "tested" },
-                    sweep.class
+                    sweep.class,
+                    sweep.task.suffix()
                 ));
                 report.set("evidence", if proved { Evidence::Proved } else { Evidence::Tested });
-                // Runs share their steps, so a sweep only knows that none passed the contest's limit.
-                report.set("step_bound", proved.then_some(STEP_LIMIT));
+                // Runs share their steps, so a sweep only knows that none passed the task's limit.
+                report.set("step_bound", proved.then_some(sweep.task.max_steps()));
                 report.set("unproved", (!proved).then_some("the sweep does not take in every run on the class"));
             }
             (None, _) => report.say(format!(
@@ -152,9 +152,10 @@ impl Report {
             count(sweep.steps, "step")
         ));
         if let Some(document) = document {
-            report.lint(document);
+            report.lint(document, sweep.task);
         }
         report.set("class", sweep.class);
+        report.set_task(sweep.task);
         report.set("max_size", sweep.max_size);
         report.set(
             "exhaustive",
@@ -181,6 +182,7 @@ impl Report {
         };
         let mut report = Report::new(status, text + "\n");
         report.set("evidence", (status == Status::Ok).then_some(Evidence::Proved));
+        report.spell_out(certificate.task);
         report.set("class", certificate.class);
         report.set("max_colour", certificate.max_colour);
         report.set("mazes", certificate.mazes.len());
@@ -197,8 +199,9 @@ pub fn claim(certificate: &Certificate) -> String {
     let subject = if certificate.is_unconditional() { "no table" } else { "no filling of the sketch" };
     let top = certificate.max_colour;
     format!(
-        "{subject} with Z* ≤ {top} passes a set of {} in the class {}",
+        "{subject} with Z* ≤ {top} passes a set of {} in the class {}{}",
         count(certificate.mazes.len(), "maze"),
-        certificate.class
+        certificate.class,
+        certificate.task.suffix()
     )
 }

@@ -22,7 +22,7 @@ function append(parent, tag, text = "") {
   return child;
 }
 
-/** @type {{frame: string, rows: Row[], caveats: string[]}} */
+/** @type {{frame: string, title: string, classes: string[], rows: Row[], caveats: string[]}} */
 const sheet = JSON.parse(element("class").textContent ?? "");
 
 /**
@@ -50,6 +50,8 @@ function showLoss(loss, id) {
   return details;
 }
 
+element("title").textContent += sheet.title ? `: ${sheet.title}` : "";
+for (const name of ["File", "Z*", ...sheet.classes, "Total"]) append(element("heading"), "th", name);
 for (const caveat of sheet.caveats) append(element("caveats"), "p", caveat);
 
 sheet.rows.forEach((row, number) => {
@@ -57,8 +59,11 @@ sheet.rows.forEach((row, number) => {
   append(line, "td", row.same_as ? `${row.name} (same table as ${row.same_as})` : row.name);
   append(line, "td", String(row.z_star ?? ""));
   if (row.error) {
-    const cause = /** @type {HTMLTableCellElement} */ (append(line, "td", row.error));
-    cause.colSpan = 5;
+    const cause = /** @type {HTMLTableCellElement} */ (append(line, "td"));
+    const details = append(cause, "details");
+    append(details, "summary", row.error.includes("compile error") ? "does not compile" : "gives no table");
+    append(details, "pre", row.error);
+    cause.colSpan = sheet.classes.length;
     cause.className = "lost";
   }
   if (row.losses.length > 0) append(element("losses"), "h2", row.name);

@@ -4,6 +4,7 @@ mod change;
 mod checks;
 mod class;
 mod diagnosis;
+mod hint;
 mod proofs;
 mod replay;
 mod runs;

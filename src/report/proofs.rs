@@ -111,7 +111,7 @@ impl Report {
     /// What the checker made of `claim`, with the proof in `certificate`.
     pub fn of_correctness(certificate: &Correctness, claim: Claim, checked: Result<u32, Refusal>) -> Report {
         let earns = if claim.outcome == Outcome::Pass { "passes" } else { "earns at least `partial` on" };
-        let (z_star, class) = (certificate.table().z_star(), claim.class);
+        let (z_star, class) = (certificate.table().z_star(), format!("{}{}", claim.class, claim.task.suffix()));
         let mut report = match checked {
             Ok(_) => Report::new(
                 Status::Ok,
@@ -127,7 +127,8 @@ impl Report {
         };
         report.grounds(Some(Evidence::Proved), checked.ok(), None);
         report.set("evidence", Evidence::Proved);
-        report.set("class", class);
+        report.spell_out(claim.task);
+        report.set("class", claim.class);
         report.set("outcome", claim.outcome);
         report.set("z_star", z_star);
         report

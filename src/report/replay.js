@@ -3,7 +3,7 @@
 
 /**
  * A step is a byte, `action << 5 | colour`, and `steps` holds them in base 64.
- * @typedef {{title: string, steps: string, outcome: string, cause: string,
+ * @typedef {{title: string, steps: string, outcome: string, cause: string, loop: {step: number, period: number} | null,
  *   arrows: (number | null)[], rules: Record<string, string>}} Recording
  * @typedef {{grid: Int8Array, at: number}} State
  */
@@ -30,8 +30,15 @@ function add(parent, tag, text = "") {
   return element;
 }
 
-/** @type {{free: boolean[][], runs: Recording[]}} */
+/** @type {{task: string, free: boolean[][], start: [number, number], runs: Recording[], edit: string[]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
+
+/** @param {number} number */
+const written = (number) => number.toLocaleString("en");
+/** @param {number} number */
+const stepCount = (number) => `${written(number)} step${number === 1 ? "" : "s"}`;
+/** @param {number | undefined} step */
+const instruction = (step) => (step === undefined ? "no instruction" : `paint ${step & 31}, ${ACTIONS[step >> 5]}`);
 
 class Panel {
   /** @param {Recording} recording */
@@ -41,12 +48,14 @@ class Panel {
     const section = add(byId("runs"), "section");
     add(section, "h2", recording.title);
     const mark = recording.outcome === "pass" ? "✓" : "✗";
-    add(section, "p", `${mark} ${recording.outcome} (${recording.cause}) after ${this.steps.length.toLocaleString("en")} steps`);
-    const board = add(section, "div");
+    const { outcome, cause, loop } = recording;
+    const end = loop ? `: loops from step ${written(loop.step)}, every ${stepCount(loop.period)}` : ` (${cause}) after ${stepCount(this.steps.length)}`;
+    add(section, "p", `${mark} ${outcome}${end}`);
+    const stage = add(section, "div");
+    stage.className = "stage";
+    const board = add(stage, "div");
     board.className = "grid";
-    board.style.gridTemplateColumns = `repeat(${data.free[0].length}, minmax(0, 1fr))`;
-    board.style.maxWidth = `${Math.min(56, 540 / data.free.length) * data.free[0].length}px`;
-    const state = { grid: new Int8Array(STRIDE * STRIDE).fill(-2), at: STRIDE + 1 };
+    const state = { grid: new Int8Array(STRIDE * STRIDE).fill(-2), at: (data.start[0] + 1) * STRIDE + data.start[1] + 1 };
     this.cells = data.free.flatMap((row, r) =>
       row.map((free, c) => {
         const index = (r + 1) * STRIDE + c + 1;
@@ -54,8 +63,8 @@ class Panel {
         return { index, element: add(board, "div") };
       }),
     );
-    const list = add(section, "dl");
-    this.facts = ["View", "Next", "Rule"].map((name) => (add(list, "dt", name), add(list, "dd")));
+    this.list = add(stage, "dl");
+    this.facts = ["View", "Next", "Rule"].map((name) => (add(this.list, "dt", name), add(this.list, "dd")));
     /** @type {State[]} */
     this.keyframes = [];
     for (let step = 0; step <= this.steps.length; step += KEYFRAME) {
@@ -77,7 +86,10 @@ class Panel {
     }
   }
 
-  /** @param {number} wanted The steps taken. */
+  /**
+   * Draws the state after so many steps, and returns what the robot then sees.
+   * @param {number} wanted
+   */
   show(wanted) {
     const taken = Math.min(wanted, this.steps.length);
     const frame = Math.floor(taken / KEYFRAME);
@@ -87,15 +99,18 @@ class Panel {
       const value = state.grid[index];
       const arrow = this.recording.arrows[value] ?? null;
       element.className = `cell${value < 0 ? " wall" : value === 1 ? " path" : ""}${index === state.at ? " robot" : ""}`;
-      element.style.background = value > 1 ? `hsl(${(value * 67) % 360} 65% 86%)` : "";
+      element.style.background = value > 1 ? `hsl(${(value * 67) % 360} 65% var(--tint))` : "";
       element.textContent = value > 0 ? `${value}${arrow === null ? "" : GLYPHS[arrow]}` : "";
     }
     const view = MOVES.slice(0, 5).map((move) => state.grid[state.at + move]);
-    const step = this.steps[taken];
+    const seen = ["own", "W", "S", "E", "N"].map((name, place) => `${name}\u00a0${view[place]}`).join(", ");
+    const { loop, cause, rules } = this.recording;
     const ended = taken === this.steps.length;
-    this.facts[0].textContent = ["own", "W", "S", "E", "N"].map((name, place) => `${name} ${view[place]}`).join(", ");
-    this.facts[1].textContent = ended ? `the run has ended: ${this.recording.cause}` : `paint ${step & 31}, ${ACTIONS[step >> 5]}`;
-    this.facts[2].textContent = ended ? "" : (this.recording.rules[view.join(" ")] ?? "");
+    const end = loop ? `and so on for ever, from step ${written(loop.step)} again` : `the run has ended: ${cause}`;
+    this.facts[0].textContent = seen;
+    this.facts[1].textContent = ended ? end : instruction(this.steps[taken]);
+    this.facts[2].textContent = ended ? "" : (rules[view.join(" ")] ?? "");
+    return seen;
   }
 }
 
@@ -112,9 +127,12 @@ let lastFrame = 0;
 function seek(wanted) {
   position = Math.max(0, Math.min(total, wanted || 0));
   const taken = Math.floor(position);
-  panels.forEach((panel) => panel.show(taken));
+  for (const panel of panels) {
+    panel.show(taken);
+    panel.list.classList.toggle("differs", taken === parting && parting < total);
+  }
   byId("scrub").value = String(taken);
-  byId("count").textContent = `${taken.toLocaleString("en")} of ${total.toLocaleString("en")} steps`;
+  byId("count").textContent = `${written(taken)} of ${stepCount(total)}`;
 }
 
 /** @param {boolean} wanted */
@@ -152,7 +170,7 @@ const controls = [
 for (const [id, , action] of controls) byId(id).addEventListener("click", () => action(1));
 document.addEventListener("keydown", (event) => {
   const control = controls.find(([, key]) => key === event.key.toLowerCase());
-  if (!control || event.ctrlKey || event.metaKey || event.altKey || event.target === byId("speed")) return;
+  if (!control || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   control[2](event.shiftKey ? 100 : 1);
 });
@@ -160,6 +178,23 @@ byId("scrub").max = String(total);
 byId("scrub").addEventListener("input", () => jump(Number(byId("scrub").value)));
 byId("failure").hidden = !failing;
 byId("parting").hidden = parting === total;
-if (parting < total) byId("note").textContent = `The runs part at step ${(parting + 1).toLocaleString("en")}.`;
+byId("title").textContent += data.task ? `: ${data.task}` : "";
+if (parting < total) {
+  const [before, after] = panels.map((panel) => instruction(panel.steps[parting]));
+  const seen = panels[0].show(parting);
+  byId("note").textContent = `The runs part at step ${written(parting + 1)}. Seeing ${seen}, the first has “${before}”, and the second “${after}”.`;
+}
+byId("edit").hidden = data.edit.length === 0;
+for (const line of data.edit) add(byId("edit"), "div", line).className = line.startsWith("+") ? "added" : "removed";
+for (const { recording: { loop }, steps } of panels) {
+  for (let from = (loop?.step ?? 1) - 1; loop && from < steps.length; from += loop.period) {
+    const turn = add(byId("turns"), "div");
+    turn.title = `A turn of the loop, from step ${written(from + 1)}`;
+    turn.style.cssText = `left: ${(100 * from) / total}%; width: ${(100 * loop.period) / total}%`;
+  }
+}
+// The boards get the height that the header and their own headings leave.
+const above = byId("runs").offsetTop + 70;
+byId("runs").style.cssText = `--rows: ${data.free.length}; --columns: ${data.free[0].length}; --above: ${above}px`;
 seek(Number(location.hash.slice(1)));
 requestAnimationFrame(tick);

@@ -1,5 +1,6 @@
 //! A run, or two side by side, as one self-contained web page.
 
+use super::change::changed_lines;
 use super::runs::Locator;
 use crate::control::Control;
 use crate::document::Document;
@@ -10,18 +11,19 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// How many turns of a loop are played.
+const TURNS: u32 = 3;
+
 /// The page that plays each titled table on `maze`.
 pub fn replay(tables: &[(&str, &Document)], maze: &Maze, control: &Control) -> String {
-    frame().replacen("/*DATA*/", &in_script(&data(tables, maze, false, control)), 1)
+    frame().replacen("/*DATA*/", &in_script(&data(tables, maze, control)), 1)
 }
 
 /// The page without its data.
 pub fn frame() -> String {
-    include_str!("replay.html").replacen("/*STYLE*/", include_str!("replay.css"), 1).replacen(
-        "/*SCRIPT*/",
-        include_str!("replay.js"),
-        1,
-    )
+    include_str!("replay.html")
+        .replacen("/*STYLE*/", concat!(include_str!("theme.css"), include_str!("replay.css")), 1)
+        .replacen("/*SCRIPT*/", include_str!("replay.js"), 1)
 }
 
 /// Inside a script element only `<` can end the data, so the user's text stays text.
@@ -29,20 +31,26 @@ pub fn in_script(data: &Value) -> String {
     data.to_string().replace('<', "\\u003c")
 }
 
-/// What the page plays. If `brief`, a loop ends after two turns.
-pub fn data(tables: &[(&str, &Document)], maze: &Maze, brief: bool, control: &Control) -> Value {
-    let runs: Vec<Value> =
-        tables.iter().map(|(title, document)| record(title, document, maze, brief, control)).collect();
+/// What the page plays. Of two tables, it shows the lines that differ too.
+pub fn data(tables: &[(&str, &Document)], maze: &Maze, control: &Control) -> Value {
+    let runs: Vec<Value> = tables.iter().map(|(title, document)| record(title, document, maze, control)).collect();
     let rows: Vec<Vec<bool>> =
         (0..maze.height()).map(|r| (0..maze.width()).map(|c| maze.is_free(r, c)).collect()).collect();
-    json!({"free": rows, "runs": runs})
+    let edit = match tables {
+        [(_, old), (_, new)] => {
+            Some((old.lines(), new.lines())).filter(|(old, new)| !old.is_empty() && !new.is_empty())
+        }
+        _ => None,
+    };
+    let edit = edit.map_or(Vec::new(), |(old, new)| changed_lines(&old, &new));
+    json!({"task": maze.task().title(), "free": rows, "start": maze.start_position(), "runs": runs, "edit": edit})
 }
 
-fn record(title: &str, document: &Document, maze: &Maze, brief: bool, control: &Control) -> Value {
+fn record(title: &str, document: &Document, maze: &Maze, control: &Control) -> Value {
     let (run, mut steps) = reference::trace(document.table(), maze);
-    let repeating = reference::find_loop(document.table(), maze).filter(|_| brief);
-    steps.truncate(repeating.map_or(usize::MAX, |it| (it.step - 1 + 2 * it.period) as usize));
-    let cause = if repeating.is_some() { "a loop, shown for two turns" } else { run.cause };
+    let repeating = reference::find_loop(document.table(), maze);
+    steps.truncate(repeating.map_or(usize::MAX, |it| (it.step - 1 + TURNS * it.period) as usize));
+
     let bytes: Vec<u8> =
         steps.iter().filter_map(|step| step.instruction).map(|it| (it.action as u8) << 5 | it.colour).collect();
     let (views, palette): (BTreeSet<View>, _) = (steps.iter().map(|step| step.view).collect(), document.palette());
@@ -59,5 +67,5 @@ fn record(title: &str, document: &Document, maze: &Maze, brief: bool, control: &
         views.iter().filter(|_| list.rules.len() <= MOST_RULES).filter_map(named).collect()
     };
     let arrows: Vec<Option<usize>> = (0..20).map(|colour| palette.direction(colour)).collect();
-    json!({"title": title, "steps": BASE64_STANDARD.encode(bytes), "outcome": run.outcome, "cause": cause, "arrows": arrows, "rules": rules})
+    json!({"title": title, "steps": BASE64_STANDARD.encode(bytes), "outcome": run.outcome, "cause": run.cause, "loop": repeating, "arrows": arrows, "rules": rules})
 }

@@ -19,11 +19,7 @@ pub struct Locator<'a> {
 impl Locator<'_> {
     pub fn new(document: &Document) -> Locator<'_> {
         let list = document.rule_file().map(|file| file.list()).unwrap_or_default();
-        let lines = document
-            .submission()
-            .map(|submission| submission.code.lines())
-            .or(document.rule_file().map(|file| file.lines.clone()));
-        Locator { document, list, lines: lines.unwrap_or_default() }
+        Locator { document, list, lines: document.lines() }
     }
 
     /// Whether lines are known at all.
@@ -90,6 +86,10 @@ impl Report {
         let run = run(document.table(), maze);
         let (row, column) = run.position;
         self.say(draw(&run));
+        if maze.task().starts_anywhere() {
+            let (row, column) = maze.start_position();
+            self.say(format!("The robot began at ({row},{column})."));
+        }
         self.say(format!("{} ({}) after {}, at ({row},{column})", run.outcome, run.cause, count(run.steps, "step")));
         let answer = document.table().get(run.view).map_or("no entry".into(), |it| format!("`{it}`"));
         self.say(format!("Last view: {}; it has {answer}", describe(run.view)));

@@ -5,7 +5,8 @@ use super::runs::squeezed;
 use super::text::{Report, count};
 use crate::engine::Status;
 use crate::jobs::{ClassTests, Marks};
-use crate::model::{Class, Maze, Table};
+use crate::model::{Maze, Table, Task};
+use crate::package::Package;
 use crate::sim::run;
 use crate::verify::{Evidence, Score, Subtask};
 use serde_json::{Value, json};
@@ -35,6 +36,7 @@ fn record(fields: impl IntoIterator<Item = String>) -> String {
 pub struct MarkSheet {
     csv: bool,
     width: usize,
+    subtasks: usize,
     /// Comma-separated rows keep the files' order, so these wait for their turn.
     waiting: BTreeMap<usize, Marks>,
     next: usize,
@@ -43,25 +45,36 @@ pub struct MarkSheet {
 
 impl MarkSheet {
     /// A sheet for these files, and its heading.
-    pub fn new(paths: &[PathBuf], csv: bool) -> (MarkSheet, String) {
+    pub fn new(paths: &[PathBuf], task: Task, csv: bool) -> (MarkSheet, String) {
         let width = paths.iter().map(|path| path.to_string_lossy().chars().count()).fold(5, usize::max);
-        let classes = Class::ALL.iter().flat_map(|class| [class.to_string(), format!("{class}_points")]);
+        let classes = task.classes();
+        let columns = classes.iter().flat_map(|class| [class.to_string(), format!("{class}_points")]);
         let heading = match csv {
             true => record(
                 ["table".into(), "z_star".into()]
                     .into_iter()
-                    .chain(classes)
+                    .chain(columns)
                     .chain(["points", "same_as", "error", "seconds"].map(String::from)),
             ),
             false => {
                 format!(
                     "{:width$}  Z*  {}total  seconds\n",
                     "table",
-                    Class::ALL.map(|class| format!("{class:19}")).concat()
+                    classes.iter().map(|class| format!("{class:19}")).collect::<String>()
                 )
             }
         };
-        (MarkSheet { csv, width, waiting: BTreeMap::new(), next: 0, firsts: HashMap::new() }, heading)
+        (
+            MarkSheet {
+                csv,
+                width,
+                subtasks: classes.len(),
+                waiting: BTreeMap::new(),
+                next: 0,
+                firsts: HashMap::new(),
+            },
+            heading,
+        )
     }
 
     /// The rows that can be printed now that the file at `place` has its marks.
@@ -98,7 +111,7 @@ impl MarkSheet {
                 ]))
             }
             (Err(error), true) => {
-                let cells = Class::ALL.iter().flat_map(|_| [failure, points].map(String::from));
+                let cells = (0..self.subtasks).flat_map(|_| [failure, points].map(String::from));
                 record([name, String::new()].into_iter().chain(cells).chain([
                     points.into(),
                     String::new(),
@@ -118,7 +131,8 @@ impl MarkSheet {
                 let shown_lines =
                     error.lines().take(2).chain(error.lines().skip(2).filter(|line| line.starts_with("help:")));
                 let cause = squeezed(&shown_lines.collect::<Vec<_>>().join(" "));
-                format!("{shown:width$}   -  {points:>2} {failure:92}{points:>5}  {cause}\n")
+                let columns = 19 * self.subtasks - 3;
+                format!("{shown:width$}   -  {points:>2} {failure:columns$}{points:>5}  {cause}\n")
             }
         }
     }
@@ -184,6 +198,18 @@ impl Report {
             Some(Evidence::Tested) => "  tested",
         };
         self.say(format!("{number}  {:9} {:15} {:>3}{evidence}", subtask.class, outcome(subtask), subtask.points));
+    }
+
+    /// The result of `package`.
+    #[doc(hidden)]
+    pub fn of_package(package: &Package) -> Report {
+        let mut report = Report::of_tests(&package.tests);
+        report.say("\npoints  submission");
+        for entry in &package.entries {
+            report.say(format!("{:>6}  {}", entry.points, entry.file));
+        }
+        report.set("submissions", &package.entries);
+        report
     }
 
     /// The result of `tests`.

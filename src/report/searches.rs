@@ -5,9 +5,9 @@ use super::runs::{Locator, describe, draw, squeezed};
 use super::text::{Report, count};
 use crate::document::Document;
 use crate::engine::{Effort, Status, StopReason, Synthesis};
-use crate::jobs::{Discovery, Exploration, Improvement};
+use crate::jobs::{Discovery, Exploration, Improvement, WrongStep, parting};
 use crate::model::{Instruction, Maze};
-use crate::sim::{reference, run};
+use crate::sim::run;
 use crate::verify::{Evidence, Scope};
 use serde_json::json;
 
@@ -46,15 +46,11 @@ impl Report {
 
     /// Shows the first step on `maze` at which the two tables part, and the new one passing.
     fn parting(&mut self, old: &Document, new: &Document, maze: &Maze) {
-        let steps = reference::trace(old.table(), maze).1;
-        if let Some((index, step)) =
-            steps.iter().enumerate().find(|(_, step)| new.table().get(step.view) != step.instruction)
-        {
+        if let Some(WrongStep { number, step, .. }) = parting(old.table(), new.table(), maze) {
             let name = |it: Option<Instruction>| it.map_or("no entry".into(), |it| format!("`{it}`"));
             let (row, column) = step.position;
             self.say(format!(
-                "\nIt first goes wrong at step {}, at ({row},{column}), seeing {}:",
-                index + 1,
+                "\nIt first goes wrong at step {number}, at ({row},{column}), seeing {}:",
                 describe(step.view)
             ));
             self.say(format!(
@@ -65,7 +61,7 @@ impl Report {
             if let Some(rule) = Locator::new(old).rule(step.view) {
                 self.say(format!("Rule: {rule}"));
             }
-            self.set("first_wrong_step", json!({"step": index + 1, "position": step.position, "view": step.view}));
+            self.set("first_wrong_step", json!({"step": number, "position": step.position, "view": step.view}));
         }
     }
 
@@ -108,14 +104,7 @@ impl Report {
             } else {
                 let read = if scope.only { String::new() } else { format!(", of which runs reached {reached}") };
                 self.say(format!("\nThe change, to {}{read}:", count(all, "entry")));
-                if !result.edits.is_empty() {
-                    self.edits(input, &result.edits);
-                } else if !self.lines(input, answer) {
-                    match &result.change {
-                        Some(change) => self.patches(change, input.table(), answer.table()),
-                        None => self.say("  too many for a few rules; `pulisynth diff` describes them"),
-                    }
-                }
+                self.change(input, answer, scope, result);
             }
             if let Some(run) = result.counterexample.map(|maze| run(answer.table(), &maze)) {
                 self.say(format!(
@@ -145,6 +134,18 @@ impl Report {
             self.set("method", result.method);
         }
         self.set("provenance", result.provenance);
+    }
+
+    /// Shows the change in the form that `input` is written in.
+    pub(super) fn change(&mut self, input: &Document, answer: &Document, scope: &Scope, result: &Synthesis) {
+        if !result.edits.is_empty() {
+            self.edits(input, &result.edits);
+        } else if !self.lines(input, answer) {
+            match &result.change {
+                Some(change) => self.patches(change, input.table(), answer.table(), scope.task),
+                None => self.say("  too many for a few rules; `pulisynth diff` describes them"),
+            }
+        }
     }
 
     fn notes(&mut self, notes: &[String]) {

@@ -1,6 +1,7 @@
 //! A result as text and as fields. The other files add what each command has to say.
 
 use crate::engine::Status;
+use crate::model::Task;
 use serde_json::{Map, Value};
 
 /// One result, for people and for programs.
@@ -37,6 +38,21 @@ impl Report {
         let value = serde_json::to_value(value).expect("results serialise");
         if !value.is_null() {
             self.fields.insert(field.into(), value);
+        }
+    }
+
+    /// Names the task in the JSON, unless it is the contest's.
+    pub fn set_task(&mut self, task: Task) {
+        self.set("task", (!task.is_contest()).then(|| task.title()));
+    }
+
+    /// Prints the whole task of a certificate, since anyone can give a task any title.
+    pub(super) fn spell_out(&mut self, task: Task) {
+        if !task.is_contest() {
+            self.say("The task:");
+            task.text().lines().for_each(|line| self.say(format!("  {line}")));
+            self.set_task(task);
+            self.set("task_file", task.text());
         }
     }
 

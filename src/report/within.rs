@@ -30,7 +30,7 @@ impl Report {
                 "The tables differ in {changed} of {read}. From the first to the second, the first match winning:"
             ));
             let change = Change::between(old.table(), &seen, views.into_iter(), old.palette(), true, 40, control);
-            report.patches(&change.into(), old.table(), &seen);
+            report.patches(&change.into(), old.table(), &seen, scope.task);
         }
         if old.table().z_star() != new.table().z_star() {
             report.say(format!("Z* goes from {} to {}.", old.table().z_star(), new.table().z_star()));

@@ -27,7 +27,10 @@ impl Vocabulary {
             3 | 4 if self.ways.contains(&Way::Own(0)) => Condition::Side(Way::Own(0), self.random_test(random)),
             _ => Condition::Count(
                 Amount::ALL[random.random_range(0..5)],
-                self.counted_sides().get(random.random_range(0..5)).copied().unwrap_or(0b1111),
+                self.counted_sides()
+                    .get(random.random_range(0..5.max(self.counted_sides().len() + 2)))
+                    .copied()
+                    .unwrap_or(0b1111),
                 self.random_test(random),
             ),
         }
@@ -98,7 +101,8 @@ impl Vocabulary {
             (0..=3, Some(&view)) => {
                 let answering =
                     rules.iter().position(|rule| rule.apply(view, palette).is_some()).unwrap_or(rules.len());
-                let fits = |rule: &Rule| rule.apply(view, palette).flatten().is_some_and(|it| it.is_sensible(view));
+                let fits =
+                    |rule: &Rule| rule.apply(view, palette).flatten().is_some_and(|it| it.is_sensible(view, self.task));
                 let rule = (0..40).map(|_| self.random_rule(random)).find(fits);
                 if let Some(rule) = rule {
                     rules.insert(if gap % 2 == 0 { answering } else { gap.min(answering) }, rule);

@@ -2,14 +2,9 @@
 
 use crate::model::{Action, EDGE, Instruction, MAX_COLOUR, SIDE_NAMES, View, WALL};
 
-/// A set of cell values: bit `value + 2` stands for `value`.
-pub type Values = u32;
+pub(crate) use crate::model::{Values, only};
 pub const ANY: Values = (1 << (MAX_COLOUR + 3)) - 1;
 pub const FREE: Values = ANY & !3;
-
-pub const fn only(value: i8) -> Values {
-    1 << (value + 2)
-}
 
 /// The values from −2 to `top`.
 pub const fn up_to(top: u8) -> Values {

@@ -2,7 +2,7 @@
 
 use super::palette::{FREE, Palette, arrow_values, members, only, up_to, values_of};
 use super::rule::{Act, Amount, Condition, Order, Paint, Scene, Test, WSEN, Way, order};
-use crate::model::Instruction;
+use crate::model::{Instruction, Task};
 
 /// The 24 orders of the compass, `WSEN` first.
 pub fn compass_orders() -> impl Iterator<Item = Order> {
@@ -31,6 +31,8 @@ pub struct Vocabulary {
     pub compass: bool,
     /// Whether a new rule may look round from the side that its `first` found.
     pub turning: bool,
+    /// What the rules are for.
+    pub task: Task,
 }
 
 impl Vocabulary {
@@ -68,7 +70,16 @@ impl Vocabulary {
             orders,
             compass: true,
             turning: false,
+            task: Task::CONTEST,
         }
+    }
+
+    /// The contest's goal lies to the south-east, and its words lean that way. Another task has them for each side.
+    pub fn for_task(mut self, task: Task) -> Vocabulary {
+        if !task.is_contest() && self.compass {
+            self.orders.extend(WSEN.map(|side| order(&[side])));
+        }
+        Vocabulary { task, ..self }
     }
 
     /// Only the words that mean the same whichever way the robot faces. They make far fewer rules.
@@ -90,9 +101,13 @@ impl Vocabulary {
         words
     }
 
-    /// The sets of sides that may be counted: all, S and E, and W and N.
+    /// The sets of sides that may be counted: all, S and E, and W and N; and outside the contest, each by itself.
     pub fn counted_sides(&self) -> &'static [u8] {
-        &[0b1111, 0b0110, 0b1001][..if self.compass { 3 } else { 1 }]
+        match (self.compass, self.task.is_contest()) {
+            (false, _) => &[0b1111],
+            (true, true) => &[0b1111, 0b0110, 0b1001],
+            (true, false) => &[0b1111, 0b0110, 0b1001, 0b0001, 0b0010, 0b0100, 0b1000],
+        }
     }
 
     /// What a `first` might look for: a test that only free cells pass, or an arrow or a blank.

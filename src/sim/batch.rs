@@ -1,7 +1,7 @@
 //! Steps several mazes in turn, so that one maze's loads overlap with the others' work.
 
 use super::program::{LoopFinder, operation, step};
-use super::{Board, Ending, Outcome, Program, STEP_LIMIT, by_radix};
+use super::{Board, Ending, Outcome, Program, by_radix};
 use crate::model::Maze;
 
 const LANES: usize = 8;
@@ -39,7 +39,7 @@ impl Program<'_> {
                     mazes[lane] = feed.next();
                     dry = mazes[lane].is_none();
                     if let Some(maze) = &mazes[lane] {
-                        boards[lane] = Board::new(maze);
+                        (boards[lane], states[lane]) = (Board::new(maze), maze.start() as u32);
                         finders[lane].reset();
                     }
                 }
@@ -53,16 +53,21 @@ impl Program<'_> {
                 let Some(maze) = &mazes[lane] else { continue };
                 let board = &mut boards[lane];
                 let state = &mut states[lane];
-                let mut outcome = None;
-                if (*state >> 8) - (before[lane] >> 8) < BURST {
+                let (limit, mut outcome) = (maze.task().max_steps(), None);
+                if limit <= BURST && before[lane] >> 8 == 0 {
+                    // The first burst may have passed so low a limit, so the run is taken again step by step.
+                    (*board, *state) = (Board::new(maze), before[lane]);
+                } else if (*state >> 8) - (before[lane] >> 8) < BURST {
                     outcome = self.unstall::<R>(maze, board, state, feed);
                 } else if let Some(period) = finders[lane].period(board, *state) {
                     // Skipping whole periods leaves the grid as the reference simulator would.
-                    *state += ((STEP_LIMIT - (*state >> 8)) / period * period) << 8;
+                    *state += ((limit - (*state >> 8)) / period * period) << 8;
                 }
-                while outcome.is_none() && (*state >> 8) + BURST >= STEP_LIMIT {
-                    outcome = if *state >> 8 == STEP_LIMIT {
+                while outcome.is_none() && (*state >> 8) + BURST >= limit {
+                    outcome = if *state >> 8 == limit {
                         Some(Outcome::TooManySteps)
+                    } else if limit <= BURST {
+                        self.unstall::<R>(maze, board, state, feed)
                     } else {
                         self.slow_step(maze, board, state)
                     };

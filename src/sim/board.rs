@@ -1,5 +1,5 @@
 use super::Outcome;
-use crate::model::{Cells, Maze, View};
+use crate::model::{Cells, MAX_COLOUR, Maze, Values, View, WALL, only};
 
 const ONES: u64 = 0x0101_0101_0101_0101;
 
@@ -63,8 +63,24 @@ impl Board {
         Cells::from_rows(height, |r| half(16 + r * 16) | half(24 + r * 16) << 8)
     }
 
-    /// The outcome of terminating on this board.
-    pub fn judge(&self, maze: &Maze) -> Outcome {
+    /// The cells of the maze that have one of `values`.
+    pub fn holding(&self, maze: &Maze, values: Values) -> Cells {
+        let mut cells = if values & only(0) != 0 { maze.free() } else { Cells::default() };
+        // Going up through the colours, the set only changes where a run of them begins or ends.
+        let mut changes = (values ^ values << 1) & (only(MAX_COLOUR as i8 + 1) - only(1));
+        while changes != 0 {
+            let colour = changes.trailing_zeros() as u8 - 2;
+            let higher = self.at_least(maze.height(), colour);
+            cells = if values & only(colour as i8) != 0 { cells | higher } else { cells - higher };
+            changes &= changes - 1;
+        }
+        if values & only(WALL) != 0 {
+            cells = cells | (Cells::rectangle(maze.height(), maze.width()) - maze.free());
+        }
+        cells
+    }
+
+    pub(super) fn judge_for_contest(&self, maze: &Maze) -> Outcome {
         let above = self.at_least(maze.height(), 2);
         let ones = self.at_least(maze.height(), 1) - above;
         if !maze.is_shortest_path(ones) {

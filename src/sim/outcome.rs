@@ -1,16 +1,13 @@
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// The most steps that a run may take, its `T` included.
-pub const STEP_LIMIT: u32 = 500_000;
-
 /// How a run ended, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
-    /// One shortest path is all 1 and every other free cell is 0.
+    /// The final grid is right. In the contest, one shortest path is all 1 and every other free cell is 0.
     Pass,
-    /// The cells painted 1 are a shortest path, but some cell is above 1.
+    /// It meets the task's weaker requirements. In the contest, the 1s are a shortest path, but some cell is above 1.
     Partial,
     /// The robot terminated on any other grid.
     WrongPath,

@@ -81,7 +81,7 @@ pub(super) fn operation(view: View, instruction: Option<Instruction>) -> u32 {
 pub(super) fn finish(maze: &Maze, board: &mut Board, cell: u8, instruction: Option<Instruction>) -> Outcome {
     let Some(instruction) = instruction else { return Outcome::Undefined };
     board.write(cell, instruction.colour + 2);
-    if instruction.action == Action::Stop { board.judge(maze) } else { Outcome::InvalidMove }
+    if instruction.action == Action::Stop { board.judge(maze, cell) } else { Outcome::InvalidMove }
 }
 
 /// Finds loops by comparing with a configuration saved at doubling intervals (Brent's method).

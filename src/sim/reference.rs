@@ -1,7 +1,7 @@
-//! The contest's rules, written plainly. Shares no stepping or judging with the fast simulators.
+//! The robot's rules, written plainly. Shares no stepping or judging with the fast simulators.
 
-use super::{Outcome, STEP_LIMIT};
-use crate::model::{Action, EDGE, Instruction, Maze, Table, View, WALL};
+use super::Outcome;
+use crate::model::{Action, EDGE, Instruction, Maze, Requirement, Site, Statement, Table, View, WALL};
 use std::collections::VecDeque;
 
 /// A row and a column.
@@ -21,7 +21,7 @@ pub struct Run {
     pub position: (usize, usize),
     /// What the robot saw at that place.
     pub view: View,
-    /// The contest's words for the outcome.
+    /// The contest's words for the outcome. In another task, a wrong final grid has the requirement that it breaks.
     pub cause: &'static str,
 }
 
@@ -50,7 +50,7 @@ pub fn watch(table: &Table, maze: &Maze, mut observe: impl FnMut(Step)) -> Run {
     let mut steps = 0;
     let (view, (outcome, cause)) = loop {
         let view = robot.view();
-        if steps == STEP_LIMIT {
+        if steps == maze.task().max_steps() {
             break (view, (Outcome::TooManySteps, "Too many steps"));
         }
         let instruction = table.get(view);
@@ -69,12 +69,13 @@ pub fn watch(table: &Table, maze: &Maze, mut observe: impl FnMut(Step)) -> Run {
 pub struct Robot {
     grid: Vec<Vec<i8>>,
     position: Position,
+    maze: Maze,
 }
 
 impl Robot {
     pub fn new(maze: &Maze) -> Robot {
         let row = |r| (0..maze.width()).map(|c| if maze.is_free(r, c) { 0 } else { WALL }).collect();
-        Robot { grid: (0..maze.height()).map(row).collect(), position: (0, 0) }
+        Robot { grid: (0..maze.height()).map(row).collect(), position: maze.start_position(), maze: *maze }
     }
 
     fn read(&self, (row, column): Position) -> i8 {
@@ -82,8 +83,56 @@ impl Robot {
     }
 
     pub fn view(&self) -> View {
-        let [w, s, e, n] = neighbours(self.position).map(|cell| self.read(cell));
-        View([self.read(self.position), w, s, e, n])
+        self.view_from(self.position)
+    }
+
+    fn view_from(&self, position: Position) -> View {
+        let [w, s, e, n] = neighbours(position).map(|cell| self.read(cell));
+        View([self.read(position), w, s, e, n])
+    }
+
+    /// Each cell that can be reached from the start, the nearest first, as a requirement sees it.
+    pub fn sites(&self) -> Vec<(Position, Site)> {
+        let (start, goal) = (self.maze.start_position(), (self.maze.height() - 1, self.maze.width() - 1));
+        let mut depths = vec![vec![None; self.maze.width()]; self.maze.height()];
+        let (mut queue, mut cells) = (VecDeque::from([(start, 0)]), Vec::new());
+        while let Some((cell, depth)) = queue.pop_front() {
+            if self.read(cell) >= 0 && depths[cell.0][cell.1].is_none() {
+                depths[cell.0][cell.1] = Some(depth);
+                cells.push(cell);
+                queue.extend(neighbours(cell).map(|next| (next, depth + 1)));
+            }
+        }
+        let depth = |(row, column): Position| *depths.get(row)?.get(column)?;
+        let site = |cell: Position| {
+            let is_parent = neighbours(cell).map(|other| depth(other).is_some() && depth(other) < depth(cell));
+            Site {
+                view: self.view_from(cell),
+                is_start: cell == start,
+                is_goal: cell == goal,
+                has_robot: cell == self.position,
+                is_solvable: depth(goal).is_some(),
+                parents: (0..4).map(|side| u8::from(is_parent[side]) << side).sum(),
+            }
+        };
+        cells.into_iter().map(|cell| (cell, site(cell))).collect()
+    }
+
+    /// The robot as `run` on `maze` left it.
+    pub fn after(run: &Run, maze: &Maze) -> Robot {
+        Robot { grid: run.grid.clone(), position: run.position, maze: *maze }
+    }
+
+    fn judge_by(&self, statement: &'static Statement) -> (Outcome, &'static str) {
+        let sites = self.sites();
+        let broken = |all: &'static [Requirement]| all.iter().find(|it| sites.iter().any(|(_, site)| !it.holds(site)));
+        match broken(&statement.pass) {
+            None => (Outcome::Pass, "Correct"),
+            Some(it) if !statement.partial.is_empty() && broken(&statement.partial).is_none() => {
+                (Outcome::Partial, &it.text)
+            }
+            Some(it) => (Outcome::WrongPath, &it.text),
+        }
     }
 
     /// Takes one step, and returns the outcome and its cause if that ends the run.
@@ -100,6 +149,9 @@ impl Robot {
     }
 
     fn judge(&self) -> (Outcome, &'static str) {
+        if let Some(statement) = self.maze.task().custom() {
+            return self.judge_by(statement);
+        }
         let cells = || self.grid.iter().flatten();
         let Some(painted) = self.path_cells(|value| value == 1) else { return (Outcome::WrongPath, "Not a path") };
         if Some(painted) != self.path_cells(|value| value >= 0) {
@@ -146,12 +198,13 @@ pub struct Loop {
 
 /// The loop of the run on `maze`, if it enters one within the step limit (Brent's method).
 pub fn find_loop(table: &Table, maze: &Maze) -> Option<Loop> {
+    let limit = maze.task().max_steps();
     let step = |robot: &mut Robot| robot.follow(table.get(robot.view())?).is_none().then_some(());
     let (mut saved, mut robot) = (Robot::new(maze), Robot::new(maze));
     let (mut power, mut period) = (1, 0);
     while period == 0 || saved != robot {
         if period == power {
-            (saved, power, period) = (robot.clone(), Some(2 * power).filter(|&power| power <= 2 * STEP_LIMIT)?, 0);
+            (saved, power, period) = (robot.clone(), Some(2 * power).filter(|&power| power <= 2 * limit)?, 0);
         }
         step(&mut robot)?;
         period += 1;
@@ -160,5 +213,5 @@ pub fn find_loop(table: &Table, maze: &Maze) -> Option<Loop> {
     (0..period).try_for_each(|_| step(&mut ahead))?;
     let before =
         std::iter::from_fn(|| (behind != ahead).then(|| step(&mut behind).and(step(&mut ahead)))).count() as u32;
-    (before + period <= STEP_LIMIT).then_some(Loop { step: before + 1, period })
+    (before + period <= limit).then_some(Loop { step: before + 1, period })
 }

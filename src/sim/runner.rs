@@ -66,7 +66,7 @@ impl Runner {
         }
     }
 
-    /// Runs to the contest's limit. A loop ends the run as soon as it is noticed.
+    /// Runs to the task's limit. A loop ends the run as soon as it is noticed.
     pub fn run(&mut self, maze: &Maze, answer: impl FnMut(View) -> Option<Instruction>) -> Ending {
         self.walk(maze, STEP_LIMIT, answer, |_| ())
     }
@@ -93,6 +93,7 @@ impl Runner {
         mut answer: impl FnMut(View) -> Option<Instruction>,
         mut visit: impl FnMut(u8) -> bool,
     ) -> Ending {
+        let limit = limit.min(maze.task().max_steps());
         let ending = by_radix!(self.space, self.steps(maze, limit, &mut answer, &mut visit));
         self.work += u64::from(ending.steps) + 30;
         self.unreported = (self.unreported.0 + 1, self.unreported.1 + u64::from(ending.steps));
@@ -115,7 +116,7 @@ impl Runner {
         let board = &mut self.board;
         let memo = &mut self.memo[..];
         let stamp = self.stamp;
-        let mut state = 0u32;
+        let mut state = maze.start() as u32;
         loop {
             for _ in 0..(limit - (state >> 8)).min(12) {
                 let cell = state as u8;

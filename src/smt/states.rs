@@ -7,7 +7,7 @@
 
 use super::{Answer, Literal, Solver};
 use crate::control::Control;
-use crate::model::{Action, Cells, Instruction, Maze, OFFSETS, Table, View};
+use crate::model::{Action, Cells, Instruction, Maze, OFFSETS, Table, Task, View};
 use crate::sim::Board;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -125,7 +125,8 @@ impl<'a> Paths<'a> {
 
     fn options(&mut self, view: View) -> Vec<(Instruction, Literal)> {
         let entry = self.entries.entry(view).or_insert_with(|| {
-            let options: Vec<_> = Instruction::sensible(view, 1).filter(|&it| (self.allowed)(view, it)).collect();
+            let options: Vec<_> =
+                Instruction::sensible(view, 1, Task::CONTEST).filter(|&it| (self.allowed)(view, it)).collect();
             let literals = self.solver.choice(options.len(), |_| true);
             options.into_iter().zip(literals).collect()
         });

@@ -3,7 +3,7 @@
 use super::*;
 use crate::control::Control;
 use crate::mazes::small;
-use crate::model::{Class, View};
+use crate::model::{Class, Task, View};
 use crate::rules::RuleFile;
 use crate::sim::{Outcome, run};
 use proptest::prelude::*;
@@ -47,7 +47,7 @@ fn a_sketchs_unrolled_run_passes_just_when_the_simulators_does() {
     let control = Control::default();
     let sketch = RuleFile::parse("t", "goal -> ?{0, 1}, stop\nfirst ?{SE, ES, ESN} is 0 -> 1, go it").unwrap();
     let mut passes = Vec::new();
-    for maze in small(Class::TwoRow).iter().step_by(5).take(8) {
+    for maze in small(Class::TwoRow, Task::CONTEST).iter().step_by(5).take(8) {
         let mut solver = Solver::new(&control);
         let choices = Choices::new(&mut solver, &sketch, 1);
         let mut slots = std::collections::BTreeMap::<View, Slot>::new();

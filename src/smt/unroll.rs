@@ -3,6 +3,7 @@
 use super::{Literal, Solver};
 use crate::model::{Action, Maze, OFFSETS, View};
 use crate::sim::Board;
+use crate::task::Fact;
 use std::collections::BTreeMap;
 
 /// The instruction for one view: a literal for each colour and for each action, at most one true.
@@ -22,10 +23,13 @@ pub fn unroll(
 ) {
     let palette = top as usize + 1;
     let blank = Board::new(maze);
-    let cells: Vec<usize> = maze.free().component(0).iter().collect();
+    let cells: Vec<usize> = maze.reachable().iter().collect();
     let mut colour: BTreeMap<usize, Vec<Literal>> =
         cells.iter().map(|&cell| (cell, (0..palette).map(|c| Literal::constant(c == 0)).collect())).collect();
-    let mut at = BTreeMap::from([(0usize, Literal::TRUE)]);
+    let mut at = BTreeMap::from([(maze.start(), Literal::TRUE)]);
+    // For each cell, the pairs of being there and stopping, one for each step.
+    let mut stops: BTreeMap<usize, Vec<[Literal; 2]>> = BTreeMap::new();
+    let steps = steps.clamp(1, maze.task().max_steps() as usize);
     for step in 0..steps {
         let paint = solver.choice(palette, |_| true);
         let act = solver.choice(6, |a| step + 1 < steps || Action::ALL[a] == Action::Stop);
@@ -63,6 +67,7 @@ pub fn unroll(
                 }
             }
             colour.insert(cell, next);
+            stops.entry(cell).or_default().push([here, act[Action::Stop as usize]]);
             for (action, &taken) in Action::ALL.iter().zip(&act).filter(|pair| *pair.0 != Action::Stop) {
                 match Some(cell.wrapping_add_signed(action.side().map_or(0, |side| OFFSETS[side])))
                     .filter(|target| colour.contains_key(target))
@@ -74,10 +79,25 @@ pub fn unroll(
         }
         at = arrivals.into_iter().map(|(cell, ways)| (cell, solver.any(ways))).collect();
     }
-    for clause in maze.right_grid() {
-        solver.clause(clause.into_iter().map(|(cell, wanted, is)| {
-            let has = colour[&cell].get(wanted as usize).copied().unwrap_or(Literal::FALSE);
-            if is { has } else { !has }
-        }));
+    let mut stopped: BTreeMap<usize, Literal> = BTreeMap::new();
+    for clause in maze.right_ending(top) {
+        let mut literals = Vec::new();
+        for fact in clause {
+            let (holds, is) = match fact {
+                Fact::Colour { cell, colour: wanted, is } => {
+                    (colour[&cell].get(wanted as usize).copied().unwrap_or(Literal::FALSE), is)
+                }
+                Fact::Robot { cell, is } => {
+                    let stops_here = stopped.entry(cell).or_insert_with(|| {
+                        let ways: Vec<Literal> =
+                            stops.get(&cell).into_iter().flatten().map(|&pair| solver.all(pair)).collect();
+                        solver.any(ways)
+                    });
+                    (*stops_here, is)
+                }
+            };
+            literals.push(if is { holds } else { !holds });
+        }
+        solver.clause(literals);
     }
 }

@@ -18,13 +18,14 @@ mod submission;
 mod syntax;
 pub(crate) mod write;
 
+pub(crate) use build::own_headers;
 pub(crate) use code::{Code, Splice, spliced};
 pub(crate) use lines::Lines;
 pub(crate) use names::colour_names;
 pub(crate) use process::{Limits, run_limited};
-pub(crate) use recording::Delta;
+pub(crate) use recording::{Delta, VIOLATION};
 pub(crate) use reroute::rerouted;
 pub(crate) use restate::{Wish, restate};
 pub(crate) use schemata::Schemata;
-pub(crate) use submission::Submission;
+pub(crate) use submission::{OVER_TIME, Submission};
 pub(crate) use syntax::Syntax;

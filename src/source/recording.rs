@@ -3,6 +3,8 @@
 use crate::model::{Action, EDGE, Instruction, MAX_COLOUR, Table, View};
 use std::time::Duration;
 
+/// How the error for a refused call begins.
+pub const VIOLATION: &str = "protocol violation";
 /// The code of a view on which the protocol was violated.
 const SPOILT: u8 = 255;
 /// The size of grader.cpp's `Header`.
@@ -36,7 +38,7 @@ impl Violation {
         } else {
             format!("the action {letter:?}, for the view {values:?}, is not one of HWSENT")
         };
-        format!("protocol violation: {cause}")
+        format!("{VIOLATION}: {cause}")
     }
 }
 

@@ -12,6 +12,8 @@ use crate::model::Table;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+/// How the error for a slow submission begins.
+pub const OVER_TIME: &str = "over the time limit";
 /// A source with one of these may draw lots, and a single toss of a coin shows only over several runs.
 const CHANCE: [&str; 6] = ["rand", "time", "clock", "shuffle", "getpid", "rdtsc"];
 const RUNS_WITH_CHANCE: u32 = 16;
@@ -115,7 +117,7 @@ impl Submission {
 /// Why `run` is over the time limit, if it is.
 fn too_slow(run: &Run, limit: Duration) -> Option<String> {
     let [time, limit] = [run.recording.time, limit].map(|time| time.as_secs_f64());
-    let over = format!("over the time limit of {limit} s");
+    let over = format!("{OVER_TIME} of {limit} s");
     match run.ending {
         Ending::Stalled => Some(format!("{over}: it waited for 10 s without working; is there a deadlock?")),
         Ending::TimedOut => Some(format!(

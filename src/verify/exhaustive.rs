@@ -1,17 +1,18 @@
 //! Every maze up to a size, deciding each cell only when the robot first sees it.
 //!
 //! One run stands for all the mazes that agree on the cells that it saw. Of those, the one whose
-//! unseen cells are all free has the shortest path, so a run that passes it passes them all.
+//! unseen cells are all free has the shortest path, so a run that passes it passes them all. That is
+//! only so in the contest. In another task, every cell that can be reached is decided before the run.
 
 use crate::control::{Control, Shard};
 use crate::mazes::shrink;
-use crate::model::{Cells, Class, Maze, Table};
-use crate::sim::{Board, LoopFinder, Outcome, Program, Runner, STEP_LIMIT, by_radix};
+use crate::model::{Cells, Class, Maze, Table, Task};
+use crate::sim::{Board, LoopFinder, Outcome, Program, Runner, by_radix};
 use crate::sorting::Sort;
 use serde::{Deserialize, Serialize};
 
-/// Runs are split into tasks after this many decisions.
-const TASK_DEPTH: usize = 6;
+/// Runs are split into parts after this many decisions.
+const PART_DEPTH: usize = 6;
 
 /// An exhaustive check, or one shard of it, finished or not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,9 @@ pub struct Sweep {
     /// If set, the class is narrowed to the mazes with at most these rows and columns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_size: Option<(usize, usize)>,
+    /// What the robot is to do.
+    #[serde(default, skip_serializing_if = "Task::is_contest")]
+    pub task: Task,
     /// The part of the work that this sweep does.
     pub shard: Shard,
     /// Identifies the table.
@@ -36,7 +40,8 @@ pub struct Sweep {
     pub runs: u64,
     /// The steps taken, those that runs share counted once.
     pub steps: u64,
-    tasks_done: usize,
+    #[serde(rename = "tasks_done")]
+    parts_done: usize,
 }
 
 /// A run that is about to see more cells.
@@ -56,19 +61,21 @@ impl Sweep {
             class,
             size,
             max_size: None,
+            task: Task::CONTEST,
             shard,
             fingerprint: table.fingerprint(),
             finished: false,
             counterexample: None,
             runs: 0,
             steps: 0,
-            tasks_done: 0,
+            parts_done: 0,
         }
     }
 
     /// Whether the size takes in every maze of the class, as far as that is narrowed.
     pub fn covers_class(&self) -> bool {
-        let (rows, columns) = self.max_size.unwrap_or((15, 15));
+        let (most, asked) = (self.task.max_size(), self.max_size.unwrap_or((15, 15)));
+        let (rows, columns) = (most.0.min(asked.0), most.1.min(asked.1));
         self.size.1 >= columns && (self.size.0 >= rows || self.class == Class::TwoRow)
     }
 
@@ -86,40 +93,39 @@ impl Sweep {
             runs: 0,
             steps: 0,
             failure: None,
-            tasks: Vec::new(),
+            parts: Vec::new(),
         };
         let mut splitter = walker();
         let mut sizes: Vec<_> = (2..=self.size.0).flat_map(|h| (2..=self.size.1).map(move |w| (h, w))).collect();
         sizes.order_by_key(|(h, w)| h * w);
-        for maze in sizes
-            .into_iter()
-            .filter(|size| size.0 == 2 || self.class != Class::TwoRow)
-            .filter_map(|(h, w)| Maze::new(h, w, |_, _| true))
-        {
-            let undecided = if self.class == Class::Open {
-                Cells::default()
-            } else {
-                maze.free().with(0, false).with(maze.goal(), false)
-            };
-            splitter.explore(Node { maze, board: Board::new(&maze), undecided, state: 0 }, TASK_DEPTH);
+        for size in sizes.into_iter().filter(|size| size.0 == 2 || self.class != Class::TwoRow) {
+            let all = Cells::rectangle(size.0, size.1);
+            for maze in all.iter().filter_map(|start| Maze::posed(self.task, size, start, all)) {
+                let open = all.with(maze.goal(), self.task.goal_is_optional()).with(maze.start(), false);
+                let undecided = if self.class == Class::Open { Cells::default() } else { open };
+                splitter.explore(
+                    Node { maze, board: Board::new(&maze), undecided, state: maze.start() as u32 },
+                    PART_DEPTH,
+                );
+            }
         }
-        let tasks: Vec<Node> =
-            splitter.tasks.iter().skip(self.shard.index - 1).step_by(self.shard.count).copied().collect();
+        let parts: Vec<Node> =
+            splitter.parts.iter().skip(self.shard.index - 1).step_by(self.shard.count).copied().collect();
         let mut walkers: Vec<Walker> = (0..control.threads()).map(|_| walker()).collect();
         let mut failure = splitter.failure;
-        if self.tasks_done == 0 {
+        if self.parts_done == 0 {
             (self.runs, self.steps) = if self.shard.index == 1 { (splitter.runs, splitter.steps) } else { (0, 0) };
         }
-        while failure.is_none() && self.tasks_done < tasks.len() && !control.stopped() {
-            let batch = &tasks[self.tasks_done..tasks.len().min(self.tasks_done + 32 * control.threads())];
-            Control::map(&mut walkers, batch, |walker, task| walker.explore(*task, usize::MAX));
+        while failure.is_none() && self.parts_done < parts.len() && !control.stopped() {
+            let batch = &parts[self.parts_done..parts.len().min(self.parts_done + 32 * control.threads())];
+            Control::map(&mut walkers, batch, |walker, part| walker.explore(*part, usize::MAX));
             failure = walkers.iter().find_map(|walker| walker.failure);
             if failure.is_none() && !control.stopped() {
                 for walker in &mut walkers {
                     self.runs += std::mem::take(&mut walker.runs);
                     self.steps += std::mem::take(&mut walker.steps);
                 }
-                self.tasks_done += batch.len();
+                self.parts_done += batch.len();
             }
             if failure.is_none() && !save(self) {
                 return;
@@ -129,7 +135,7 @@ impl Sweep {
         self.runs += walkers.iter().filter(|_| failure.is_some()).map(|walker| walker.runs).sum::<u64>();
         self.counterexample =
             failure.map(|maze| shrink(&maze, self.class, |maze| !runner.run(maze, |view| table.get(view)).passed()));
-        self.finished = failure.is_none() && self.tasks_done >= tasks.len() && !control.stopped();
+        self.finished = failure.is_none() && self.parts_done >= parts.len() && !control.stopped();
     }
 }
 
@@ -140,7 +146,7 @@ struct Walker<'a> {
     runs: u64,
     steps: u64,
     failure: Option<Maze>,
-    tasks: Vec<Node>,
+    parts: Vec<Node>,
 }
 
 impl Walker<'_> {
@@ -148,23 +154,31 @@ impl Walker<'_> {
         by_radix!(self.program.space(), self.walk(node, depth))
     }
 
-    /// Follows every continuation of `node`, leaving as tasks those `depth` decisions on.
+    /// Follows every continuation of `node`, leaving as parts those `depth` decisions on.
     fn walk<const R: usize>(&mut self, mut node: Node, depth: usize) {
         if self.failure.is_some() || node.undecided.count() > 12 && self.control.stopped() {
             return;
         } else if depth == 0 {
-            return self.tasks.push(node);
+            return self.parts.push(node);
+        }
+        let (is_contest, limit) = (node.maze.task().is_contest(), node.maze.task().max_steps());
+        if !is_contest {
+            let known = (node.maze.free() - node.undecided).component(node.maze.start());
+            if let Some(cell) = (known.grown() & node.undecided).iter().next() {
+                return self.branch::<R>(&node, Cells::one(cell), depth);
+            }
         }
         let watchful = node.undecided.grown();
         let begun = node.state >> 8;
         let mut finder: Option<LoopFinder> = None;
         let outcome = 'run: loop {
             let mut state = node.state;
-            for _ in 0..(STEP_LIMIT - (state >> 8)).min(256) {
+            for _ in 0..(limit - (state >> 8)).min(256) {
                 if watchful.has(state as usize & 255) {
                     node.state = state;
                     self.steps += u64::from((state >> 8) - begun);
-                    return self.branch::<R>(&node, depth);
+                    let seen = Cells::one(state as usize & 255).grown() & node.undecided;
+                    return self.branch::<R>(&node, seen, depth);
                 }
                 let next = self.program.step::<R>(&mut node.board, state);
                 if next == state {
@@ -177,19 +191,23 @@ impl Walker<'_> {
                 state = next;
             }
             node.state = state;
-            if state >> 8 == STEP_LIMIT || finder.get_or_insert(LoopFinder::NEW).period(&node.board, state).is_some() {
+            if state >> 8 == limit || finder.get_or_insert(LoopFinder::NEW).period(&node.board, state).is_some() {
                 break Outcome::TooManySteps;
             }
         };
         self.runs += 1;
         self.steps += u64::from((node.state >> 8) - begun);
         if outcome != Outcome::Pass {
-            self.failure = if self.class == Class::Tree { self.failing_tree(&node, outcome) } else { Some(node.maze) };
+            self.failure = match self.class {
+                Class::Tree if is_contest => self.failing_tree(&node, outcome),
+                Class::Tree => node.maze.with_free(node.maze.reachable()),
+                _ => Some(node.maze),
+            };
         }
     }
 
-    fn branch<const R: usize>(&mut self, node: &Node, depth: usize) {
-        let seen = Cells::one(node.state as usize & 255).grown() & node.undecided;
+    /// Goes on in each way that the cells `seen` can be.
+    fn branch<const R: usize>(&mut self, node: &Node, seen: Cells, depth: usize) {
         for choice in 0..1 << seen.count() {
             let mut child = Node { undecided: node.undecided - seen, ..*node };
             if choice > 0 {
@@ -218,7 +236,7 @@ impl Walker<'_> {
                     rest = rest - free.component(cell);
                     parts += 1;
                 }
-                free.edges() + parts == free.count() && (free - maze.free().component(0)).is_empty()
+                free.edges() + parts == free.count() && (free - maze.reachable()).is_empty()
             }
             _ => true,
         }
@@ -227,7 +245,8 @@ impl Walker<'_> {
     /// In a tree any path is the shortest, so a run fails either every completion or none.
     fn failing_tree(&self, node: &Node, outcome: Outcome) -> Option<Maze> {
         let painted = node.board.at_least(node.maze.height(), 1);
-        let alone = node.maze.with_free(painted).is_some_and(|path| node.board.judge(&path) == Outcome::Pass);
+        let alone =
+            node.maze.with_free(painted).is_some_and(|path| node.board.judge(&path, node.state as u8) == Outcome::Pass);
         if outcome == Outcome::WrongPath && alone { None } else { self.tree(node.maze, node.undecided) }
     }
 

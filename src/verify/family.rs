@@ -3,7 +3,7 @@
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::format::{maze, read_text};
-use crate::model::Maze;
+use crate::model::{Maze, Task};
 use crate::source::{Limits, run_limited};
 use rand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
@@ -48,6 +48,7 @@ pub trait Family: Send + Sync {
 pub struct Generator {
     line: String,
     words: Vec<String>,
+    task: Task,
 }
 
 impl Generator {
@@ -57,7 +58,13 @@ impl Generator {
         Ok(Generator {
             line: line.into(),
             words: words.ok_or_else(|| Error::Usage(format!("the generator `{line}` is not a command")))?,
+            task: Task::CONTEST,
         })
+    }
+
+    /// The same, with what it prints read as mazes of `task`.
+    pub fn for_task(self, task: Task) -> Generator {
+        Generator { task, ..self }
     }
 }
 
@@ -84,7 +91,7 @@ impl Family for Generator {
         }
         let text = read_text(&folder.path().join("stdout.txt"))
             .map_err(|_| fail("printed something that is not text".into()))?;
-        maze::parse(&name, &text, &Control { warner: None, ..control.clone() })
+        maze::parse(&name, &text, self.task, &Control { warner: None, ..control.clone() })
     }
 }
 

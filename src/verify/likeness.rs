@@ -63,12 +63,14 @@ pub fn compare_walks(one: &Table, other: &Table, scope: &Scope, control: &Contro
         }
         None
     };
-    let smallest = scope.classes().flat_map(small).copied().filter(|maze| scope.has_like(maze));
-    if let Some(apart) = first_parting(&mut smallest.chain(scope.mazes.iter().copied()), u64::MAX) {
+    let smallest =
+        scope.classes().flat_map(|class| small(class, scope.task)).copied().filter(|maze| scope.has_like(maze));
+    if let Some(apart) = first_parting(&mut smallest.chain(scope.given().iter().copied()), u64::MAX) {
         return apart;
     }
     let top = one.z_star().max(other.z_star());
-    let differing: Vec<View> = View::occurring(top).filter(|&view| one.get(view) != other.get(view)).collect();
+    let differing: Vec<View> =
+        View::occurring(top).filter(|&view| scope.task.may_show(view) && one.get(view) != other.get(view)).collect();
     if differing.is_empty() {
         return Likeness::Alike(Evidence::Proved);
     }

@@ -10,6 +10,7 @@ mod oracle;
 mod proving;
 mod scope;
 mod score;
+mod smallest;
 #[cfg(test)]
 mod tests;
 mod verdict;
@@ -22,6 +23,7 @@ pub(crate) use lint::Lint;
 pub(crate) use oracle::{Finding, Oracle, Verified};
 pub use oracle::{hunt, verify, verify_with_certificate};
 pub use scope::Scope;
-pub(crate) use score::points;
+
 pub use score::{Grading, Score, Subtask, score, score_on};
+pub(crate) use smallest::smallest_like;
 pub use verdict::{Evidence, Verdict};

@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::{Control, Random};
 use crate::mazes::{small, whole_class};
-use crate::model::{Class, Maze, Table, View};
+use crate::model::{Class, Maze, Table, Task, View};
 use crate::proof::{Claim, Correctness};
 use crate::sim::{Outcome, Program, Runner, STEP_LIMIT, reference};
 use rand::seq::IndexedRandom;
@@ -33,6 +33,10 @@ pub struct Verified {
 }
 
 impl Verified {
+    pub fn task(&self) -> Task {
+        self.scope.task
+    }
+
     pub fn table(&self) -> &Table {
         &self.table
     }
@@ -81,7 +85,7 @@ pub fn verify_with_certificate(
     let verdict = verify_with(Patience::LONG, table, scope, exhaust_time, control);
     let argument = verdict.proof.as_ref().map(|proof| proof.argument.clone());
     let is_whole = verdict.evidence == Some(Evidence::Proved) && (argument.is_some() || !scope.is_custom());
-    let claim = Claim { class: scope.class, outcome: scope.tolerated() };
+    let claim = Claim { class: scope.class, outcome: scope.tolerated(), task: scope.task };
     (verdict, is_whole.then(|| Correctness::new(table, claim, argument)))
 }
 
@@ -153,7 +157,7 @@ impl<'a> Oracle<'a> {
         let is_general_proved = self.scope.class == Class::General && verdict.proof.is_some();
         for &class in &self.scope.also {
             if verdict.evidence.is_some() && !is_general_proved {
-                let scope = Scope::from(class);
+                let scope = self.scope.whole(class);
                 let (quota, checks, patience) = (self.quota, self.checks, self.patience);
                 let mut oracle = Oracle { quota, checks, patience, ..Oracle::new(&scope, self.control) };
                 let more = oracle.examine(table, work / 2..0, false, suspect);
@@ -192,7 +196,7 @@ impl<'a> Oracle<'a> {
         suspect: &(dyn Fn(View) -> bool + Sync),
     ) -> Verdict {
         let (scope, control, tolerated) = (self.scope, self.control, self.quota.tolerated);
-        if scope.classes().next().is_none() || whole_class(scope.class).is_some() {
+        if scope.classes().next().is_none() || whole_class(scope.class, scope.task).is_some() {
             return self.hunt(table, work, may_settle, suspect);
         }
         let most = work.start.max(work.end);
@@ -200,8 +204,13 @@ impl<'a> Oracle<'a> {
         let mut unproved = None;
         while verdict.evidence.is_some() && unproved.is_none() {
             let outcome = if self.is_grading && verdict.partial.is_none() { Outcome::Pass } else { tolerated };
-            let case =
-                Case { table, claim: Claim { class: scope.class, outcome }, scope, patience: self.patience, control };
+            let case = Case {
+                table,
+                claim: Claim { class: scope.class, outcome, task: scope.task },
+                scope,
+                patience: self.patience,
+                control,
+            };
             match case.decide(&mut verdict, |steps| self.hunt(table, steps.min(most)..0, false, suspect)) {
                 Ruling::Proved(proof) => {
                     let (evidence, step_bound) = (Some(Evidence::Proved), Some(proof.confirmed.step_bound()));
@@ -280,14 +289,16 @@ impl<'a> Oracle<'a> {
             Some(_) => Cow::Owned(mazes.iter().copied().filter(|maze| bounds.fits(maze)).collect()),
             None => Cow::Borrowed(mazes),
         };
-        let (small, whole) = (class.map(small).map(fitting), class.and_then(whole_class).map(fitting));
-        let lists = [&scope.mazes[..], small.as_deref().unwrap_or_default(), whole.as_deref().unwrap_or_default()];
+        let small = class.map(|class| small(class, scope.task)).map(fitting);
+        let (whole, given) = (class.and_then(|class| whole_class(class, scope.task)).map(fitting), scope.given());
+        let lists = [&given[..], small.as_deref().unwrap_or_default(), whole.as_deref().unwrap_or_default()];
         for list in lists.iter().filter(|list| !list.is_empty()) {
             if total.failures.is_empty() {
                 hunt(Some(list), u64::MAX, &mut total);
             }
         }
-        let listed = total.mazes == lists.iter().map(|list| list.len() as u64).sum::<u64>();
+        let listed =
+            given.len() == scope.mazes.len() && total.mazes == lists.iter().map(|list| list.len() as u64).sum::<u64>();
         let unlisted = !scope.only && whole.is_none();
         let mut slice = 8_000_000;
         while class.is_some()
@@ -369,7 +380,7 @@ impl<'a> Oracle<'a> {
         let mut random = self.random(0xffff);
         let mut all: Vec<Maze> = mazes
             .choose_multiple(&mut random, 1000)
-            .chain(self.scope.mazes.choose_multiple(&mut random, 1000))
+            .chain(self.scope.given().choose_multiple(&mut random, 1000))
             .copied()
             .collect();
         if self.scope.classes().next().is_some() {

@@ -2,12 +2,13 @@
 
 use super::family::{Family, Supply};
 use crate::control::{Control, Random};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mazes::{Bounds, shrink};
-use crate::model::{Class, MAX_SIDE, Maze};
+use crate::model::{Class, MAX_SIDE, Maze, Task};
 use crate::sim::Outcome;
 use crate::sorting::Sort;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 /// The mazes that a table must pass.
@@ -23,6 +24,9 @@ pub struct Scope {
     /// If set, only the mazes of the class with at most these rows and columns count.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_size: Option<(usize, usize)>,
+    /// What the robot is to do. Given mazes are taken as this task's, whichever they were made for.
+    #[serde(default, skip_serializing_if = "Task::is_contest")]
+    pub task: Task,
     #[serde(skip)]
     pub(crate) supply: Option<Supply>,
     /// Further classes, whose subtasks a table has won and should keep.
@@ -43,13 +47,36 @@ impl From<Class> for Scope {
 const TRAINING_CALLS: usize = 200;
 
 impl Scope {
+    /// The [usual class](Task::usual_class) of `task`.
+    pub fn of(task: Task) -> Scope {
+        Scope { class: task.usual_class(), task, ..Scope::default() }
+    }
+
+    /// The whole of `class`, for the same task.
+    pub(crate) fn whole(&self, class: Class) -> Scope {
+        Scope { class, task: self.task, ..Scope::default() }
+    }
+
+    /// The given mazes, as the task's.
+    pub(crate) fn given(&self) -> Cow<'_, [Maze]> {
+        if self.mazes.iter().all(|maze| maze.task() == self.task) {
+            Cow::Borrowed(&self.mazes)
+        } else {
+            self.mazes.iter().filter_map(|maze| maze.under(self.task)).collect()
+        }
+    }
+
     /// The same, with `family` in place of the class. Its mazes above [`Scope::max_size`] do not count.
     pub fn of_family(self, family: impl Family + 'static) -> Scope {
         Scope { supply: Some(Supply::new(Arc::new(family))), ..self }
     }
 
-    /// The error of the family, if it has failed. A check that meets one gives no evidence.
+    /// The error of the family, if it has failed, or of a given maze that the task does not allow. A check that
+    /// meets one gives no evidence.
     pub fn failure(&self) -> Result<()> {
+        if let Some(place) = self.mazes.iter().position(|maze| maze.under(self.task).is_none()) {
+            return Err(Error::Usage(format!("maze {} is no maze of {}", place + 1, self.task.name())));
+        }
         self.supply.as_ref().map_or(Ok(()), Supply::failure)
     }
 
@@ -65,21 +92,27 @@ impl Scope {
 
     /// What the family gives for `calls` seeds.
     pub(crate) fn supplied(&self, calls: usize, random: &mut Random, control: &Control) -> Option<Vec<Maze>> {
-        let mut mazes = self.supply.as_ref()?.draw(calls, false, random, control)?;
-        mazes.retain(|maze| self.bounds(self.class).fits(maze));
-        Some(mazes)
+        let mazes = self.supply.as_ref()?.draw(calls, false, random, control)?;
+        Some(mazes.into_iter().filter_map(|maze| self.fitting(maze)).collect())
+    }
+
+    /// A maze of the family as the task's, if it is small enough to count.
+    fn fitting(&self, maze: Maze) -> Option<Maze> {
+        maze.under(self.task).filter(|maze| self.bounds(self.class).fits(maze))
     }
 
     pub(crate) fn bounds(&self, class: Class) -> Bounds {
-        Bounds { class, size: self.max_size.unwrap_or((MAX_SIDE, MAX_SIDE)) }
+        let (most, asked) = (self.task.max_size(), self.max_size.unwrap_or((MAX_SIDE, MAX_SIDE)));
+        Bounds { class, size: (most.0.min(asked.0), most.1.min(asked.1)), task: self.task }
     }
 
     /// What counts besides the given mazes, in words.
     pub fn name(&self) -> String {
         let size = self.max_size.map_or(String::new(), |(height, width)| format!(" up to {height}x{width}"));
+        let task = self.task.suffix();
         match &self.supply {
-            Some(supply) => format!("the family `{}`{size}", supply.family.name()),
-            None => format!("the class {}{size}", self.class),
+            Some(supply) => format!("the family `{}`{size}{task}", supply.family.name()),
+            None => format!("the class {}{size}{task}", self.class),
         }
     }
 
@@ -95,10 +128,10 @@ impl Scope {
             self.classes().flat_map(|class| self.bounds(class).training(share, random)).collect();
         if let Some(supply) = self.supply.as_ref().filter(|_| !self.only) {
             let batches = (0..TRAINING_CALLS / 2).map_while(|_| supply.draw(2, true, random, control));
-            mazes.extend(batches.flatten().filter(|maze| self.bounds(self.class).fits(maze)).take(count));
+            mazes.extend(batches.flatten().filter_map(|maze| self.fitting(maze)).take(count));
             supply.note(&mazes);
         }
-        mazes.extend(self.mazes.iter().take(count));
+        mazes.extend(self.given().iter().take(count));
         mazes.order_by_key(Maze::bulk);
         mazes
     }
@@ -106,15 +139,24 @@ impl Scope {
     /// Up to `count` small demanding mazes; none if the class has none.
     pub(crate) fn demanding(&self, count: usize, control: &Control) -> Vec<Maze> {
         let (random, bounds) = (&mut control.random(0xde3a), self.bounds(Class::General));
-        let draws = if self.classes().next() == Some(Class::General) { 100 * count } else { 0 };
+        let draws = if self.classes().next() == Some(Class::General) && self.task.statement().asks_for_depth() {
+            100 * count
+        } else {
+            0
+        };
         let drawn = (0..draws).map(|turn| bounds.draw([6, 7, 8, 9][turn % 4], random));
         drawn.filter(Maze::is_demanding).take(count).collect()
+    }
+
+    /// Those of some stored mazes that count, as the task's.
+    pub(crate) fn take_back(&self, mazes: &[Maze]) -> Vec<Maze> {
+        mazes.iter().filter_map(|maze| maze.under(self.task)).filter(|maze| self.contains(maze)).collect()
     }
 
     /// Whether a table must pass `maze`.
     pub(crate) fn contains(&self, maze: &Maze) -> bool {
         self.has_like(maze)
-            || self.mazes.contains(maze)
+            || self.given().contains(maze)
             || self.supply.as_ref().is_some_and(|supply| supply.knows(maze))
     }
 
@@ -125,7 +167,7 @@ impl Scope {
 
     /// The first class that counts and holds `maze`.
     pub(crate) fn class_of(&self, maze: &Maze) -> Option<Class> {
-        self.classes().find(|&class| class.contains(maze) && self.bounds(class).fits(maze))
+        self.classes().find(|&class| maze.task() == self.task && class.contains(maze) && self.bounds(class).fits(maze))
     }
 
     pub(crate) fn classes(&self) -> impl Iterator<Item = Class> {

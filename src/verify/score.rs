@@ -1,4 +1,4 @@
-//! The contest's points.
+//! The points that a task gives.
 
 use super::drawing::family_sample;
 use super::oracle::{Oracle, Verified};
@@ -6,7 +6,7 @@ use super::proving::{GLANCE, Patience};
 use super::scope::Scope;
 use super::verdict::{Evidence, Verdict};
 use crate::control::Control;
-use crate::model::{Class, Maze, Table};
+use crate::model::{Class, Maze, Table, Task};
 use crate::sim::{Outcome, Runner};
 use serde::Serialize;
 
@@ -33,7 +33,7 @@ pub struct Subtask {
     pub maze: Option<Maze>,
 }
 
-/// How a table does in the contest.
+/// How a table does in a task.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Score {
@@ -41,32 +41,40 @@ pub struct Score {
     pub points: u32,
     /// The table's Z\*.
     pub z_star: u8,
-    /// The five subtasks.
+    /// The subtasks, of which the contest has five.
     pub subtasks: Vec<Subtask>,
     /// How many mazes were run.
     pub mazes: u64,
     /// How many steps they took.
     pub steps: u64,
+    #[serde(skip)]
+    pub(crate) task: Task,
 }
 
 impl Score {
     /// The score that `verified` shows, if its check took in every class.
     pub(crate) fn of_verified(verified: &Verified) -> Option<Score> {
-        let z_star = verified.table().z_star();
+        let (z_star, task) = (verified.table().z_star(), verified.task());
         let subtask = |class| {
             let outcome = verified.outcome_on(class).filter(|&outcome| outcome == Outcome::Pass)?;
             let Verdict { evidence, step_bound, ref unproved, .. } = *verified.verdict();
-            let (unproved, points) = (unproved.clone(), points(class, outcome, z_star));
+            let (unproved, points) = (unproved.clone(), task.points(class, outcome, z_star));
             Some(Subtask { class, outcome, evidence, step_bound, unproved, points, tried: true, maze: None })
         };
-        let subtasks: Vec<Subtask> = Class::ALL.into_iter().map(subtask).collect::<Option<_>>()?;
+        let subtasks: Vec<Subtask> = task.classes().into_iter().map(subtask).collect::<Option<_>>()?;
         Some(Score {
             points: subtasks.iter().map(|subtask| subtask.points).sum(),
             z_star,
             subtasks,
             mazes: 0,
             steps: 0,
+            task,
         })
+    }
+
+    /// The worst outcome in the subtask of `class`, if there is one.
+    pub(crate) fn outcome(&self, class: Class) -> Option<Outcome> {
+        self.subtasks.iter().find(|subtask| subtask.class == class).map(|subtask| subtask.outcome)
     }
 
     /// The classes that pass.
@@ -84,24 +92,11 @@ impl Score {
     }
 }
 
-pub fn points(class: Class, outcome: Outcome, z_star: u8) -> u32 {
-    let z = u32::from(z_star);
-    let by_colours =
-        |listed: [u32; 5], base: u32| listed.get(z.saturating_sub(6) as usize).copied().unwrap_or(base + 19 - z);
-    match (class, outcome) {
-        (Class::General, Outcome::Pass) => by_colours([46, 42, 38, 34, 31], 20),
-        (Class::General, Outcome::Partial) => by_colours([36, 32, 29, 26, 23], 12),
-        (_, Outcome::Pass) => [6, 10, 18, 20][class as usize],
-        (_, Outcome::Partial) => [3, 5, 9, 10][class as usize],
-        _ => 0,
-    }
-}
-
 /// Which mazes a score is taken on.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Grading {
-    /// The one subtask to score; by default all five.
+    /// The one subtask to score; by default all.
     pub class: Option<Class>,
     /// Whether to search as hard as `verify` does, and not just a sample.
     pub thorough: bool,
@@ -109,8 +104,14 @@ pub struct Grading {
     pub mazes: Vec<Maze>,
     /// Whether those are all that counts.
     pub only: bool,
-    /// Its [`Scope::max_size`] narrows each class. If it has a family, a sample of that replaces them.
+    /// Its [`Scope::task`] is the task. Its [`Scope::max_size`] narrows each class. If it has a family, a sample of that replaces them.
     pub within: Scope,
+}
+
+impl From<Task> for Grading {
+    fn from(task: Task) -> Grading {
+        Grading { within: Scope::of(task), ..Grading::default() }
+    }
 }
 
 /// Scores `table` by its worst maze in each class. `None` if `control` stopped it too soon to say.
@@ -124,23 +125,24 @@ pub fn score(table: &Table, thorough: bool, control: &Control) -> Option<Score> 
 /// The same, on the mazes that `grading` says.
 pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<Score> {
     let control = &control.metered();
-    let mut sampled = None;
+    let (task, mut sampled) = (grading.within.task, None);
+    let classes = task.classes();
     if grading.within.supply.is_some() && !grading.only {
         let mazes = [&grading.mazes[..], family_sample(&grading.within, grading.thorough, control)?].concat();
-        sampled = Some(Grading { mazes, only: true, class: grading.class, ..Grading::default() });
+        sampled = Some(Grading { mazes, only: true, class: grading.class, ..task.into() });
     }
     let grading = sampled.as_ref().unwrap_or(grading);
     let mut runner = Runner::new(table.z_star(), control);
     let mut outcome = |maze: &Maze| runner.run(maze, |view| table.get(view)).outcome;
     // The runs that did not pass. A maze that is found in one class counts in all that hold it.
-    let mut flaws: Vec<(Outcome, Maze)> =
-        grading.mazes.iter().take_while(|_| !control.stopped()).map(|maze| (outcome(maze), *maze)).collect();
+    let given = grading.mazes.iter().take_while(|_| !control.stopped()).filter_map(|maze| maze.under(task));
+    let mut flaws: Vec<(Outcome, Maze)> = given.map(|maze| (outcome(&maze), maze)).collect();
     flaws = Some(flaws).filter(|runs| runs.len() == grading.mazes.len())?;
     flaws.retain(|run| run.0 != Outcome::Pass);
     let fails = |flaws: &[(Outcome, Maze)], class: Class| {
         flaws.iter().any(|flaw| flaw.0 > Outcome::Partial && class.contains(&flaw.1))
     };
-    let counts = |class: Class| grading.class.is_none_or(|only| only == class);
+    let counts = |class: Class| classes.contains(&class) && grading.class.is_none_or(|only| only == class);
     let mut verdicts: [Verdict; 5] = Default::default();
     // The outcome that is proved on `general`, and so on every class.
     let proved = |verdicts: &[Verdict; 5]| {
@@ -161,7 +163,7 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
             100
         };
         let work = control.settings.check_work / if grading.thorough { (share / 20).max(1) } else { share };
-        let scope = Scope { partial: true, max_size: grading.within.max_size, ..class.into() };
+        let scope = Scope { partial: true, max_size: grading.within.max_size, ..grading.within.whole(class) };
         let mut oracle = Oracle::new(&scope, control);
         oracle.quota.failures = 1;
         // A sample is too short to stumble on the step limit, so more of it is bred from the slowest maze.
@@ -193,7 +195,7 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
         let worst = inside.min_by_key(|flaw| (flaw.0 == Outcome::Partial, flaw.1.bulk()));
         let tried = counts(class) && (!grading.only || grading.mazes.iter().any(|maze| class.contains(maze)));
         let outcome = worst.map_or(Outcome::Pass, |flaw| flaw.0);
-        let points = if tried { points(class, outcome, z_star) } else { 0 };
+        let points = if tried { task.points(class, outcome, z_star) } else { 0 };
         let is_settled = proved(&verdicts) == Some(outcome) && verdicts[class as usize].step_bound.is_none();
         let verdict = &verdicts[if is_settled { Class::General } else { class } as usize];
         Subtask {
@@ -207,7 +209,7 @@ pub fn score_on(table: &Table, grading: &Grading, control: &Control) -> Option<S
             maze: worst.map(|flaw| flaw.1),
         }
     };
-    let subtasks = Vec::from(Class::ALL.map(subtask));
+    let subtasks: Vec<Subtask> = classes.iter().copied().map(subtask).collect();
     let (mazes, steps) = (control.meter.mazes(), control.meter.steps());
-    Some(Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes, steps })
+    Some(Score { points: subtasks.iter().map(|subtask| subtask.points).sum(), z_star, subtasks, mazes, steps, task })
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::control::{Control, Shard};
 use crate::mazes::small;
-use crate::model::{Class, Instruction, Maze, Table};
+use crate::model::{Class, Instruction, Maze, Table, Task};
 use crate::rules::{RuleFile, built_in};
 use crate::sim::{Outcome, reference, run};
 use rand::seq::IndexedRandom;
@@ -21,12 +21,16 @@ fn the_lazy_sweep_agrees_with_running_every_maze() {
     let mut random = Control::default().random(0);
     let mut outcomes = [0, 0];
     for class in Class::ALL {
-        let mazes: Vec<_> = small(class).iter().filter(|maze| maze.height() <= 3 && maze.width() <= 4).collect();
+        let mazes: Vec<_> =
+            small(class, Task::CONTEST).iter().filter(|maze| maze.height() <= 3 && maze.width() <= 4).collect();
         for _ in 0..40 {
             let mut table = rotor();
-            let maze = small(Class::General).choose(&mut random).unwrap();
+            let maze = small(Class::General, Task::CONTEST).choose(&mut random).unwrap();
             let step = *reference::trace(&table, maze).1.choose(&mut random).unwrap();
-            table.set(step.view, Instruction::sensible(step.view, 5).collect::<Vec<_>>().choose(&mut random).copied());
+            table.set(
+                step.view,
+                Instruction::sensible(step.view, 5, Task::CONTEST).collect::<Vec<_>>().choose(&mut random).copied(),
+            );
             let mut runner = crate::sim::Runner::new(5, &Control::default());
             let passes = mazes.iter().all(|maze| runner.run(maze, |view| table.get(view)).passed());
             let sweep = sweep(&table, class, (3, 4), Shard::default());
@@ -67,7 +71,7 @@ fn a_fault_in_a_rarely_read_entry_is_found() {
     let common = Oracle::new(&scope, &control).sample(&table, 30_000_000).reached;
     table.set(*reached.keys().find(|view| !common.contains_key(view)).unwrap(), None);
     assert_eq!(run(&table, &verify(&table, &scope, false, &control).counterexamples[0]).outcome, Outcome::Undefined);
-    assert_eq!(Lint::of(&table), Lint { undefined: 1, into_wall: 0 });
+    assert_eq!(Lint::of(&table, Task::CONTEST), Lint { undefined: 1, into_wall: 0 });
 }
 
 #[test]
@@ -100,6 +104,7 @@ fn only_a_listed_class_is_proved() {
 
 #[test]
 fn points_follow_the_contests_table() {
+    let points = |class, outcome, z_star| Task::CONTEST.points(class, outcome, z_star);
     let general = |outcome| [5, 6, 7, 8, 9, 10, 11, 19].map(|z_star| points(Class::General, outcome, z_star));
     assert_eq!(general(Outcome::Pass), [46, 46, 42, 38, 34, 31, 28, 20]);
     assert_eq!(general(Outcome::Partial), [36, 36, 32, 29, 26, 23, 20, 12]);

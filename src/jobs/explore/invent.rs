@@ -34,7 +34,11 @@ impl Explorer<'_> {
         let control = self.search.control;
         let top = problem.top;
         let mazes = self.request.scope.training(400, self.search.control);
-        let solvable = top == 1 && self.shard.index == 1 && problem.given.is_empty();
+        let is_contest = problem.task.is_contest();
+        let solvable = top == 1
+            && (is_contest || budget == Budget::Unlimited)
+            && self.shard.index == 1
+            && problem.given.is_empty();
         let sketches: Vec<RuleFile> = (2..=8).filter(|_| solvable).map(|rules| blank_sketch(rules, top)).collect();
         let depths = [2, 4, 6]
             .into_iter()
@@ -44,16 +48,22 @@ impl Explorer<'_> {
         let from_nothing = ancestor.is_empty() && problem.given.is_empty();
         let (patient, phase) = (self.request.needs_patience(), format!("searching with Z* = {top}"));
         let cases = [mazes.clone(), self.request.scope.demanding(200, control)].concat();
-        let (scope, stream) = (&self.request.scope, self.shard.index as u64);
+        let (scope, stream) = (&self.request.scope, self.search.stream(self.shard.index));
         let mut evolution = Evolution::new(problem, ancestor, cases, patient, stream, control);
-        let wider = Problem { top: TOP_WITH_ARROWS, ..Problem::default() };
+        let wider = Problem::free(problem.task, TOP_WITH_ARROWS);
         let asked_for = from_nothing && budget == Budget::Unlimited && (2..wider.top).contains(&top);
-        let detours = asked_for && patient && scope.is_custom();
+        let detours = is_contest && asked_for && patient && scope.is_custom();
         let lacks_partial = self.partial.is_none() && !self.search.journal.resumes(&phase) && !detours;
-        if patient && from_nothing && top > 1 && lacks_partial && !self.earn_partial(&mut evolution, budget)? {
+        if is_contest
+            && patient
+            && from_nothing
+            && top > 1
+            && lacks_partial
+            && !self.earn_partial(&mut evolution, budget)?
+        {
             return Ok(None);
         }
-        let own_part = (top == 1 && from_nothing).then(|| part(self.shard));
+        let own_part = (is_contest && top == 1 && from_nothing).then(|| part(self.shard));
         let allowed = |view, it| own_part.as_ref().is_some_and(|part| part.allows(view, it));
         let (mut exact, mut detour) = (None, None);
         let megabytes = self.request.max_megabytes.unwrap_or(MEGABYTES);

@@ -6,7 +6,7 @@ use super::holes::widening;
 use crate::control::{Control, Shard};
 use crate::document::Document;
 use crate::engine::{Answer, Budget, Clock, Effort, Found, Plan, Problem, Request, Search, Status, StopReason, Team};
-use crate::engine::{method, role, tops};
+use crate::engine::{method, role};
 use crate::error::{Error, Result};
 use crate::proof::Certificate;
 use crate::propose::local_search::{Aim, LocalSearch};
@@ -142,14 +142,12 @@ pub fn explore(
     }
     let known = request.max_colour.or(request.strategy.as_ref().map(Document::mentioned));
     let mut ending = None;
-    for top in tops(known, &clock.proposing) {
-        if explorer.found.len() >= count {
+    // Where a breadth-first search is needed, none has ever been evolved in fewer colours than arrows take.
+    let divisor = |top: u8| if request.needs_patience() && top < 5 { 20 } else { 2 };
+    for (top, budget) in request.tops(known, |top| control.settings.rounds_a_colour / divisor(top) * top as usize) {
+        if !explorer.wants_more() {
             break;
         }
-        // Where a breadth-first search is needed, none has ever been evolved in fewer colours than arrows take.
-        let divisor = if request.needs_patience() && top < 5 { 20 } else { 2 };
-        let rounds = control.settings.rounds_a_colour / divisor * top as usize;
-        let budget = if known.is_some() { Budget::Unlimited } else { Budget::Rounds(rounds) };
         ending = explorer.at(top, budget)?.filter(|_| known.is_some());
     }
     let Explorer { search, found, partial, .. } = explorer;
@@ -238,7 +236,7 @@ impl Explorer<'_> {
         self.search.claim = None;
         self.search.limit_colours(top);
         let control = self.search.control;
-        let mut problem = Problem { top, ..Problem::default() };
+        let mut problem = Problem::free(self.request.scope.task, top);
         let mut ancestor = None;
         match self.request.strategy.as_ref() {
             Some(sketch) if sketch.holes() > 0 => {
@@ -261,7 +259,7 @@ impl Explorer<'_> {
             }
             _ => {}
         }
-        let free = Problem { top, ..Problem::default() };
+        let free = Problem::free(self.request.scope.task, top);
         if let Some(mazes) = refute(&free, &self.request.scope.training(300, control), 3_000_000, control) {
             self.search.claim = Some(free.claim());
             return self.search.refute(mazes).map(Some);

@@ -5,7 +5,7 @@ use crate::engine::{Answer, Budget, Found, Problem, Request, Search, role};
 use crate::error::Result;
 use crate::model::{Maze, Table};
 use crate::propose::{bounded::Unroller, genetic::Evolution};
-use crate::sim::{Runner, STEP_LIMIT};
+use crate::sim::Runner;
 
 /// Evolution solves `tree` and `monotone` within this many colours, and more only slow it.
 pub const EVOLVED_TOP: u8 = 3;
@@ -13,7 +13,7 @@ pub const EVOLVED_TOP: u8 = 3;
 /// Asks Z3 for a table with Z\* = 1.
 pub fn in_one_colour(descent: &mut Descent) -> Result<()> {
     let control = descent.search.control;
-    let problem = Problem { top: 1, ..Problem::default() };
+    let problem = Problem::free(descent.request.scope.task, 1);
     let depths = Unroller::paces(None)[..1].to_vec();
     let mut unroller = Unroller::new(&problem, depths, descent.request.scope.training(300, control), control);
     if let Answer::Solved(found) =
@@ -33,7 +33,7 @@ pub fn evolved(descent: &mut Descent) -> Result<()> {
     let mut places = 0..;
     mazes.retain(|_| places.next().is_some_and(|place: usize| place < 400 || place.is_multiple_of(20)));
     for top in 2..=EVOLVED_TOP {
-        let problem = Problem { top, ..Problem::default() };
+        let problem = Problem::free(descent.request.scope.task, top);
         let mut evolution = Evolution::new(&problem, Vec::new(), mazes.clone(), false, 0, control);
         let (phase, rounds) = (format!("Z* = {top} from nothing"), control.settings.rounds_a_colour * top as usize);
         if let Answer::Solved(found) =
@@ -60,12 +60,12 @@ pub fn instead_of_slow(
 ) -> Result<Option<(Found, Vec<String>)>> {
     let control = search.control;
     let mut runner = Runner::new(table.z_star(), control);
-    let only_slow = |maze: &Maze| runner.run(maze, |view| table.get(view)).steps == STEP_LIMIT;
+    let only_slow = |maze: &Maze| runner.run(maze, |view| table.get(view)).steps == maze.task().max_steps();
     let suits = reduction.objective == Objective::Colours && !request.needs_patience() && table.z_star() >= 2;
     if !suits || !search.failing(table).iter().all(only_slow) {
         return Ok(None);
     }
-    let problem = Problem { top: EVOLVED_TOP.min(table.z_star() - 1), ..Problem::default() };
+    let problem = Problem::free(request.scope.task, EVOLVED_TOP.min(table.z_star() - 1));
     let mut evolution = Evolution::new(&problem, Vec::new(), request.scope.training(400, control), false, 0, control);
     let phase = format!("Z* = {} from nothing", problem.top);
     let Answer::Solved(found) =

@@ -1,7 +1,7 @@
 //! The moves that save a colour, in the order in which they are tried.
 
 use super::afresh::{EVOLVED_TOP, evolved, in_one_colour};
-use super::descent::{Descent, FULL_MARKS};
+use super::descent::Descent;
 use super::merging::merged;
 use super::shorter::distil;
 use crate::control::Control;
@@ -12,7 +12,6 @@ use crate::model::{Class, Table};
 use crate::propose::recolour::{Recolouring, Split, without_stays};
 use crate::rules::Palette;
 use crate::sim::Outcome;
-use crate::verify::points;
 
 /// A table that recolouring may start from, with what earlier tries have shown.
 struct Ancestor {
@@ -60,7 +59,7 @@ fn plan(descent: &Descent, patience: usize, at_first: bool) -> Vec<Move> {
     if descent.top() > EVOLVED_TOP && scope.is_custom() && patience == 1 {
         moves.push(Move::Evolve);
     }
-    if descent.top() > FULL_MARKS {
+    if descent.top() > scope.task.enough_colours() {
         moves.push(Move::MergeEarlier);
     }
     if descent.top() > 2 {
@@ -149,11 +148,11 @@ fn put_in_words(descent: &mut Descent) -> Result<()> {
 
 /// Z\* and the score, before and after.
 fn outcome(descent: &Descent, was_slow: bool) -> String {
-    let class = descent.request.scope.class;
+    let (class, task) = (descent.request.scope.class, descent.request.scope.task);
     let [before, after] = [descent.input.table.z_star(), descent.top()];
     let total = |outcome, z_star| {
         let counted = Class::ALL.into_iter().filter(|&other| other == class || class == Class::General);
-        counted.map(|class| points(class, outcome, z_star)).sum::<u32>()
+        counted.map(|class| task.points(class, outcome, z_star)).sum::<u32>()
     };
     if before == after && !was_slow && descent.reduction.enough > 1 {
         return format!("Z* stays at {after}.");
@@ -168,9 +167,9 @@ fn outcome(descent: &Descent, was_slow: bool) -> String {
 /// What is known about going lower.
 fn outlook(descent: &Descent, proved: Option<Split>) -> String {
     let lower = descent.top().saturating_sub(1);
-    if lower == 0 {
+    if lower == 0 && descent.request.scope.task.is_contest() {
         "This is the class's floor: the path itself needs colour 1.".into()
-    } else if descent.top() <= descent.reduction.enough {
+    } else if descent.top() <= descent.reduction.enough.max(1) {
         "No lower Z* was looked for.".into()
     } else if let Some(split) = proved {
         format!("No recolouring of this walk by {split} has Z* = {lower}, as Z3 proved; another walk might.")

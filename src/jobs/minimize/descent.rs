@@ -10,9 +10,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeSet;
 
-/// No lower Z\* earns more points.
-pub const FULL_MARKS: u8 = 6;
-
 /// What to have less of. Neither `Rules` nor `Steps` raises Z\*.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,6 +1,6 @@
 //! One colour fewer at the price of another walk: merge two colours, and repair what breaks.
 
-use super::descent::{Descent, FULL_MARKS};
+use super::descent::Descent;
 use crate::engine::{Answer, Budget, Found, Problem, Proposer, role};
 use crate::error::Result;
 use crate::model::Table;
@@ -27,7 +27,7 @@ pub fn merged(
     nearest: &mut Option<(f64, String)>,
 ) -> Result<Option<(Found, String)>> {
     let (control, scope, top) = (descent.search.control, &descent.request.scope, table.z_star());
-    let at_stake = descent.top() > FULL_MARKS;
+    let at_stake = descent.top() > scope.task.enough_colours();
     let count = if at_stake { 2 * MERGES } else { MERGES } * patience;
     let (mut names, mut problems) = (Vec::new(), Vec::new());
     for merge in merges(table, &descent.mazes(1000), count, control) {
@@ -35,8 +35,7 @@ pub fn merged(
         problems.push(Problem {
             palette: palette_of(&merge.table),
             given: merge.table,
-            top: top - 1,
-            ..Problem::default()
+            ..Problem::free(scope.task, top - 1)
         });
     }
     let subjects: Vec<Subject> = problems.iter().map(Subject::new).collect();

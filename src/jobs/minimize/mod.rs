@@ -6,7 +6,7 @@ mod descent;
 mod merging;
 mod shorter;
 
-pub use descent::{FULL_MARKS, Objective, Reduction};
+pub use descent::{Objective, Reduction};
 
 use super::keeping::keeping_subtasks;
 use crate::control::Control;

@@ -20,13 +20,13 @@ const USUAL_COUNT: usize = 40;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TestPlan {
-    /// The one class to build tests for; by default all five.
+    /// The one class to build tests for; by default all the task's.
     pub class: Option<Class>,
     /// Whether to aim at mutants of the right tables too.
     pub mutants: bool,
     /// The most tests in a class.
     pub count: Option<usize>,
-    /// Its [`Scope::max_size`] narrows each class. If it has a family, that is the one class, called `general`.
+    /// Its [`Scope::task`] is the task. Its [`Scope::max_size`] narrows each class. If it has a family, that is the one class, called `general`.
     pub within: Scope,
 }
 
@@ -62,16 +62,16 @@ pub fn test_set(tables: &[&Table], plan: &TestPlan, control: &Control) -> Result
     let scores: Option<Vec<Score>> =
         control.each(&tables, |table| score_on(table, &grading, &each)).into_iter().collect();
     plan.within.failure()?;
-    let wanted = plan.class.or(plan.within.supply.as_ref().map(|_| Class::General));
+    let wanted = plan.class.or(plan.within.supply.as_ref().map(|_| plan.within.task.usual_class()));
     let scores = scores.ok_or(Error::Stopped)?;
     let known: Vec<Maze> = scores.iter().flat_map(|score| &score.subtasks).filter_map(|subtask| subtask.maze).collect();
     let classes: Vec<Class> =
-        Class::ALL.into_iter().filter(|&class| wanted.is_none_or(|wanted| wanted == class)).collect();
+        plan.within.task.classes().into_iter().filter(|&class| wanted.is_none_or(|wanted| wanted == class)).collect();
     let right = |class: Class| {
         tables
             .iter()
             .zip(&scores)
-            .filter(|pair| pair.1.subtasks[class as usize].outcome == Outcome::Pass)
+            .filter(|pair| pair.1.outcome(class) == Some(Outcome::Pass))
             .map(|pair| *pair.0)
             .collect::<Vec<_>>()
     };

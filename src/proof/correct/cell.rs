@@ -6,6 +6,7 @@
 //! one nearer, a *parent*, or one farther, a *child*. Cells that cannot be reached stay 0 and are never
 //! seen, so they are left out.
 
+use super::claim::Claim;
 use super::plan::{Levels, Plan};
 pub use super::side::{Heading, Side};
 use crate::model::{Action, Class};
@@ -278,11 +279,17 @@ impl Face {
 pub struct Frame<'a> {
     pub class: Class,
     pub plan: &'a Plan,
+    /// Whether the goal can be reached in every maze. If not, no lemma may count on it.
+    pub has_goal: bool,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    pub fn new(claim: Claim, plan: &'a Plan) -> Frame<'a> {
+        Frame { class: claim.class, plan, has_goal: claim.has_goal() }
+    }
+
     pub fn has_route(self) -> bool {
-        self.plan.levels == Levels::Flat
+        self.has_goal && self.plan.levels == Levels::Flat
     }
 
     /// Whether the two sides of the route are told apart.

@@ -2,7 +2,8 @@
 
 use super::argument::{Argument, Cover, Rows};
 use super::cell::{Cell, Chains, Clock, Face, Order, Shape, Visit};
-use super::claim::{Claim, confirm, confirm_by_running};
+use super::claim::Claim;
+use super::confirm::{confirm, confirm_by_running};
 use super::numbering::Numbering;
 use super::plan::Plan;
 use super::refusal::Refusal;

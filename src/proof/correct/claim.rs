@@ -1,14 +1,7 @@
-//! What is claimed, and the two ways to have it confirmed.
+//! What is claimed of a table.
 
-use super::argument::Argument;
-use super::cell::Frame;
-use super::refusal::Refusal;
-use super::rows::Checker;
-use crate::control::Control;
-use crate::mazes::whole_class;
-use crate::model::{Class, Table, View};
-use crate::sim::{Outcome, reference};
-use rustc_hash::FxHashSet;
+use crate::model::{Class, Task};
+use crate::sim::Outcome;
 use serde::{Deserialize, Serialize};
 
 /// That a table earns an outcome, or a better one, on every maze of a class.
@@ -18,72 +11,18 @@ pub struct Claim {
     pub class: Class,
     /// `pass` or `partial`.
     pub outcome: Outcome,
-}
-
-/// A claim that the checker has confirmed. Nothing else makes one.
-#[derive(Clone, Debug)]
-pub struct Confirmed {
-    claim: Claim,
-    step_bound: u32,
-    views: FxHashSet<View>,
-}
-
-impl Confirmed {
-    /// What was confirmed.
-    pub fn claim(&self) -> Claim {
-        self.claim
-    }
-
-    /// No run takes more steps.
-    pub fn step_bound(&self) -> u32 {
-        self.step_bound
-    }
-
-    /// False if no run on a maze of the class reads this view.
-    pub fn may_read(&self, view: View) -> bool {
-        self.views.contains(&view)
-    }
-}
-
-/// Checks that `argument` proves `claim` of `table`.
-pub fn confirm(table: &Table, claim: Claim, argument: &Argument, control: &Control) -> Result<Confirmed, Refusal> {
-    Checker::new(Frame { class: claim.class, plan: &argument.plan }, table, control).confirm(claim, argument)
-}
-
-impl Checker<'_> {
-    pub fn confirm(mut self, claim: Claim, argument: &Argument) -> Result<Confirmed, Refusal> {
-        if let Some(flaw) = claim.flaw().or_else(|| argument.flaw()) {
-            return Err(Refusal::Malformed(flaw));
-        }
-        let step_bound = self.check_argument(argument, claim.outcome)?;
-        Ok(Confirmed { claim, step_bound, views: self.views })
-    }
-}
-
-/// Checks a claim about a class that is small enough to list, by running every maze of it.
-pub fn confirm_by_running(table: &Table, claim: Claim, control: &Control) -> Result<Confirmed, Refusal> {
-    if let Some(flaw) = claim.flaw() {
-        return Err(Refusal::Malformed(flaw));
-    }
-    let mazes = whole_class(claim.class).ok_or(Refusal::Malformed("it has no invariant"))?;
-    let (mut step_bound, mut views) = (0, FxHashSet::default());
-    for maze in mazes {
-        if control.stopped() {
-            return Err(Refusal::Stopped);
-        }
-        let run = reference::watch(table, maze, |step| {
-            views.insert(step.view);
-        });
-        if run.outcome > claim.outcome {
-            return Err(Refusal::FailingMaze);
-        }
-        step_bound = step_bound.max(run.steps);
-    }
-    Ok(Confirmed { claim, step_bound, views })
+    /// What the robot is to do.
+    #[serde(default, skip_serializing_if = "Task::is_contest")]
+    pub task: Task,
 }
 
 impl Claim {
-    fn flaw(self) -> Option<&'static str> {
+    pub(super) fn flaw(self) -> Option<&'static str> {
         (self.outcome > Outcome::Partial).then_some("it claims an outcome other than pass or partial")
+    }
+
+    /// Whether the goal can be reached in every one of its mazes.
+    pub(crate) fn has_goal(self) -> bool {
+        !self.task.goal_is_optional() || matches!(self.class, Class::Open | Class::Monotone)
     }
 }

@@ -4,8 +4,8 @@
 //! here passes every check but one: it is refused for that reason, and confirmed once that is waived.
 
 use super::cell::{Cell, Frame, Heading, MAX_COST, Robot};
-use super::claim::confirm_by_running;
-use super::ending::Flaw;
+use super::confirm::confirm_by_running;
+
 use super::plan::{Cue, Handover, Levels, Phase, Plan, Walk};
 use super::refusal::Moment;
 use super::rows::Checker;
@@ -15,7 +15,7 @@ use crate::control::Control;
 use crate::document::Document;
 use crate::format::Format;
 use crate::mazes::{Bounds, small};
-use crate::model::{Action, Class, Instruction, Maze, Table, View};
+use crate::model::{Action, Class, Instruction, Maze, Table, Task, View};
 use crate::prove::attempt::Attempt;
 use crate::sim::{Outcome, Runner};
 use rand::Rng;
@@ -27,8 +27,8 @@ const SOUTH_AND_EAST: &str =
     "goal -> paint 1, stop\nfirst ES is 0 -> paint 1, go it\nfirst NW is 1|3 -> paint 2, go it";
 const ALL_WAYS: &str = "goal -> paint 1, stop\nfirst WSEN is 0 -> paint 1, go it\nfirst WSEN is 1 -> paint 2, go it";
 
-const MONOTONE: Claim = Claim { class: Class::Monotone, outcome: Outcome::Partial };
-const TREE: Claim = Claim { class: Class::Tree, outcome: Outcome::Partial };
+const MONOTONE: Claim = Claim { class: Class::Monotone, outcome: Outcome::Partial, task: Task::CONTEST };
+const TREE: Claim = Claim { class: Class::Tree, outcome: Outcome::Partial, task: Task::CONTEST };
 
 fn table(rules: &[&str]) -> Table {
     Document::parse("forgery.rules", &rules.join("\n"), Format::Rules, &Control::default()).unwrap().table().clone()
@@ -58,7 +58,7 @@ fn closure(table: &Table, claim: Claim, plan: &Plan, work: u64) -> Option<Argume
 fn assert_only_refusal(table: &Table, claim: Claim, argument: &Argument, refusal: Refusal) {
     let control = Control::default();
     assert_eq!(confirm(table, claim, argument, &control).err(), Some(refusal));
-    let mut checker = Checker::new(Frame { class: claim.class, plan: &argument.plan }, table, &control);
+    let mut checker = Checker::new(Frame::new(claim, &argument.plan), table, &control);
     checker.waived = Some(refusal);
     assert_eq!(checker.confirm(claim, argument).err(), None, "another check does the job of {refusal:?}");
 }
@@ -68,7 +68,7 @@ fn forge(rules: &[&str], claim: Claim, plan: Plan, tamper: impl FnOnce(&mut Argu
     let table = table(rules);
     let mut runner = Runner::new(table.z_star(), &Control::default());
     let fails = |maze| runner.run(maze, |view| table.get(view)).outcome > claim.outcome;
-    assert!(small(claim.class).iter().any(fails), "the table for {refusal:?} must be wrong");
+    assert!(small(claim.class, Task::CONTEST).iter().any(fails), "the table for {refusal:?} must be wrong");
     let mut argument = closure(&table, claim, &plan, u64::MAX).unwrap();
     tamper(&mut argument);
     assert_only_refusal(&table, claim, &argument, refusal);
@@ -144,11 +144,15 @@ fn each_fault_is_refused() {
 #[test]
 fn each_flaw_in_the_final_grid_is_refused() {
     let refused = |rules: &[&str], claim, flaw| forge(rules, claim, stacked(), |_| (), Refusal::Ending(flaw));
-    refused(&[SOUTH_AND_EAST], Claim { outcome: Outcome::Pass, ..MONOTONE }, Flaw::Leftover);
-    refused(&["goal -> paint 0, stop", SOUTH_AND_EAST], MONOTONE, Flaw::GoalUnmarked);
-    refused(&["start, first ES is 0 -> paint 3, go it", SOUTH_AND_EAST], MONOTONE, Flaw::Orphan);
+    refused(&[SOUTH_AND_EAST], Claim { outcome: Outcome::Pass, ..MONOTONE }, "any => own is 0|1");
+    refused(&["goal -> paint 0, stop", SOUTH_AND_EAST], MONOTONE, "goal => own is 1");
+    refused(
+        &["start, first ES is 0 -> paint 3, go it", SOUTH_AND_EAST],
+        MONOTONE,
+        "own is 1, not start => some of parents is 1",
+    );
     let past_goal = ["0, goal, first WSEN is 0 -> paint 3, go it", "0, first WSEN is 3 -> paint 1, go it", ALL_WAYS];
-    refused(&past_goal, TREE, Flaw::PastGoal);
+    refused(&past_goal, TREE, "goal => none of children is 1");
     let side_branch = [
         "0, goal, first WSEN is 1 -> paint 3, go it",
         "1, some is 3, first WSEN is 0 -> paint 4, go it",
@@ -156,14 +160,15 @@ fn each_flaw_in_the_final_grid_is_refused() {
         "1|4, first WSEN is 3 -> paint 1, go it",
         ALL_WAYS,
     ];
-    refused(&side_branch, TREE, Flaw::Fork);
+    refused(&side_branch, TREE, "own is 1 => at-most-one of children is 1");
 }
 
 #[test]
 fn laps_must_end_and_end_in_time() {
     forge(&["any -> keep, stay"], MONOTONE, with_laps(), |_| (), Refusal::EndlessLaps);
     // No table small enough for a test is closed and yet too slow, so here a row overstates its cost.
-    let (rotor, claim) = (record("specs/rotor.rules"), Claim { class: Class::Tree, outcome: Outcome::Pass });
+    let (rotor, claim) =
+        (record("specs/rotor.rules"), Claim { class: Class::Tree, outcome: Outcome::Pass, task: Task::CONTEST });
     let mut argument = proof(&rotor, claim).argument;
     let mut costly = *argument.covers[0].rows.iter().find(|row| !row.0.has_robot()).unwrap();
     argument.sets.push(Vec::new());
@@ -176,12 +181,14 @@ fn laps_must_end_and_end_in_time() {
 fn a_proof_is_of_its_own_claim_only() {
     let (table, control) = (table(&[SOUTH_AND_EAST]), Control::default());
     let argument = proof(&table, MONOTONE).argument;
-    let confirms = |class, outcome| confirm(&table, Claim { class, outcome }, &argument, &control).is_ok();
+    let confirms =
+        |class, outcome| confirm(&table, Claim { class, outcome, task: Task::CONTEST }, &argument, &control).is_ok();
     assert!(confirms(Class::Monotone, Outcome::Partial));
     assert!(!confirms(Class::Monotone, Outcome::Pass) && !confirms(Class::Monotone, Outcome::WrongPath));
     assert!(!confirms(Class::General, Outcome::Partial) && !confirms(Class::Tree, Outcome::Partial));
 
-    let by_running = |class| confirm_by_running(&table, Claim { class, outcome: Outcome::Pass }, &control);
+    let by_running =
+        |class| confirm_by_running(&table, Claim { class, outcome: Outcome::Pass, task: Task::CONTEST }, &control);
     assert_eq!(by_running(Class::Open).unwrap().step_bound(), 29);
     assert_eq!(by_running(Class::TwoRow).err(), Some(Refusal::FailingMaze));
     assert!(matches!(by_running(Class::Tree), Err(Refusal::Malformed(_))));
@@ -274,7 +281,7 @@ fn refused_mutants(path: &str, claim: Claim, count: usize) -> usize {
 }
 
 const fn passing(class: Class) -> Claim {
-    Claim { class, outcome: Outcome::Pass }
+    Claim { class, outcome: Outcome::Pass, task: Task::CONTEST }
 }
 
 #[test]

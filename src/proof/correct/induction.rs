@@ -7,43 +7,45 @@
 
 use super::argument::{Argument, Cover};
 use super::cell::MAX_AGE;
+use super::claim::Claim;
 use super::ending::flaws;
 use super::ghost::{Event, Ghost};
 use super::refusal::{Moment, Refusal};
 use super::rows::{Checked, Checker, FaceId, Invariant, Row};
 use super::steps::Steps;
-use crate::model::MAX_SIDE;
-use crate::sim::{Outcome, STEP_LIMIT};
-
-const CELLS: u32 = (MAX_SIDE * MAX_SIDE) as u32;
 
 /// The pairs in *young* laps: those of a search that begin with some cell below the highest age. They end
 /// one lap after the highest level, and a cell has no step until one lap before its own. No level below
-/// the highest is empty, so the cells' distances from it add up to 0 + 1 + … + 224 at most.
-const YOUNG_PAIRS: u32 = CELLS * (CELLS - 1) / 2 + CELLS * (2 * MAX_AGE as u32 - 1);
+/// the highest is empty, so the distances from it of 225 cells add up to 0 + 1 + … + 224 at most.
+fn young_pairs(cells: u32) -> u32 {
+    cells * (cells - 1) / 2 + cells * (2 * MAX_AGE as u32 - 1)
+}
 
-/// The pairs in the other laps of a phase, if each retires a cell: 225 + 224 + … + 1.
-const RETIRING_PAIRS: u32 = CELLS * (CELLS + 1) / 2;
+/// The pairs in the other laps of a phase, if each retires one of 225 cells: 225 + 224 + … + 1.
+fn retiring_pairs(cells: u32) -> u32 {
+    cells * (cells + 1) / 2
+}
 
 impl<'a> Checker<'a> {
     /// Returns the most steps that a run can take.
-    pub fn check_argument(&mut self, argument: &Argument, outcome: Outcome) -> Checked<u32> {
+    pub fn check_argument(&mut self, argument: &Argument, claim: Claim) -> Checked<u32> {
+        let cells = (claim.task.max_size().0 * claim.task.max_size().1) as u32;
         let sets = self.read_sets(argument)?;
         let (mut entering, mut moment) = (self.first_snapshot()?, Moment::Beginning);
-        let (mut bound, mut young_cost) = (CELLS, 0);
+        let (mut bound, mut young_cost) = (cells, 0);
         for (index, cover) in argument.covers.iter().enumerate() {
             let ghost = Ghost::new(self.frame, index);
             let invariant = self.read_invariant(&cover.rows, &sets)?;
             self.require_rows(&invariant, &std::mem::take(&mut entering), moment)?;
             moment = Moment::NewPhase;
             let cost = invariant.rows.iter().map(|row| u32::from(row.cell.clock.cost)).max().unwrap_or(0);
-            bound += cost * CELLS;
+            bound += cost * cells;
             for (event, robots) in self.check_steps(ghost, &invariant, Steps::All)? {
                 let snapshot = self.snapshot(ghost, &invariant.rows, robots)?;
                 let after = self.after_event(ghost, event, &snapshot)?;
                 match event {
                     Event::Fault(fault) => self.require(snapshot.is_empty(), Refusal::Fault(fault))?,
-                    Event::Stop => self.check_ending(&snapshot, outcome)?,
+                    Event::Stop => self.check_ending(&snapshot, claim)?,
                     Event::NewPhase => entering = after,
                     Event::NewRoot => self.require_rows(&invariant, &after, Moment::NewRoot)?,
                     Event::NewLap => {
@@ -52,15 +54,15 @@ impl<'a> Checker<'a> {
                             young_cost = young_cost.max(cost);
                         }
                         let idle = self.idle_lap(ghost, snapshot, after)?;
-                        bound += self.check_idle_laps(ghost, idle, cover, &sets)? * cost * RETIRING_PAIRS;
+                        bound += self.check_idle_laps(ghost, idle, cover, &sets)? * cost * retiring_pairs(cells);
                     }
                 }
             }
         }
         // Each pass counts as a lap, and all but one of the first set come before the laps that those pairs count.
         let passes = u32::from(self.frame.plan.passes);
-        bound += young_cost * (passes * YOUNG_PAIRS + (passes - 1) * CELLS);
-        self.require(bound <= STEP_LIMIT, Refusal::TooManySteps)?;
+        bound += young_cost * (passes * young_pairs(cells) + (passes - 1) * cells);
+        self.require(bound <= claim.task.max_steps(), Refusal::TooManySteps)?;
         Ok(bound)
     }
 
@@ -68,9 +70,11 @@ impl<'a> Checker<'a> {
         rows.iter().try_for_each(|row| self.require_row(invariant, row, moment))
     }
 
-    fn check_ending(&self, snapshot: &[Row], outcome: Outcome) -> Checked {
+    fn check_ending(&mut self, snapshot: &[Row], claim: Claim) -> Checked {
         for row in snapshot {
-            for flaw in flaws(&row.cell, outcome, |side, test| row.around[side].iter().any(|&it| test(&self.faces[it])))
+            self.spend(row.size() * claim.task.statement().pass.len())?;
+            for flaw in
+                flaws(&row.cell, claim, |side| row.around[side].iter().map(|&it| self.faces[it].colour as i8).collect())
             {
                 self.require(false, Refusal::Ending(flaw))?;
             }

@@ -69,7 +69,7 @@ impl Frame<'_> {
             return false;
         }
         if shape.is_start() {
-            count(Beside::Parent) == 0 && count(Beside::Child) > 0
+            count(Beside::Parent) == 0 && (count(Beside::Child) > 0 || !self.has_goal)
         } else if self.class == Class::Tree {
             count(Beside::Parent) == 1
         } else {

@@ -9,6 +9,7 @@ mod argument;
 pub(crate) mod cell;
 mod certificate;
 mod claim;
+mod confirm;
 pub(crate) mod ending;
 #[cfg(test)]
 mod forgery_tests;
@@ -28,6 +29,6 @@ mod steps;
 pub(crate) use argument::{Argument, Cover, MAX_IDLE_LAPS, Rows};
 pub use certificate::Correctness;
 pub use claim::Claim;
-pub(crate) use claim::{Confirmed, confirm};
+pub(crate) use confirm::{Confirmed, confirm};
 pub(crate) use refusal::Fault;
 pub use refusal::Refusal;

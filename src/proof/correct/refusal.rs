@@ -1,6 +1,5 @@
 //! Why the checker refuses a proof. There is one reason for each of its checks.
 
-use super::ending::Flaw;
 use thiserror::Error;
 
 /// A step that breaks a rule of the contest, or a promise of the plan.
@@ -54,8 +53,8 @@ pub enum Refusal {
     NotClosed(Moment),
     #[error("the invariant does not rule out {0}")]
     Fault(Fault),
-    #[error("the invariant does not rule out that at the end {0}")]
-    Ending(Flaw),
+    #[error("the invariant does not rule out that at the end a cell breaks `{0}`")]
+    Ending(&'static str),
     #[error("the invariant does not rule out that the laps go on for ever")]
     EndlessLaps,
     #[error("the invariant does not keep every run within 500,000 steps")]

@@ -14,7 +14,7 @@ use super::{Claim, Correctness};
 use crate::control::Control;
 use crate::document::Document;
 use crate::mazes::{Bounds, small};
-use crate::model::{Action, Class, Instruction, Maze, OFFSETS, Table};
+use crate::model::{Action, Class, Instruction, Maze, OFFSETS, Table, Task};
 use crate::prove::{Proof, Prover};
 use crate::sim::{Outcome, run};
 use rand::Rng;
@@ -288,8 +288,8 @@ fn walk_every_way(most: usize) -> usize {
     let states = control.each(&wandering_plans(), |plan| {
         let mut states = 0;
         let class = if plan.levels == Levels::Flat { Class::Monotone } else { Class::General };
-        for &maze in small(class).iter().filter(|maze| maze.height() * maze.width() <= 6) {
-            let mut run = GhostRun::new(maze, Checker::new(Frame { class, plan }, &table, &control));
+        for &maze in small(class, Task::CONTEST).iter().filter(|maze| maze.height() * maze.width() <= 6) {
+            let mut run = GhostRun::new(maze, Checker::new(Frame { class, plan, has_goal: true }, &table, &control));
             let mut waiting = VecDeque::from([run.first()]);
             let mut seen = FxHashSet::from_iter(waiting.clone());
             while let Some(moment) = waiting.pop_front().filter(|_| seen.len() < most) {
@@ -338,7 +338,7 @@ fn the_lemmas_hold_on_random_walks_in_larger_mazes() {
     let overtaken = control.each(&plans, |plan| {
         let (mut random, mut overtaken) = (control.random(1), 0);
         for class in [Class::General, Class::Monotone, Class::Tree] {
-            let frame = Frame { class, plan };
+            let frame = Frame { class, plan, has_goal: true };
             let first_cells = FxHashSet::from_iter(frame.first_cells());
             for turn in 0..24 {
                 let maze = Bounds::from(class).draw(if turn % 10 == 0 { 9 } else { 5 }, &mut random);
@@ -384,7 +384,7 @@ pub fn proof(table: &Table, claim: Claim) -> Proof {
 fn assert_covered(path: &str, claim: Claim) {
     let (table, control) = (record(path), Control::default());
     let Proof { argument, confirmed } = proof(&table, claim);
-    let mut checker = Checker::new(Frame { class: claim.class, plan: &argument.plan }, &table, &control);
+    let mut checker = Checker::new(Frame::new(claim, &argument.plan), &table, &control);
     let sets = checker.read_sets(&argument).unwrap();
     let invariants: Vec<_> =
         argument.covers.iter().map(|it| checker.read_invariant(&it.rows, &sets).unwrap()).collect();
@@ -435,5 +435,6 @@ fn real_runs_of_the_records_stay_inside_their_invariants() {
         ("results/monotone.rules", Class::Monotone, Outcome::Pass),
         ("results/tree.rules", Class::Tree, Outcome::Pass),
     ];
-    Control::default().each(&cases, |&(path, class, outcome)| assert_covered(path, Claim { class, outcome }));
+    Control::default()
+        .each(&cases, |&(path, class, outcome)| assert_covered(path, Claim { class, outcome, task: Task::CONTEST }));
 }

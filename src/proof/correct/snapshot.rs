@@ -86,7 +86,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Drops what cannot be part of any whole maze. If no goal is left, that is everything.
+    /// Drops what cannot be part of any whole maze. If each has a goal and none is left, that is everything.
     pub fn pruned(&mut self, mut rows: Vec<Row>) -> Checked<Vec<Row>> {
         let mut fruitless = 0;
         for needs in INDUCTIONS.into_iter().cycle() {
@@ -98,7 +98,7 @@ impl Checker<'_> {
                 }
                 !row.is_empty()
             });
-            if !rows.iter().any(|row| row.cell.shape.is_goal()) {
+            if self.frame.has_goal && !rows.iter().any(|row| row.cell.shape.is_goal()) {
                 return Ok(Vec::new());
             }
             fruitless = if (rows.len(), size(&rows)) == before { fruitless + 1 } else { 0 };
@@ -176,6 +176,9 @@ impl Checker<'_> {
     /// have no other live child. So either some cell has two live parents that do not fork, a *funnel*, or
     /// no live cell forks at all.
     pub fn funnel_refutes(&mut self, mut rows: Vec<Row>) -> Checked<bool> {
+        if !self.frame.has_goal {
+            return Ok(self.pruned(rows)?.is_empty());
+        }
         let may_show = |checker: &Checker, row: &Row, side: Side, test: &dyn Fn(&Face) -> bool| {
             row.around[side].iter().any(|&face| test(&checker.faces[face]))
         };

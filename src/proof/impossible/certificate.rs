@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::format::{fetch, name, store};
-use crate::model::{Class, MAX_COLOUR, Maze};
+use crate::model::{Class, MAX_COLOUR, Maze, Task};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::Path;
@@ -28,6 +28,9 @@ pub struct Certificate {
     pub(crate) sketch: Sketch,
     /// The mazes.
     pub mazes: Vec<Maze>,
+    /// What the robot is to do on them.
+    #[serde(default, skip_serializing_if = "Task::is_contest")]
+    pub task: Task,
 }
 
 impl Certificate {
@@ -38,7 +41,9 @@ impl Certificate {
     }
 
     pub(crate) fn read(content: Value) -> std::result::Result<Certificate, String> {
-        let claim: Certificate = serde_json::from_value(content).map_err(|error| error.to_string())?;
+        let mut claim: Certificate = serde_json::from_value(content).map_err(|error| error.to_string())?;
+        let mazes = claim.mazes.iter().map(|maze| maze.under(claim.task)).collect::<Option<_>>();
+        claim.mazes = mazes.ok_or("it has a maze that its task does not allow")?;
         if claim.max_colour > MAX_COLOUR { Err("its colours go above 19".into()) } else { Ok(claim) }
     }
 
@@ -49,7 +54,7 @@ impl Certificate {
 
     /// The certificate as it is read back from a file.
     pub(super) fn as_stored(&self) -> Certificate {
-        serde_json::to_value(self).and_then(serde_json::from_value).expect("a certificate reads as it is written")
+        Certificate::read(serde_json::json!(self)).expect("a certificate reads as it is written")
     }
 
     /// Whether the claim is about all tables, and not only those that fit a sketch.

@@ -1,4 +1,4 @@
-//! The checker: the reference robot and plain backtracking, with no step bound but the contest's.
+//! The checker: the reference robot and plain backtracking, with no step bound but the task's.
 
 use super::certificate::{Certificate, Sketch};
 use super::reading::{Effect, effect};
@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::format::tbl;
 use crate::model::{Action, Instruction, Maze, Table, View};
 use crate::rules::{Piece, Reach, RuleFile};
-use crate::sim::{Outcome, STEP_LIMIT, reference::Robot};
+use crate::sim::{Outcome, reference::Robot};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -89,7 +89,9 @@ impl Claim<'_> {
     /// With the result come the mazes that some case failed.
     fn check(&self, mazes: &[Maze], most_cases: u64, control: &Control) -> (Checked, Vec<Maze>) {
         let class = self.certificate.class;
-        if let Some(stranger) = mazes.iter().position(|maze| !class.contains(maze)) {
+        if let Some(stranger) =
+            mazes.iter().position(|maze| !class.contains(maze) || maze.task() != self.certificate.task)
+        {
             return (Checked::Refuted(format!("maze {} is not in the class {class}", stranger + 1)), Vec::new());
         }
         let mut checker = Checker {
@@ -177,7 +179,7 @@ impl Checker<'_> {
         let mut robot = Robot::new(maze);
         let mut earlier = Robot::new(maze);
         let mut answers = BTreeMap::new();
-        for step in 1..=STEP_LIMIT {
+        for step in 1..=maze.task().max_steps() {
             let view = robot.view();
             let answer = answers.get(&view).copied().map_or_else(|| self.answer(view, read), Ok)?;
             answers.insert(view, answer);

@@ -2,14 +2,14 @@ use super::reading::{Effect, effect};
 use super::*;
 use crate::control::Control;
 use crate::mazes::small;
-use crate::model::{Class, Maze, View};
+use crate::model::{Class, Maze, Task, View};
 use crate::rules::{Piece, Reach, RuleFile, Scene};
 use crate::sim::{Outcome, run};
 use proptest::prelude::*;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 fn claim(rules: &str, mazes: Vec<Maze>) -> Certificate {
-    Certificate { class: Class::TwoRow, max_colour: 1, sketch: Sketch::Rules(rules.into()), mazes }
+    Certificate { class: Class::TwoRow, max_colour: 1, sketch: Sketch::Rules(rules.into()), mazes, task: Task::CONTEST }
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn the_checker_reads_each_piece_as_the_searches_do() {
 #[test]
 fn a_proof_keeps_only_the_mazes_that_it_needs() {
     let control = Control::default();
-    let whole = claim("goal -> 1, stop\nany -> 1, go ?{S, E}", small(Class::TwoRow).to_vec());
+    let whole = claim("goal -> 1, stop\nany -> 1, go ?{S, E}", small(Class::TwoRow, Task::CONTEST).to_vec());
     let proved = prove(whole, &control).unwrap().unwrap().into_certificate();
     assert_eq!(proved.mazes.len(), 1);
     assert!(matches!(proved.check(&control).unwrap(), Checked::Confirmed(_)));
@@ -41,7 +41,7 @@ fn a_proof_keeps_only_the_mazes_that_it_needs() {
 
 #[test]
 fn a_stored_claim_with_an_open_hole_is_about_all_that_the_language_can_say() {
-    let check = |rules| claim(rules, small(Class::TwoRow).to_vec()).check(&Control::default()).unwrap();
+    let check = |rules| claim(rules, small(Class::TwoRow, Task::CONTEST).to_vec()).check(&Control::default()).unwrap();
     assert!(matches!(check("goal -> 1, stop\n? -> 1, go it"), Checked::Refuted(_)));
     assert!(matches!(check("goal -> 1, stop\n? -> 0, go it"), Checked::Confirmed(_)));
     assert_eq!(check("arrows a = 2 3 4 5\ngoal -> 1, stop\n? -> 0, go it"), Checked::Undecided);
@@ -60,7 +60,7 @@ proptest! {
             "?{{{}}} -> 1, stop\nfirst ?{{{}}} is 0 -> ?{{{}}}, go it",
             some(&["goal", "start", "none is 0"]), some(&["SE", "ES", "ESN", "NE", "WS"]), some(&["1", "0", "keep"]),
         );
-        let mazes: Vec<Maze> = small(Class::TwoRow)[..80].choose_multiple(&mut random, 1 + seed as usize % 9).copied().collect();
+        let mazes: Vec<Maze> = small(Class::TwoRow, Task::CONTEST)[..80].choose_multiple(&mut random, 1 + seed as usize % 9).copied().collect();
         let file = RuleFile::parse("t", &rules).unwrap();
         let fills = (0..8).any(|bits| {
             let table = file.filled(&[bits & 1, bits >> 1 & 1, bits >> 2]).list().table();

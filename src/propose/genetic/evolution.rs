@@ -44,19 +44,23 @@ impl<'a> Evolution<'a> {
         control: &'a Control,
     ) -> Evolution<'a> {
         let mut palette = problem.palette.clone();
-        // From nothing, the colours above 1 may serve as arrows, or if they are too few, as a cycle.
-        match problem.top {
+        // From nothing, the colours that the task does not name may serve as arrows, or if they are too few, as a cycle.
+        let spare: Vec<u8> = problem.task.spare_colours().into_iter().filter(|&colour| colour <= problem.top).collect();
+        match spare[..] {
             _ if !problem.given.is_empty() || palette != Palette::default() => {}
-            4 => palette.add_cycle("label".into(), vec![2, 3, 4]),
-            5.. => palette.add_arrows("arrow".into(), [2, 3, 4, 5]),
+            [_, _, _] => palette.add_cycle("label".into(), spare.clone()),
+            [w, s, e, n, ..] => palette.add_arrows("arrow".into(), [w, s, e, n]),
             _ => {}
         }
+        // A colour above the arrows only adds to the dead ends of an isotropic start.
+        let useful = spare.get(3).map_or(problem.top, |&last| last.max(problem.task.highest_named()).min(problem.top));
         let role = if problem.is_blank() { Role::Whole } else { Role::Patch };
         let schedule = if control.settings.uses(Heuristic::Regimes) {
             Regime::schedule(Outlook {
                 from_nothing: role == Role::Whole && ancestor.is_empty(),
                 patient,
-                arrows: problem.top >= 5,
+                arrows: spare.len() >= 4,
+                is_contest: problem.task.is_contest(),
                 monotone: mazes.iter().all(|maze| Class::Monotone.contains(maze)),
             })
         } else {
@@ -65,8 +69,8 @@ impl<'a> Evolution<'a> {
         let genome = Genome {
             problem,
             role,
-            // A colour above the arrows only adds to the dead ends of an isotropic start.
-            vocabularies: [Vocabulary::new(&palette, problem.top), Vocabulary::isotropic(&palette, problem.top.min(5))],
+            vocabularies: [Vocabulary::new(&palette, problem.top), Vocabulary::isotropic(&palette, useful)]
+                .map(|words| words.for_task(problem.task)),
             palette,
             schedule,
             most_size: 14.max(ancestor.len() + 4),

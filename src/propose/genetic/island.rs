@@ -80,6 +80,7 @@ impl Island {
             self.cases.iter_mut().zip(chosen).for_each(|(place, &case)| *place = case.clone());
             self.cases.order_by_key(|case| case.maze.bulk());
         }
+        let stage = if self.regime.direct { 2 } else { stage };
         (self.stage, self.generation, self.fewest) = (stage, 0, (usize::MAX, 0));
         self.members = self.grade(rules, genome, None).map(Arc::new).into_iter().collect();
     }
@@ -107,8 +108,9 @@ impl Island {
         let mut errors = Vec::with_capacity(COURSES);
         let mut views = Vec::with_capacity(128);
         let mut fired = 0u128;
-        let mut slack: i32 =
-            parent.map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
+        let mut slack: i32 = parent
+            .filter(|_| !self.regime.direct)
+            .map_or(i32::MAX, |parent| parent.errors.iter().map(|errors| i32::from(errors[0])).sum());
         self.runner.forget();
         for case in &self.cases {
             let graded = self.regime.errors(self.stage, case, &mut self.runner, |view| {

@@ -14,6 +14,8 @@ pub struct Regime {
     pub orderly: bool,
     /// Whether a 1 may never be painted over. Such a start does not stop at `partial`.
     pub lasting: bool,
+    /// Whether it goes for everything at once, and not in stages.
+    pub direct: bool,
 }
 
 /// What is known of a search before it starts.
@@ -27,6 +29,7 @@ pub struct Outlook {
     pub arrows: bool,
     /// Whether every shortest path runs south and east, so that the compass shows the way.
     pub monotone: bool,
+    pub is_contest: bool,
 }
 
 impl Regime {
@@ -36,7 +39,23 @@ impl Regime {
         let (isotropic, orderly) = (Regime { isotropic: true, ..free }, Regime { orderly: true, ..free });
         let both = Regime { orderly: true, ..isotropic };
         let all = Regime { lasting: true, ..both };
+        if !outlook.is_contest
+            && let Ok(text) = std::env::var("PS_SCHED")
+        {
+            return text
+                .split(',')
+                .map(|w| Regime {
+                    isotropic: w.contains('i'),
+                    orderly: w.contains('o'),
+                    direct: w.contains('d'),
+                    lasting: false,
+                })
+                .collect();
+        }
+        let direct = |regime: Regime| Regime { direct: true, ..regime };
         match outlook {
+            Outlook { is_contest: false, patient: false, .. } => vec![isotropic, direct(free), direct(isotropic), free],
+            Outlook { is_contest: false, .. } => vec![both, direct(free), isotropic, orderly, direct(isotropic)],
             Outlook { from_nothing: false, patient: true, .. } => vec![free, orderly],
             Outlook { from_nothing: false, .. } | Outlook { monotone: true, .. } => vec![free],
             Outlook { patient: false, .. } => vec![isotropic, isotropic, isotropic, free],

@@ -39,8 +39,14 @@ impl<'a> Beliefs<'a> {
         let examples: Vec<Example> =
             read.iter().take(12_000).chain(unread).filter(|example| trusted(example.0)).copied().collect();
         let passes = if rough { 2 } else { 12 };
-        let prior =
-            Prior::train(examples.clone(), passes, problem.top, &problem.palette, problem.advice.clone(), &mut random);
+        let prior = Prior::train(
+            examples.clone(),
+            passes,
+            (problem.top, problem.task),
+            &problem.palette,
+            problem.advice.clone(),
+            &mut random,
+        );
         Beliefs { problem, control, random, passes, examples, prior, settled: FxHashSet::default() }
     }
 
@@ -81,8 +87,14 @@ impl<'a> Beliefs<'a> {
         let examples =
             self.examples.iter().copied().chain(learned.map(|&(view, it)| (view, it, weight(view)))).collect();
         let palette = if problem.palette.families.is_empty() { palette_of(table) } else { problem.palette.clone() };
-        self.prior =
-            Prior::train(examples, self.passes, problem.top, &palette, problem.advice.clone(), &mut self.random);
+        self.prior = Prior::train(
+            examples,
+            self.passes,
+            (problem.top, problem.task),
+            &palette,
+            problem.advice.clone(),
+            &mut self.random,
+        );
         self.guess(pool, confirmed);
     }
 }

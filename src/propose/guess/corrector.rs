@@ -56,7 +56,7 @@ impl<'a> Corrector<'a> {
         let views: BTreeSet<View> = suspect.map(|(view, _)| view).filter(|&view| self.judged.insert(view)).collect();
         let mut ids = Vec::new();
         for view in views.into_iter().filter(|&view| is_outlier(given, view)) {
-            let images = images(given, palette, view);
+            let images = images(given, palette, view, self.problem.task);
             let suits = |it| self.problem.allows(view, it) && (images.is_empty() || images.contains(&it));
             if let Some(it) = self.beliefs.prior.guess(view, suits).filter(|&it| Some(it) != given.get(view)) {
                 ids.push(self.pool.add(Edit { entries: [(view, it)].into_iter().collect(), cost: CORRECTION_COST }));

@@ -49,7 +49,7 @@ impl Context<'_> {
             Draft::Entry(at, new) => (*at == view).then_some(*new),
             Draft::Rule(patch) => patch.apply(view, was, self.prior.palette())?,
         };
-        new.filter(|&new| new.is_sensible(view) && self.problem.allows(view, new))
+        new.filter(|&new| new.is_sensible(view, self.problem.task) && self.problem.allows(view, new))
     }
 
     #[inline]

@@ -4,7 +4,7 @@
 //! own on one side. If `0 -1 3 0 -1` says `4 S` where its 30 neighbours say `3 S`, it is an outlier.
 //! Finding one needs no passing run, so faults cannot hide each other from this.
 
-use crate::model::{EDGE, Instruction, MAX_COLOUR, Table, View, WALL};
+use crate::model::{EDGE, Instruction, MAX_COLOUR, Table, Task, View, WALL};
 use crate::rules::Palette;
 
 /// An entry with fewer neighbours than this is not judged.
@@ -22,7 +22,7 @@ pub fn is_outlier(table: &Table, view: View) -> bool {
 /// What the table answers to `view` turned or mirrored, turned back; none unless those outvote its own entry.
 ///
 /// A program mostly treats the four directions alike, except on the start and the goal.
-pub fn images(table: &Table, palette: &Palette, view: View) -> Vec<Instruction> {
+pub fn images(table: &Table, palette: &Palette, view: View, task: Task) -> Vec<Instruction> {
     if view.is_start() || view.is_goal() {
         return Vec::new();
     }
@@ -35,7 +35,7 @@ pub fn images(table: &Table, palette: &Palette, view: View) -> Vec<Instruction> 
         Some(palette.carried_back(table.get(image).filter(|_| image != view)?, there))
     };
     let (same, others): (Vec<Instruction>, Vec<Instruction>) =
-        (1..8).filter_map(image).filter(|it| it.is_sensible(view)).partition(|&it| Some(it) == table.get(view));
+        (1..8).filter_map(image).filter(|it| it.is_sensible(view, task)).partition(|&it| Some(it) == table.get(view));
     // One image may share the fault: the mirror that keeps the faulty side in place.
     if same.len() <= 1 && others.len() >= 3 { others } else { Vec::new() }
 }

@@ -38,8 +38,8 @@ impl<'a> Question<'a> {
     fn introduce(&mut self, runs: &SplitRuns, top: u8) {
         for _ in self.map.len()..runs.parts.len() {
             let choice = self.solver.choice(top as usize + 1, |_| true);
-            // Colours above 1 are interchangeable, so they are first used in order.
-            for colour in 3..choice.len() {
+            // The colours that the task does not name are interchangeable, so they are first used in order.
+            for colour in runs.task.highest_named() as usize + 2..choice.len() {
                 self.solver.clause(self.map[2..].iter().map(|earlier| earlier[colour - 1]).chain([!choice[colour]]));
             }
             self.map.push(choice);
@@ -123,6 +123,7 @@ impl<'a> Recolouring<'a> {
             ruled_out: 0,
         };
         recolouring.runs.tolerated = tolerated;
+        recolouring.runs.task = mazes.first().map(Maze::task).unwrap_or_default();
         recolouring.test(mazes);
         recolouring
     }
@@ -150,7 +151,7 @@ impl<'a> Recolouring<'a> {
         let mut random = self.control.random(0xc010);
         let examples: Vec<_> = table.entries().map(|(view, it)| (view, it, 1.0)).collect();
         let examples = examples.choose_multiple(&mut random, 8000).copied().collect();
-        let prior = Prior::train(examples, 2, table.z_star(), &Palette::default(), None, &mut random);
+        let prior = Prior::train(examples, 2, (table.z_star(), self.runs.task), &Palette::default(), None, &mut random);
         prior.complete(&mut table, |_, _| true, self.control);
         table
     }

@@ -79,7 +79,8 @@ pub fn merges(table: &Table, mazes: &[Maze], count: usize, control: &Control) ->
         }
         spoilt
     };
-    let mut pairs: Vec<(u8, u8)> = (2..=top).flat_map(|gone| (0..gone).map(move |into| (gone, into))).collect();
+    let named = mazes.first().map_or(1, |maze| maze.task().highest_named());
+    let mut pairs: Vec<(u8, u8)> = (named + 1..=top).flat_map(|gone| (0..gone).map(move |into| (gone, into))).collect();
     pairs.order_by_key(spoilt);
     let merge = |(gone, into): (u8, u8)| {
         let mut best: FxHashMap<View, ((u32, f32), Instruction)> = FxHashMap::default();

@@ -5,7 +5,7 @@
 //! to tidy up, and the step onto a 0 tells the two uses apart for few more parts.
 
 use crate::control::Control;
-use crate::model::{Action, Instruction, Maze, OFFSETS, Table, View};
+use crate::model::{Action, Instruction, Maze, OFFSETS, Table, Task, View};
 use crate::propose::distil::each_plausible;
 use crate::rules::Palette;
 use crate::sim::{Outcome, Runner};
@@ -104,6 +104,7 @@ pub struct SplitRuns {
     pub lasting: BTreeSet<u8>,
     /// With `Partial`, a lasting part that is not on the path may take any colour but 1.
     pub tolerated: Outcome,
+    pub task: Task,
 }
 
 impl SplitRuns {
@@ -118,6 +119,7 @@ impl SplitRuns {
             entries: FxHashMap::default(),
             lasting: BTreeSet::from([2]),
             tolerated: Outcome::Pass,
+            task: Task::CONTEST,
         }
     }
 
@@ -131,6 +133,7 @@ impl SplitRuns {
     pub fn may_last(&self, part: u8, colour: i8) -> bool {
         let old = self.parts[part as usize];
         colour == old.colour
+            || old.action.is_some() && self.task.confuses(old.colour as u8, colour as u8)
             || self.tolerated == Outcome::Partial && old.action.is_some() && old.colour != 1 && colour != 1
     }
 
@@ -167,13 +170,13 @@ impl SplitRuns {
 
     /// `None` if the table fails the maze, or if there are more parts than a byte can number.
     pub fn run(&mut self, maze: &Maze) -> Option<()> {
-        let (mut grid, mut at) = ([0u8; 288], 16);
+        let (mut grid, mut at) = ([0u8; 288], 16 + maze.start());
         for r in 0..maze.height() {
             for c in 0..maze.width() {
                 grid[16 + r * 16 + c] = 1 + u8::from(maze.is_free(r, c));
             }
         }
-        for _ in 0..crate::sim::STEP_LIMIT {
+        for _ in 0..maze.task().max_steps() {
             let view = [grid[at], grid[at - 1], grid[at + 16], grid[at + 1], grid[at - 16]];
             let (part, action) = match self.entries.get(&packed(view)) {
                 Some(&entry) => entry,

@@ -8,10 +8,14 @@
 //! that end in a right colour. A robot that visits all three cells of a 2×2 maze in order, and stops
 //! with only the goal painted, has searched 1 and painted 1/3: it loses 399.
 //!
+//! In a task other than the contest's, `painted` is the share of the cells that meet each requirement, and the
+//! search is for the cells that break one.
+//!
 //! A greedy walk that happens to pass has searched little, so it still loses much. Otherwise a
 //! repair would throw the author's strategy away for such a walk.
 
 use crate::model::{Cells, Maze};
+use crate::propose::shortfall::{Gauge, last_to_find};
 use crate::sim::{Board, Outcome};
 
 const HALF: f32 = 450.0;
@@ -28,7 +32,7 @@ pub struct Loss {
 pub enum Grading {
     /// Nothing: every failure loses alike.
     PassOrFail,
-    /// To find the goal.
+    /// To find the goal, or whichever cells the task needs visited.
     Reach,
     /// To meet the cells in order of their distance from the start, as a search for a shortest path must.
     Order,
@@ -46,20 +50,25 @@ pub struct GradedMaze {
     nearer: Vec<u8>,
     /// The cells of all shortest paths, the nearest first.
     on_paths: Vec<u8>,
+    /// The last cell to be met in order, and its distance.
+    last: (usize, usize),
+    gauge: Option<Gauge>,
 }
 
 impl GradedMaze {
     pub fn new(maze: Maze, grading: Grading) -> GradedMaze {
         let (mut depths, mut cells, mut nearer) = ([0; 256], Vec::new(), Vec::new());
-        for (layer, depth) in maze.layers_from(0).into_iter().zip(0..) {
+        for (layer, depth) in maze.layers_from(maze.start()).into_iter().zip(0..) {
             nearer.push(cells.len() as u8);
             for cell in layer.iter() {
                 depths[cell] = depth;
                 cells.push(cell as u8);
             }
         }
-        let on_paths = maze.path_layers().into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
-        GradedMaze { maze, grading, depths, cells, nearer, on_paths }
+        let gauge = Gauge::of(&maze);
+        let layers = if gauge.is_none() { maze.path_layers() } else { Vec::new() };
+        let on_paths = layers.into_iter().flat_map(Cells::iter).map(|cell| cell as u8).collect();
+        GradedMaze { maze, grading, depths, cells, nearer, on_paths, last: last_to_find(&maze), gauge }
     }
 
     /// The fewest cells to repaint for a right answer.
@@ -88,26 +97,28 @@ pub struct Visits<'a> {
     in_order: usize,
     /// A place in the list of cells: all before it have been visited.
     nearest_unseen: usize,
+    robot: u8,
 }
 
 impl<'a> Visits<'a> {
     pub fn new(graded: &'a GradedMaze) -> Visits<'a> {
-        Visits { graded, seen: [false; 256], visited: 0, in_order: 0, nearest_unseen: 0 }
+        Visits { graded, seen: [false; 256], visited: 0, in_order: 0, nearest_unseen: 0, robot: 0 }
     }
 
     /// Returns whether the robot has come here too early.
     #[inline(always)]
     pub fn visit(&mut self, cell: u8) -> bool {
+        self.robot = cell;
         !self.seen[cell as usize] && self.first_visit(cell as usize)
     }
 
     fn first_visit(&mut self, cell: usize) -> bool {
-        let GradedMaze { maze, grading, depths, cells, nearer, .. } = self.graded;
+        let GradedMaze { grading, depths, cells, nearer, last, .. } = self.graded;
         let depth = depths[cell] as usize;
         let orderly = self.nearest_unseen >= nearer[depth] as usize;
         self.seen[cell] = true;
         self.visited += 1;
-        if orderly && (depth < maze.distance() || cell == maze.goal()) {
+        if orderly && (depth < last.1 || cell == last.0) {
             self.in_order += 1;
         }
         while cells.get(self.nearest_unseen).is_some_and(|&cell| self.seen[cell as usize]) {
@@ -118,21 +129,26 @@ impl<'a> Visits<'a> {
 
     /// The loss of the run that ended so.
     pub fn loss(&self, board: &Board, outcome: Outcome) -> Loss {
-        let GradedMaze { maze, grading, cells, nearer, .. } = self.graded;
+        let GradedMaze { grading, cells, nearer, last, gauge, .. } = self.graded;
         let failed = outcome != Outcome::Pass;
-        let arrived = self.seen[maze.goal()];
+        let (explored, painted) = match gauge {
+            _ if !failed && gauge.is_some() => (1.0, 1.0),
+            Some(gauge) => {
+                let seen = cells.iter().filter(|&&cell| self.seen[cell as usize]);
+                let visited = seen.fold(Cells::default(), |all, &cell| all.with(cell.into(), true));
+                let short = gauge.measure(board, self.robot.into(), visited);
+                // That the robot stops is as one more cell to get right.
+                let stopped = if outcome > Outcome::WrongPath { 1.0 - 1.0 / (1 + cells.len()) as f32 } else { 1.0 };
+                (self.visited as f32 / (self.visited + short.unexplored) as f32, short.share_met * stopped)
+            }
+            None if !self.seen[last.0] => (self.visited as f32 / cells.len() as f32, 0.0),
+            None if !failed => (1.0, 1.0),
+            None => (1.0, (1.0 - self.graded.wrong_cells(board) as f32 / self.visited as f32).max(0.0)),
+        };
         let searched = match grading {
             Grading::PassOrFail => f32::from(!failed),
-            Grading::Order => self.in_order as f32 / (f32::from(nearer[maze.distance()]) + 1.0),
-            Grading::Reach if arrived => 1.0,
-            Grading::Reach => self.visited as f32 / cells.len() as f32,
-        };
-        let painted = if !failed {
-            1.0
-        } else if arrived {
-            (1.0 - self.graded.wrong_cells(board) as f32 / self.visited as f32).max(0.0)
-        } else {
-            0.0
+            Grading::Order => self.in_order as f32 / (f32::from(nearer[last.1]) + 1.0),
+            Grading::Reach => explored,
         };
         let points = HALF * (1.0 - searched) + HALF * (1.0 - searched * painted);
         Loss { points: (points + 0.5) as i16 + FAILURE * i16::from(failed), failed }

@@ -190,7 +190,7 @@ impl<'a> Repairer<'a> {
     fn note_attempts(&mut self) {
         for Island { search, .. } in &mut self.islands {
             let Some(nearest) = search.nearest.clone() else { continue };
-            let failing = search.failing_share(&nearest.candidate);
+            let failing = search.failing_share(&nearest.candidate, &self.counterexamples);
             if self.best.as_ref().is_none_or(|(_, _, least)| failing < *least)
                 && nearest.candidate.broken_lock(self.subject).is_none()
             {
@@ -238,8 +238,13 @@ impl Proposer for Repairer<'_> {
     }
 
     fn learn(&mut self, verdict: &Verdict) {
-        self.is_unrefuted = false;
         self.counterexamples.extend(&verdict.counterexamples);
+        // A proposal that has failed is only an attempt, which a later one may better.
+        if std::mem::take(&mut self.is_unrefuted)
+            && let (Some(island), Some((candidate, _, failing))) = (self.islands.first_mut(), &mut self.best)
+        {
+            *failing = island.search.failing_share(candidate, &self.counterexamples);
+        }
     }
 
     fn method(&self) -> &'static str {
@@ -266,7 +271,7 @@ impl Proposer for Repairer<'_> {
     fn restore(&mut self, saved: Value) {
         self.restarts = saved["restarts"].as_u64().unwrap_or(0).min(u32::MAX.into());
         let mazes: Vec<Maze> = serde_json::from_value(saved["counterexamples"].clone()).unwrap_or_default();
-        self.counterexamples.extend(mazes.into_iter().filter(|maze| self.scope.contains(maze)));
+        self.counterexamples.extend(self.scope.take_back(&mazes));
     }
 }
 

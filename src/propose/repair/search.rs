@@ -115,11 +115,11 @@ impl<'a> Search<'a> {
         self.bound = f32::INFINITY;
     }
 
-    /// The share of the survey's mazes that `candidate` fails.
-    pub fn failing_share(&mut self, candidate: &Candidate) -> f64 {
+    /// The share of the survey's mazes and of `counterexamples` that `candidate` fails.
+    pub fn failing_share(&mut self, candidate: &Candidate, counterexamples: &[Maze]) -> f64 {
         self.trial.put(candidate);
-        let failing = self.survey.mazes().filter(|maze| !self.trial.passes(maze)).count();
-        failing as f64 / self.survey.mazes().count().max(1) as f64
+        let mazes = || self.survey.mazes().chain(counterexamples);
+        mazes().filter(|maze| !self.trial.passes(maze)).count() as f64 / mazes().count().max(1) as f64
     }
 
     /// The lines of `candidate` that answer `count` pivots, in order.

@@ -47,7 +47,7 @@ pub struct Survey {
 }
 
 fn size(maze: &Maze) -> usize {
-    maze.free().component(0).count()
+    maze.reachable().count()
 }
 
 impl Survey {
@@ -56,7 +56,10 @@ impl Survey {
             [&scope.training(SAMPLE, control), &scope.demanding(SAMPLE / 12, control), counterexamples].concat();
         let grading = if !control.settings.uses(Heuristic::GradedLoss) {
             Grading::PassOrFail
-        } else if scope.class == Class::General && mazes.iter().any(Maze::is_demanding) {
+        } else if scope.class == Class::General
+            && scope.task.statement().asks_for_depth()
+            && mazes.iter().any(Maze::is_demanding)
+        {
             Grading::Order
         } else {
             Grading::Reach

@@ -4,12 +4,13 @@ use super::script::{PLACES, Script, cases, joined, vector};
 use crate::document::Document;
 use crate::model::{Action, Maze, OFFSETS};
 use crate::sim::Board;
+use crate::task::Fact;
 use std::collections::BTreeMap;
 
 /// Requires that the table passes `maze`. Returns the terms that describe its steps.
 pub fn require_pass(script: &mut Script, document: &Document, number: usize, maze: &Maze, steps: usize) -> Vec<String> {
     let mut board = Board::new(maze);
-    let mut cell = 0usize;
+    let (mut cell, steps) = (maze.start(), steps.min(maze.task().max_steps() as usize));
     let mut first = 0;
     while let Some(it) = document.table.get(board.view(cell as u8)).filter(|it| {
         script.query.edits == 0
@@ -22,9 +23,10 @@ pub fn require_pass(script: &mut Script, document: &Document, number: usize, maz
         first += 1;
     }
     let mut colour: BTreeMap<usize, String> =
-        maze.free().component(0).iter().map(|cell| (cell, script.cell(board.view(cell as u8).own()))).collect();
+        maze.reachable().iter().map(|cell| (cell, script.cell(board.view(cell as u8).own()))).collect();
     let mut at = BTreeMap::from([(cell, "true".to_string())]);
     let mut reads = Vec::new();
+    let mut stops: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     let sort = script.sort(0);
     for step in first..steps {
         let name = |what: &str| format!("m{number}t{step}{what}");
@@ -52,6 +54,7 @@ pub fn require_pass(script: &mut Script, document: &Document, number: usize, maz
                 cell,
                 script.define(name(&format!("c{cell}")), &sort, format!("(ite {here} {paint} {})", colour[&cell])),
             );
+            stops.entry(cell).or_default().push(format!("(and {here} {})", does(Action::Stop)));
             let targets = Action::ALL[..5]
                 .iter()
                 .map(|&action| (action, cell.wrapping_add_signed(action.side().map_or(0, |side| OFFSETS[side]))));
@@ -76,9 +79,14 @@ pub fn require_pass(script: &mut Script, document: &Document, number: usize, maz
             .collect();
         reads.extend([live].into_iter().chain(view).chain([it]));
     }
-    for clause in maze.right_grid() {
-        let facts = clause.into_iter().map(|(cell, wanted, is)| {
-            format!("({} {} {})", if is { "=" } else { "distinct" }, colour[&cell], script.cell(wanted as i8))
+    for clause in maze.right_ending(script.top) {
+        let facts = clause.into_iter().map(|fact| match fact {
+            Fact::Colour { cell, colour: wanted, is } => {
+                format!("({} {} {})", if is { "=" } else { "distinct" }, colour[&cell], script.cell(wanted as i8))
+            }
+            Fact::Robot { cell, is } => {
+                format!("(= {is} {})", joined("or", stops.get(&cell).into_iter().flatten().cloned()))
+            }
         });
         script.require(joined("or", facts));
     }

@@ -7,6 +7,7 @@ mod rejection;
 mod toolchain;
 
 pub use failure::Failure;
+pub use headers::own_headers;
 
 use super::code::Code;
 use crate::control::Control;
