@@ -51,7 +51,13 @@ pub struct Mazes {
 }
 
 impl Mazes {
+    /// Without `--class`, every subtask counts.
     pub fn scope(&self, session: &Session) -> Result<Scope> {
+        let scope = self.scope_of_one_class(session)?;
+        Ok(if session.class.is_none() { scope.with_other_subtasks() } else { scope })
+    }
+
+    pub fn scope_of_one_class(&self, session: &Session) -> Result<Scope> {
         self.read(session, self.only)
     }
 

@@ -51,7 +51,10 @@ impl Arguments {
         let (mut report, failing) = match self.exhaustive {
             Some(size) => self.sweep(&document, size, session)?,
             None => {
-                let scope = self.mazes.scope(session)?;
+                let scope = match self.certificate {
+                    Some(_) => self.mazes.scope_of_one_class(session)?,
+                    None => self.mazes.scope(session)?,
+                };
                 let (table, exhaust_time) = (document.table(), session.common.timeout.is_some());
                 let (verdict, proof) = match self.certificate {
                     Some(_) => verify_with_certificate(table, &scope, exhaust_time, &session.control),

@@ -11,7 +11,7 @@ use crate::model::{Class, MAX_COLOUR, fingerprint};
 use crate::verify::Scope;
 
 /// The rounds of a first try at some number of colours, in a task other than the contest's.
-const FIRST_ROUNDS: usize = 24;
+const FIRST_ROUNDS: usize = 12;
 
 /// What `repair` may change in a submission.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,7 +77,7 @@ impl Request {
             name: format!(
                 "{command}, table {}, class {}, {only}{} mazes, max colour {colours}, strategy {}",
                 name(input),
-                if scope.is_custom() { scope.name() } else { scope.class.to_string() },
+                if scope.is_custom() || !scope.task.is_contest() { scope.name() } else { scope.class.to_string() },
                 scope.mazes.len(),
                 name(self.strategy.as_ref())
             ),
@@ -98,8 +98,8 @@ impl Request {
     /// The highest colours to try in turn, each with its budget: the one that is `known`, or else in the contest all
     /// from 1 up, for so many `rounds`.
     ///
-    /// Of another task nobody knows what it needs. It gets its own colours with 0, 1, 2 and 4 to spare, the last for
-    /// arrows, and then all those again for twice as long.
+    /// Of another task nobody knows what it needs. It gets its own colours with 0, 1, 2, 4 and 8 to spare, of which each four
+    /// make arrows, and then all those again for twice as long.
     pub(crate) fn tops(&self, known: Option<u8>, rounds: impl Fn(u8) -> usize) -> Vec<(u8, Budget)> {
         let task = self.scope.task;
         if let Some(top) = known {
@@ -108,11 +108,13 @@ impl Request {
             return (1..=MAX_COLOUR).map(|top| (top, Budget::Rounds(rounds(top)))).collect();
         }
         let (named, spare) = (task.highest_named(), task.spare_colours());
-        let with_spare = [0, 1, 3].into_iter().filter_map(|place| spare.get(place)).map(|&last| named.max(last));
+        let with_spare = [0, 1, 3, 7].into_iter().filter_map(|place| spare.get(place)).map(|&last| named.max(last));
         let mut tops: Vec<u8> = [named].into_iter().chain(with_spare).collect();
         tops.dedup();
-        let first = std::env::var("PS_FIRST").map_or(FIRST_ROUNDS, |it| it.parse().unwrap());
-        (0..24).flat_map(|doublings| tops.iter().map(move |&top| (top, Budget::Rounds(first << doublings)))).collect()
+
+        (0..24)
+            .flat_map(|doublings| tops.iter().map(move |&top| (top, Budget::Rounds(FIRST_ROUNDS << doublings))))
+            .collect()
     }
 
     /// The checkpoint for the search called `name` within this one.

@@ -303,7 +303,10 @@ impl<'a> Search<'a> {
 
     fn record(&mut self, phase: &str, proposer: &dyn Proposer) {
         let attempt = proposer.attempt();
-        if let Some((table, failing)) = attempt.filter(|new| self.nearest.as_ref().is_none_or(|old| new.1 <= old.1)) {
+        // An attempt that failed no maze, and was not the answer, has since been refuted.
+        if let Some((table, failing)) =
+            attempt.filter(|new| self.nearest.as_ref().is_none_or(|old| new.1 <= old.1 || old.1 == 0.0))
+        {
             self.nearest = Some((table.clone(), failing));
         }
         self.journal.count_round();

@@ -52,6 +52,16 @@ pub struct Site {
     pub parents: u8,
 }
 
+impl Among {
+    pub fn has(self, side: usize, site: &Site) -> bool {
+        match self {
+            Among::Sides(sides) => sides >> side & 1 == 1,
+            Among::Parents => site.parents >> side & 1 == 1,
+            Among::Children => site.parents >> side & 1 == 0 && site.view.side(side) >= 0,
+        }
+    }
+}
+
 impl Check {
     pub fn holds(self, site: &Site) -> bool {
         match self {
@@ -61,12 +71,7 @@ impl Check {
             Check::Is(Mark::Robot, wanted) => site.has_robot == wanted,
             Check::Is(Mark::Solvable, wanted) => site.is_solvable == wanted,
             Check::Count { among, values, counts } => {
-                let is_counted = |side: usize| match among {
-                    Among::Sides(sides) => sides >> side & 1 == 1,
-                    Among::Parents => site.parents >> side & 1 == 1,
-                    Among::Children => site.parents >> side & 1 == 0 && site.view.side(side) >= 0,
-                };
-                let passing = (0..4).filter(|&side| is_counted(side) && values & only(site.view.side(side)) != 0);
+                let passing = (0..4).filter(|&side| among.has(side, site) && values & only(site.view.side(side)) != 0);
                 counts >> passing.count() & 1 == 1
             }
         }

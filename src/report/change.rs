@@ -10,20 +10,34 @@ use crate::rules::{Amendments, Atom, Change, Question, constant};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use serde_json::json;
 use std::collections::BTreeSet;
+use std::fmt;
 
 /// More rules than this are left out of the text.
 const MOST_SHOWN: usize = 40;
 
-/// The lines that only one of the two has, each after its sign and its number.
-pub fn changed_lines(old: &[String], new: &[String]) -> Vec<String> {
+/// A line that only one of two files has.
+pub struct ChangedLine {
+    pub is_new: bool,
+    /// Counted from 1.
+    pub number: usize,
+    text: String,
+}
+
+impl fmt::Display for ChangedLine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} line {}: {}", if self.is_new { '+' } else { '-' }, self.number, self.text)
+    }
+}
+
+pub fn changed_lines(old: &[String], new: &[String]) -> Vec<ChangedLine> {
     let [old, new] = [old, new].map(|lines| lines.iter().map(|line| squeezed(line) + "\n").collect::<String>());
     let texts = InternedInput::new(old.as_str(), new.as_str());
     let mut lines = Vec::new();
     for hunk in Diff::compute(Algorithm::Myers, &texts).hunks() {
-        for (sign, side, range) in [('-', &texts.before, hunk.before), ('+', &texts.after, hunk.after)] {
+        for (is_new, side, range) in [(false, &texts.before, hunk.before), (true, &texts.after, hunk.after)] {
             for index in range {
                 let text = texts.interner[side[index as usize]];
-                lines.push(format!("{sign} line {}: {}", index + 1, text.trim_end()));
+                lines.push(ChangedLine { is_new, number: index as usize + 1, text: text.trim_end().into() });
             }
         }
     }
@@ -92,9 +106,9 @@ impl Report {
         }
         self.set(
             "rules",
-            ['+', '-'].map(|sign| lines.iter().filter(|line| line.starts_with(sign)).count()).iter().max(),
+            [true, false].map(|is_new| lines.iter().filter(|line| line.is_new == is_new).count()).iter().max(),
         );
-        self.set("lines", lines);
+        self.set("lines", Vec::from_iter(lines.iter().map(ChangedLine::to_string)));
         true
     }
 

@@ -69,7 +69,7 @@ impl Report {
             } else {
                 format!("that number is still growing, by {} in the last half of the search", verdict.late_views)
             };
-            if verdict.proof.is_none() {
+            if verdict.proof.is_none() && verdict.proofs_by_class.is_empty() {
                 report.say(format!("Reached {}; {growth}.", count(verdict.reached.len(), "view")));
             }
             report.set("views", verdict.reached.len());

@@ -1,5 +1,6 @@
 //! The report of `hint`. No level says anything that is the next one's to tell, in its text or its fields.
 
+use super::change::changed_lines;
 use super::diagnosis::diagnosis;
 use super::runs::{Locator, describe, draw};
 use super::text::Report;
@@ -98,11 +99,18 @@ impl Report {
     /// Where the repair edits, or else the line that answers the wrong step, or else the likeliest suspect.
     fn wrong_line(&mut self, document: &Document, hint: &Hint) {
         let locator = Locator::new(document);
-        let edited = hint.repair.edits.first().map(|edit| edit.line);
+        let changed =
+            hint.repair.answer.as_ref().map_or(Vec::new(), |answer| changed_lines(&document.lines(), &answer.lines()));
+        let edited = changed.iter().find(|line| !line.is_new).map(|line| line.number);
+        let beside = changed.first().map(|line| line.number).filter(|&line| line <= document.lines().len());
         let answering = hint.wrong_step.and_then(|wrong| locator.line(wrong.step.view));
         let suspect = hint.repair.suspects.first().map(|suspect| suspect.line);
-        let known =
-            [(edited, "The repair edits"), (answering, "That step comes from"), (suspect, "The likeliest suspect is")];
+        let known = [
+            (edited, "The repair edits"),
+            (beside, "Something is missing just before"),
+            (answering, "That step comes from"),
+            (suspect, "The likeliest suspect is"),
+        ];
         match known.into_iter().find_map(|(line, words)| Some((line?, words))) {
             Some((line, words)) => {
                 self.say(format!("\n{words} {}", locator.quote(line)));

@@ -42,7 +42,8 @@ pub fn data(tables: &[(&str, &Document)], maze: &Maze, control: &Control) -> Val
         }
         _ => None,
     };
-    let edit = edit.map_or(Vec::new(), |(old, new)| changed_lines(&old, &new));
+    let edit: Vec<String> =
+        edit.iter().flat_map(|(old, new)| changed_lines(old, new)).map(|line| line.to_string()).collect();
     json!({"task": maze.task().title(), "free": rows, "start": maze.start_position(), "runs": runs, "edit": edit})
 }
 

@@ -10,7 +10,7 @@ use crate::model::{Among, Cells, Check, EDGE, Mark, Maze, Requirement, Statement
 /// What checks need to know of a maze.
 #[derive(Clone)]
 pub struct Terrain {
-    maze: Maze,
+    pub maze: Maze,
     /// The cells that count: those that can be reached from the start.
     pub cells: Cells,
     /// For each side, the cells that have a parent there. Empty unless the task asks.

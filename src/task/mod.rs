@@ -2,6 +2,7 @@
 
 mod clauses;
 mod conflict;
+mod domains;
 mod facts;
 mod file;
 mod requirement;

@@ -1,7 +1,7 @@
 use super::Fact;
 use crate::control::{Control, Random, Shard};
 use crate::mazes::{Bounds, small};
-use crate::model::{Action, Class, Instruction, Maze, Table, Task};
+use crate::model::{Action, Cells, Class, Instruction, Maze, Table, Task, Values, only};
 use crate::rules::{RuleFile, built_in};
 use crate::sim::reference::Robot;
 use crate::sim::{Outcome, Runner, run};
@@ -100,6 +100,8 @@ proptest! {
             let maze = Bounds::of(Class::General, task).draw(most, random);
             let expected = run(&table, &maze).outcome;
             prop_assert_eq!(runner.run(&maze, |view| table.get(view)).outcome, expected, "{}{}", task.text(), maze);
+let is_allowed = |&(values, cells): &(Values, Cells)| (cells - runner.board.holding(&maze, values)).is_empty();
+prop_assert!(expected != Outcome::Pass || maze.domains().iter().all(is_allowed));
             prop_assert!(most > 4 || allow(&maze.right_ending(2), &table, &maze) == (expected == Outcome::Pass));
         }
         prop_assert_eq!(stored(task.text()), task);
@@ -197,4 +199,16 @@ fn only_the_cells_that_can_be_reached_are_judged() {
     let walled_in = small(Class::General, task)[0];
     assert_eq!((walled_in.is_solvable(), Robot::new(&walled_in).sites().len()), (false, 1));
     assert_eq!(run(&table("any -> 1, stop"), &walled_in).outcome, Outcome::Pass);
+}
+
+#[test]
+fn domains_spread_from_the_start_and_back_from_the_goal() {
+    let domains = |text: &str| {
+        Maze::for_task(task(text), (2, 3), (0, 0), |row, column| (row, column) != (1, 1)).unwrap().domains()
+    };
+    let cells = |all: &[usize]| all.iter().fold(Cells::default(), |cells, &cell| cells.with(cell, true));
+    let rings = domains("pass = ['start => own is 1', 'some of parents is 1 => own is 2']");
+    assert_eq!(rings, [(only(1), cells(&[0])), (only(2), cells(&[1, 16]))]);
+    let path = domains(&Task::CONTEST.text().replace("Robot Contest", "Again"));
+    assert!(path.contains(&(only(1), cells(&[0, 1, 2, 18]))), "{path:?}");
 }

@@ -75,7 +75,7 @@ pub fn verify(table: &Table, scope: &Scope, exhaust_time: bool, control: &Contro
     verify_with(Patience::USUAL, table, scope, exhaust_time, control)
 }
 
-/// The same, but it may look for a proof for up to a minute. A proof of the whole class comes as a certificate.
+/// The same, but it may look for a proof for up to a minute. A proof of one whole class comes as a certificate.
 pub fn verify_with_certificate(
     table: &Table,
     scope: &Scope,
@@ -84,7 +84,9 @@ pub fn verify_with_certificate(
 ) -> (Verdict, Option<Correctness>) {
     let verdict = verify_with(Patience::LONG, table, scope, exhaust_time, control);
     let argument = verdict.proof.as_ref().map(|proof| proof.argument.clone());
-    let is_whole = verdict.evidence == Some(Evidence::Proved) && (argument.is_some() || !scope.is_custom());
+    let is_whole = verdict.evidence == Some(Evidence::Proved)
+        && scope.also.is_empty()
+        && (argument.is_some() || !scope.is_custom());
     let claim = Claim { class: scope.class, outcome: scope.tolerated(), task: scope.task };
     (verdict, is_whole.then(|| Correctness::new(table, claim, argument)))
 }
@@ -100,6 +102,7 @@ fn verify_with(patience: Patience, table: &Table, scope: &Scope, exhaust_time: b
     let usual = control.settings.check_work;
     let mut verdict =
         oracle.examine(table, if exhaust_time { usual / 8..u64::MAX } else { usual * 4 / 3..0 }, false, &|_| false);
+    oracle.examine_other_classes(table, &|_| false, &mut verdict);
     verdict.evidence = verdict.evidence.filter(|_| !control.cancelled());
     for maze in &verdict.counterexamples {
         assert_ne!(reference::run(table, maze).outcome, Outcome::Pass, "the simulators disagree on\n{maze}");
@@ -154,21 +157,7 @@ impl<'a> Oracle<'a> {
     pub fn certify(&mut self, table: &Table, known: &[Maze], suspect: &(dyn Fn(View) -> bool + Sync)) -> Finding {
         let work = self.control.settings.check_work;
         let mut verdict = self.examine(table, work / self.work_divisor..work, true, suspect);
-        let is_general_proved = self.scope.class == Class::General && verdict.proof.is_some();
-        for &class in &self.scope.also {
-            if verdict.evidence.is_some() && !is_general_proved {
-                let scope = self.scope.whole(class);
-                let (quota, checks, patience) = (self.quota, self.checks, self.patience);
-                let mut oracle = Oracle { quota, checks, patience, ..Oracle::new(&scope, self.control) };
-                let more = oracle.examine(table, work / 2..0, false, suspect);
-                verdict.evidence =
-                    if more.evidence == Some(Evidence::Proved) { verdict.evidence } else { more.evidence };
-                verdict.step_bound = verdict.step_bound.zip(more.step_bound).map(|(one, other)| one.max(other));
-                verdict.unproved = verdict.unproved.or(more.unproved);
-                verdict.counterexamples = more.counterexamples;
-                verdict.reached.extend(more.reached);
-            }
-        }
+        self.examine_other_classes(table, suspect, &mut verdict);
         // A search may check many tables of one kind. If the first cannot be proved, the others are not worth much.
         if self.checks_passed == 0 && verdict.evidence == Some(Evidence::Tested) {
             self.patience = Patience::SHORT;
@@ -184,6 +173,28 @@ impl<'a> Oracle<'a> {
                 Finding::Passed(Box::new(Verified { table, scope, outcome, verdict }))
             }
             None => Finding::Stopped,
+        }
+    }
+
+    /// Adds the scope's further classes to the `verdict` on its first.
+    fn examine_other_classes(&self, table: &Table, suspect: &(dyn Fn(View) -> bool + Sync), verdict: &mut Verdict) {
+        let is_general_proved = self.scope.class == Class::General && verdict.proof.is_some();
+        for class in self.scope.classes().skip(1) {
+            if verdict.evidence.is_none() || is_general_proved {
+                return;
+            }
+            let scope = Scope { max_size: self.scope.max_size, ..self.scope.whole(class) };
+            let (quota, checks, patience) = (self.quota, self.checks, self.patience);
+            let mut oracle = Oracle { quota, checks, patience, ..Oracle::new(&scope, self.control) };
+            let more = oracle.examine(table, self.control.settings.check_work / 2..0, false, suspect);
+            verdict.evidence = if more.evidence == Some(Evidence::Proved) { verdict.evidence } else { more.evidence };
+            verdict.step_bound = verdict.step_bound.zip(more.step_bound).map(|(one, other)| one.max(other));
+            verdict.unproved = verdict.unproved.take().or(more.unproved);
+            verdict.counterexamples = more.counterexamples;
+            verdict.reached.extend(more.reached);
+            verdict.longest = verdict.longest.max(more.longest);
+            (verdict.mazes, verdict.steps) = (verdict.mazes + more.mazes, verdict.steps + more.steps);
+            verdict.proofs_by_class.extend(verdict.proof.take().into_iter().chain(more.proof));
         }
     }
 

@@ -29,8 +29,8 @@ pub struct Scope {
     pub task: Task,
     #[serde(skip)]
     pub(crate) supply: Option<Supply>,
-    /// Further classes, whose subtasks a table has won and should keep.
-    #[serde(skip)]
+    /// Further classes, whose subtasks a table must win too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) also: Vec<Class>,
     /// Whether `partial` will do, as it does on the way to adding a clean-up.
     #[serde(skip)]
@@ -50,6 +50,13 @@ impl Scope {
     /// The [usual class](Task::usual_class) of `task`.
     pub fn of(task: Task) -> Scope {
         Scope { class: task.usual_class(), task, ..Scope::default() }
+    }
+
+    /// The same, with the task's other subtasks for a check or a search to take in, unless `general` does so already.
+    pub fn with_other_subtasks(self) -> Scope {
+        let others =
+            self.task.classes().into_iter().filter(|&other| other != self.class && self.class != Class::General);
+        Scope { also: others.collect(), ..self }
     }
 
     /// The whole of `class`, for the same task.
@@ -112,7 +119,11 @@ impl Scope {
         let task = self.task.suffix();
         match &self.supply {
             Some(supply) => format!("the family `{}`{size}{task}", supply.family.name()),
-            None => format!("the class {}{size}{task}", self.class),
+            None if self.also.is_empty() => format!("the class {}{size}{task}", self.class),
+            None => {
+                let others: Vec<String> = self.also.iter().map(Class::to_string).collect();
+                format!("the classes {} and {}{size}{task}", others.join(", "), self.class)
+            }
         }
     }
 

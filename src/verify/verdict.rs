@@ -42,6 +42,8 @@ pub struct Verdict {
     pub(crate) partial: Option<Maze>,
     /// With `Proved`, unless every maze was run.
     pub(crate) proof: Option<Arc<Proof>>,
+    /// Where several classes count, their proofs stand here instead.
+    pub(crate) proofs_by_class: Vec<Arc<Proof>>,
     /// The views that no run was seen to read, and that keep the table from being proved.
     pub(crate) blamed: Vec<View>,
     /// The steps, with a charge for each maze.
@@ -56,7 +58,8 @@ impl Verdict {
 
     /// False only if it is proved that no run on a maze of the scope reads this view.
     pub fn may_read(&self, view: View) -> bool {
-        let is_in_invariant = self.proof.as_ref().is_some_and(|proof| proof.confirmed.may_read(view));
+        let is_in_invariant =
+            self.proof.iter().chain(&self.proofs_by_class).any(|proof| proof.confirmed.may_read(view));
         self.evidence != Some(Evidence::Proved) || is_in_invariant || self.reached.contains_key(&view)
     }
 

@@ -88,5 +88,20 @@ fn the_class_report_works_in_chromium_and_keeps_names_as_text() {
     assert_has(&page, "<title>class/late/&lt;b&gt;copy.rules✗ wrong-path");
     assert_has(&page, "<td>class/late/&lt;b&gt;copy.rules</td>");
     assert_has(&page, "<li>line ");
-    assert_has(&page, "class=\"lost\">class/broken.cpp:1: compile error");
+    assert_has(&page, "<summary>does not compile</summary><pre>class/broken.cpp:1: compile error");
+}
+
+#[test]
+fn each_lost_subtask_has_its_own_maze_and_its_own_suspects() {
+    let desk = Desk::new();
+    // The first line is wrong only beside an obstacle, and the second only where there are three rows.
+    desk.write("two.rules", "start, S is wall, E is 0 -> 0, go E\nW is edge, S is 0, N is 1 -> 0, go S\ngoal -> 1, stop\nfirst SE is 0 -> 1, go it\n");
+    desk.run(0, "score two.rules --report page.html");
+    let page = desk.read("page.html");
+    let data = page.split("type=\"application/json\">").nth(1).unwrap().split("</script>").next().unwrap();
+    let losses = serde_json::from_str::<Value>(data).unwrap()["rows"][0]["losses"].clone();
+    for (place, maze, line) in [(0, "3 2\n0 0\n0 0\n0 0\n", "line 2:"), (1, "2 2\n0 0\n1 0\n", "line 1:")] {
+        assert_eq!(losses[place]["maze"], maze, "{losses}");
+        assert_has(losses[place]["suspects"][0].as_str().unwrap(), line);
+    }
 }

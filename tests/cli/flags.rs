@@ -7,16 +7,18 @@ use std::collections::BTreeSet;
 const ELSEWHERE: &str = "--help --timeout --seed --jobs --quiet --json --unconfined --time-limit --without --persist";
 
 const SEARCHES: &str = "fill repair minimize explore";
-const CHECKS: &str = "verify explain fill repair minimize explore";
-const SCOPED: &str = "verify explain score tests fill repair minimize explore convert diff maze";
+const CHECKS: &str = "verify hint explain fill repair minimize explore";
+const SCOPED: &str = "verify hint explain score tests fill repair minimize explore convert diff maze";
 
 /// For each command, a line that runs in a moment.
 const LINES: &[&str] = &[
     "run open.rules small.txt",
     "verify open.rules",
+    "hint open.rules",
     "explain open.rules",
     "score open.rules",
     "tests open.rules -o out",
+    "package stuck.rules -o out",
     "fill sketch.rules -o out.rules",
     "repair open.rules -o out.rules",
     "improve stuck.rules -o out.rules",
@@ -37,6 +39,12 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     (SCOPED, "--class", "~", "--class two-row --max-size 2x2"),
     (SCOPED, "--max-size", "~", "--class open --max-size 3x3"),
     (SCOPED, "--generator", "--generator 'sh print small.txt'", "--generator 'sh print wide.txt'"),
+    (SCOPED, "--task", "~ --json --timeout 2", "+ --task task.toml"),
+    ("run check merge", "--task", "", "--task task.toml"),
+    ("improve", "--task", "--json --timeout 0", "+ --task task.toml"),
+    ("package", "--task", "--timeout 0", "--task task.toml"),
+    ("package", "--count", "--task task.toml", "+ --count 1"),
+    ("hint", "--level", "hint stuck.rules --timeout 1 ~", "+ --level 2"),
     (CHECKS, "--maze", "~", "+ --maze small.txt"),
     ("score", "--maze", "--max-size 2x2", "+ --maze dead-end.txt"),
     ("score", "--only", "--max-size 2x2 --maze small.txt --json", "+ --only"),
@@ -102,6 +110,7 @@ fn desk() -> Desk {
         ("open.rules", "goal -> 1, stop\nfirst ES is 0 -> 1, go it\n"),
         ("sketch.rules", "goal -> ?{0, 1}, stop\nfirst ?{SE, ES} is 0 -> 1, go it\n"),
         ("stuck.rules", "locked any -> 0, stop\n"),
+        ("task.toml", "max-size = '3x3'\npass = ['any => own is 0']\n"),
         ("one.tbl", "0 -2 0 0 -2 1 E\n"),
         ("small.txt", "2 2\n0 0\n0 0\n"),
         ("wide.txt", "2 4\n0 0 0 1\n1 1 0 0\n"),

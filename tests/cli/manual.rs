@@ -1,14 +1,28 @@
 use crate::{Desk, ROOT, assert_has};
 
-/// Runs each `$` line of the walk-through. The lines under it must be in its output, and a `$ echo $?`
-/// after it gives its exit code, which is otherwise 0.
+/// How the lines begin that tell of effort, which depends on the cores and on Z3's version.
+const VARYING: [&str; 9] =
+    ["…", "Ran ", "Took ", "It took ", "The change, to ", "  0.", "Found by ", "Entries: ", "Reached "];
+
 #[test]
 fn the_walk_through_is_true() {
+    follow("docs/walkthrough.md");
+}
+
+#[test]
+fn the_readme_and_the_page_on_tasks_are_true() {
+    follow("README.md");
+    follow("docs/tasks.md");
+}
+
+/// Runs each `$` line of a page. The lines under it must be in its output, and a `$ echo $?`
+/// after it gives its exit code, which is otherwise 0.
+fn follow(page: &str) {
     let desk = Desk::new();
-    let text = std::fs::read_to_string(format!("{ROOT}/docs/walkthrough.md")).unwrap();
+    let text = std::fs::read_to_string(format!("{ROOT}/{page}")).unwrap();
     let blocks: String = text.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0).collect();
     let steps: Vec<&str> = blocks.split("\n$ ").skip(1).collect();
-    assert!(steps.len() > 8);
+    assert!(steps.len() > 1);
     for (index, step) in steps.iter().enumerate().filter(|step| !step.1.starts_with("echo $?")) {
         let ran = desk.shell(step.lines().next().unwrap());
         let code = steps
@@ -16,7 +30,7 @@ fn the_walk_through_is_true() {
             .and_then(|next| next.strip_prefix("echo $?"))
             .map_or(0, |code| code.trim().parse().unwrap());
         assert_eq!(ran.code, code, "{step}\n{}{}", ran.out, ran.err);
-        for line in step.lines().skip(1).filter(|line| *line != "…") {
+        for line in step.lines().skip(1).filter(|line| !VARYING.iter().any(|start| line.starts_with(start))) {
             assert_has(&(ran.out.clone() + &ran.err), line);
         }
     }
@@ -30,6 +44,15 @@ fn every_record_holds_and_is_in_the_table_of_bounds() {
         std::fs::read_dir(desk.path("results")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap())
     {
         match file.split_once('.').unwrap() {
+            (task, "rules") if desk.path(&format!("specs/{task}.toml")).exists() => {
+                let scored = desk.json(0, &format!("score results/{file} --task specs/{task}.toml"));
+                let rules = desk.read(&format!("results/{file}")).lines().filter(|line| line.contains("->")).count();
+                let evidence = scored["evidence"].as_str().unwrap();
+                assert_has(
+                    &bounds,
+                    &format!("({file}) | {} | {} | {rules} | {evidence} |", scored["points"], scored["z_star"]),
+                );
+            }
             ("partial", "rules") => {
                 let scored = desk.json(0, "score results/partial.rules --thorough");
                 assert_eq!(scored["subtasks"][4]["outcome"], "partial");

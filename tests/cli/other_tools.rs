@@ -5,7 +5,8 @@ const DRIVER: &str = r#"<script>
 const shown = [];
 const note = () => shown.push(document.getElementById("count").textContent + " " + [...document.querySelectorAll(".cell")].map((cell) => cell.textContent || ".").join(""));
 for (const key of ["ArrowRight", "d", "f", "End", "Home"]) { document.dispatchEvent(new KeyboardEvent("keydown", { key })); note(); }
-document.getElementById("scrub").value = 250001; document.getElementById("scrub").dispatchEvent(new Event("input")); note();
+document.getElementById("speed").dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true })); note();
+document.getElementById("scrub").value = 3; document.getElementById("scrub").dispatchEvent(new Event("input")); note();
 document.getElementById("play").click(); shown.push(document.getElementById("play").textContent);
 document.title = shown.join(" / ");
 </script>"#;
@@ -21,13 +22,19 @@ fn the_replay_works_in_chromium_and_keeps_the_users_text_as_text() {
     desk.run(0, "repair '<b>.rules' -o fixed.rules --maze m.txt --only --strategy none --replay page.html");
     let page = desk.browse(&(desk.read("page.html") + DRIVER));
     let states = [
-        "1 of 500,000 steps 1...1...",
-        "1 of 500,000 steps 1...1...",
-        "500,000 of 500,000 steps 1...11.1",
-        "500,000 of 500,000 steps 1...11.1",
-        "0 of 500,000 steps ........",
+        "1 of 4 steps 1...1...",
+        "1 of 4 steps 1...1...",
+        "4 of 4 steps 1...11.1",
+        "4 of 4 steps 1...11.1",
+        "0 of 4 steps ........",
+        "1 of 4 steps 1...1...",
+        "3 of 4 steps 1...11.1",
     ];
-    assert_has(&page, &format!("<title>{} / 250,001 of 500,000 steps 1...11.1 / Pause</title>", states.join(" / ")));
+    assert_has(&page, &format!("<title>{} / Pause</title>", states.join(" / ")));
+    assert_has(&page, "loops from step 2, every 1 step");
+    assert_eq!(page.matches("title=\"A turn of the loop").count(), 3);
+    assert_has(&page, "<div class=\"added\">+ line ");
+    assert_has(&page, "the first has “paint 0, stay”, and the second “paint 1, go S”");
     assert_has(&page, "<h2>Before: &lt;b&gt;.rules</h2>");
     assert_has(&page, "The runs part at step 2.");
     assert_has(&page, "line 2: 0, not goal -&gt; 0, stay");

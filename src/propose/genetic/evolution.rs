@@ -6,10 +6,11 @@ use super::regime::{Outlook, Regime};
 use crate::control::{Control, Random};
 use crate::document::Document;
 use crate::engine::{Problem, Proposal, Proposer, method};
-use crate::model::{Class, Maze, Table, View};
+use crate::model::{Class, Instruction, Maze, Table, View};
 use crate::propose::{fitness::FitnessCase, sketch::Filler};
 use crate::rules::{Palette, Rule, RuleFile, RuleList, Vocabulary};
 use crate::settings::Heuristic;
+use crate::sim::Runner;
 use crate::sorting::Sort;
 use crate::verify::Verdict;
 use rand::Rng;
@@ -33,6 +34,25 @@ pub struct Evolution<'a> {
     by_z3: bool,
 }
 
+/// The words for a search from nothing. The `spare` colours serve as arrows, or if they are too few, as a cycle.
+///
+/// Outside the contest, a job may take two tours, and so two sets of arrows. And three or four colours that the task
+/// names may be a cycle or arrows themselves.
+fn palette_for(problem: &Problem, spare: &[u8]) -> Palette {
+    let mut palette = Palette::default();
+    let named: Vec<u8> =
+        (1..=problem.task.highest_named().min(problem.top)).filter(|colour| !spare.contains(colour)).collect();
+    let more = if problem.task.is_contest() { &[][..] } else { spare.get(4..8).unwrap_or_default() };
+    for (colours, cycle, arrows) in [(spare, "label", "arrow"), (more, "", "second"), (&named, "ring", "sign")] {
+        match *colours {
+            [_, _, _] => palette.add_cycle(cycle.into(), colours.into()),
+            [w, s, e, n, ..] => palette.add_arrows(arrows.into(), [w, s, e, n]),
+            _ => {}
+        }
+    }
+    palette
+}
+
 impl<'a> Evolution<'a> {
     /// `patient` allows runs as long as a breadth-first search's. `stream` tells shards apart.
     pub fn new(
@@ -44,16 +64,12 @@ impl<'a> Evolution<'a> {
         control: &'a Control,
     ) -> Evolution<'a> {
         let mut palette = problem.palette.clone();
-        // From nothing, the colours that the task does not name may serve as arrows, or if they are too few, as a cycle.
         let spare: Vec<u8> = problem.task.spare_colours().into_iter().filter(|&colour| colour <= problem.top).collect();
-        match spare[..] {
-            _ if !problem.given.is_empty() || palette != Palette::default() => {}
-            [_, _, _] => palette.add_cycle("label".into(), spare.clone()),
-            [w, s, e, n, ..] => palette.add_arrows("arrow".into(), [w, s, e, n]),
-            _ => {}
+        if problem.given.is_empty() && palette == Palette::default() {
+            palette = palette_for(problem, &spare);
         }
-        // A colour above the arrows only adds to the dead ends of an isotropic start.
-        let useful = spare.get(3).map_or(problem.top, |&last| last.max(problem.task.highest_named()).min(problem.top));
+        // In the contest, a colour above the arrows only adds to the dead ends of an isotropic start.
+        let useful = if problem.task.is_contest() { problem.top.min(5) } else { problem.top };
         let role = if problem.is_blank() { Role::Whole } else { Role::Patch };
         let schedule = if control.settings.uses(Heuristic::Regimes) {
             Regime::schedule(Outlook {
@@ -128,17 +144,16 @@ impl<'a> Evolution<'a> {
             .map(|document| document.rules(self.control))
     }
 
+    fn failing_share(&self, answer: impl Fn(View) -> Option<Instruction>) -> f64 {
+        let mut runner = Runner::new(self.genome.problem.top, self.control);
+        let failing = self.cases.iter().filter(|case| case.errors(&mut runner, &answer)[2] > 0);
+        failing.count() as f64 / self.cases.len() as f64
+    }
+
     /// Keeps the best list's table as the attempt if it is the best so far.
     fn note_attempt(&mut self) {
-        let mut runner = crate::sim::Runner::new(self.genome.problem.top, self.control);
         for (rules, _) in self.islands.iter().filter_map(Island::best) {
-            runner.forget();
-            let failing = self
-                .cases
-                .iter()
-                .filter(|case| case.errors(&mut runner, |view| self.genome.answer(rules, view).1)[2] > 0)
-                .count();
-            let share = failing as f64 / self.cases.len() as f64;
+            let share = self.failing_share(|view| self.genome.answer(rules, view).1);
             if self.attempt.as_ref().is_none_or(|best| share < best.1) {
                 self.attempt = Some((self.table(rules), share));
             }
@@ -193,6 +208,10 @@ impl Proposer for Evolution<'_> {
         self.unrefuted = None;
         self.cases.extend(verdict.counterexamples.iter().map(|&maze| FitnessCase::new(maze, self.genome.patient)));
         self.cases.order_by_key(|case| case.maze.bulk());
+        if let Some((table, _)) = self.attempt.take() {
+            let failing = self.failing_share(|view| table.get(view));
+            self.attempt = Some((table, failing));
+        }
     }
 
     fn method(&self) -> &'static str {

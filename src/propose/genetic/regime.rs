@@ -39,19 +39,6 @@ impl Regime {
         let (isotropic, orderly) = (Regime { isotropic: true, ..free }, Regime { orderly: true, ..free });
         let both = Regime { orderly: true, ..isotropic };
         let all = Regime { lasting: true, ..both };
-        if !outlook.is_contest
-            && let Ok(text) = std::env::var("PS_SCHED")
-        {
-            return text
-                .split(',')
-                .map(|w| Regime {
-                    isotropic: w.contains('i'),
-                    orderly: w.contains('o'),
-                    direct: w.contains('d'),
-                    lasting: false,
-                })
-                .collect();
-        }
         let direct = |regime: Regime| Regime { direct: true, ..regime };
         match outlook {
             Outlook { is_contest: false, patient: false, .. } => vec![isotropic, direct(free), direct(isotropic), free],
