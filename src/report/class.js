@@ -71,7 +71,8 @@ sheet.rows.forEach((row, number) => {
     const cell = append(line, "td");
     cell.className = ["pass", "partial", "no-test"].includes(outcome) ? outcome : "lost";
     const loss = row.losses.find((lost) => lost.class === name);
-    const label = append(cell, loss ? "a" : "span", `${points} ${outcome}`);
+    const label = append(cell, loss ? "a" : "span", `${points} `);
+    append(label, "span", outcome).className = "wide";
     if (loss) {
       const details = showLoss(loss, `loss-${number}-${name}`);
       label.setAttribute("href", `#${details.id}`);

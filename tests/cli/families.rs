@@ -23,7 +23,7 @@ fn a_size_narrows_the_class() {
     assert!(desk.read("tests/general-001.in").starts_with("2 "));
     desk.write("tests/more.maze", "2 2\n00\n00\n");
     assert_has(&desk.run(1, "verify t.rules --maze tests --only").err, "skipped, as no .in or .txt file: more.maze\n");
-    assert_has(&desk.run(2, "improve t.rules -o o.rules --max-size 3x5").err, "all five subtasks");
+    assert_has(&desk.run(2, "improve t.rules -o o.rules --max-size 3x5").err, "whole subtasks");
 }
 
 #[test]

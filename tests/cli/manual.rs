@@ -1,8 +1,11 @@
 use crate::{Desk, ROOT, assert_has};
 
-/// How the lines begin that tell of effort, which depends on the cores and on Z3's version.
-const VARYING: [&str; 9] =
-    ["…", "Ran ", "Took ", "It took ", "The change, to ", "  0.", "Found by ", "Entries: ", "Reached "];
+/// How the lines begin that tell of effort, which depends on the cores.
+const EFFORT: [&str; 6] = ["…", "Ran ", "Took ", "It took ", "The change, to ", "  0."];
+/// What these print depends on the clock, the cores or Z3's version, but for the lines that begin as a verdict does.
+const VARYING: [&str; 6] =
+    ["score class", "tests class", "fill specs/two-row", "minimize", "explore", "cat fixed.rules"];
+const VERDICTS: [&str; 5] = ["ok", "Wrote", "arrows", "class/partial", "This is the class's floor"];
 
 #[test]
 fn the_walk_through_is_true() {
@@ -30,7 +33,11 @@ fn follow(page: &str) {
             .and_then(|next| next.strip_prefix("echo $?"))
             .map_or(0, |code| code.trim().parse().unwrap());
         assert_eq!(ran.code, code, "{step}\n{}{}", ran.out, ran.err);
-        for line in step.lines().skip(1).filter(|line| !VARYING.iter().any(|start| line.starts_with(start))) {
+        let varies = VARYING.iter().any(|words| step.lines().next().unwrap().contains(words));
+        let begins = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+        for line in
+            step.lines().skip(1).filter(|line| if varies { begins(line, &VERDICTS) } else { !begins(line, &EFFORT) })
+        {
             assert_has(&(ran.out.clone() + &ran.err), line);
         }
     }

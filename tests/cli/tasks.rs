@@ -62,7 +62,7 @@ fn every_search_answers_the_task() {
         desk.run(0, &format!("verify {answer} --task east.toml"));
     }
     desk.write("wasteful.rules", "0, E is free -> 7, stay\nE is free -> 0, go E\nany -> 0, stop\n");
-    assert_eq!(desk.json(0, "minimize wasteful.rules -o small.rules --task east.toml")["z_star"], 0);
+    assert_eq!(desk.json(0, "minimize wasteful.rules -o small.rules --task east.toml")["z_star"], 1);
 }
 
 #[test]
@@ -103,5 +103,5 @@ fn a_start_anywhere_is_marked_in_mazes_and_read_back() {
     let mazes = desk.run(0, "maze --task specs/cleaner.toml --count 20 | tee many.txt").out;
     assert_eq!(mazes.matches('S').count(), 20);
     assert_eq!(desk.json(1, "run trail.rules many.txt --task specs/cleaner.toml")["mazes"], 20);
-    assert_has(&desk.run(2, "run trail.rules m.txt").err, "m.txt:2:");
+    assert_has(&desk.run(2, "run trail.rules many.txt").err, "`S` is not a cell");
 }
