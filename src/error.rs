@@ -27,7 +27,7 @@ pub enum Error {
     #[error("{0}")]
     Machine(String),
     /// The deadline passed, or the work was cancelled, before the input was read and judged.
-    #[error("stopped while reading the input")]
+    #[error("stopped before the input was read and judged")]
     Stopped,
 }
 

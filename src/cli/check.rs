@@ -18,7 +18,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, session: &Session) -> Result<Report> {
         let control = &session.control;
-        let failed = |why: &str| Ok(Report::new(Status::Failed, format!("failed: {why}.\n")));
+        let failed = |why: &str| {
+            let mut report = Report::new(Status::Failed, format!("failed: {why}.\n"));
+            report.set("diagnosis", why);
+            Ok(report)
+        };
         let certificate = AnyCertificate::load(&self.certificate)?;
         let document = self.table.as_deref().map(|path| Document::load_to_run(path, control)).transpose()?;
         let task = session.common.task.is_some().then_some(session.scope.task);

@@ -111,7 +111,9 @@ impl Session {
         self.class = self.common.class.map(|name| name.in_task(task)).transpose()?;
         let mut scope = Scope::of(task);
         scope.class = self.class.unwrap_or(scope.class);
-        scope.max_size = self.common.max_size;
+        let (rows, columns) = task.max_size();
+        let asked = self.common.max_size.map(|size| (size.0.min(rows), size.1.min(columns)));
+        scope.max_size = asked.filter(|&size| task.is_contest() || size != (rows, columns));
         if let Some(generator) = self.common.generator.clone() {
             scope = scope.of_family(generator.for_task(task));
         }

@@ -83,7 +83,8 @@ impl Arguments {
         if session.common.generator.is_some() {
             anyhow::bail!("--exhaustive lists the mazes of a class, so it takes no --generator");
         }
-        let size = session.scope.max_size.map_or(size, |most| (size.0.min(most.0), size.1.min(most.1)));
+        let most = session.scope.max_size.unwrap_or(session.scope.task.max_size());
+        let size = (size.0.min(most.0), size.1.min(most.1));
         let shard = self.shard.unwrap_or_default();
         self.output.as_deref().map(prepare_folder).transpose()?;
         let beside = self

@@ -65,7 +65,7 @@ enum Turn {
     /// It has another after the others.
     Working,
     /// Its table failed these mazes, and it has the next turn too.
-    Corrected(Verdict),
+    Corrected(Box<Verdict>),
     /// It has nothing more to try.
     Exhausted,
     /// It is at fault, and gets no more turns.
@@ -249,7 +249,7 @@ impl<'a> Search<'a> {
             Finding::Failed(verdict) => {
                 counts.failed = 1;
                 if self.journal.add(&verdict.counterexamples) {
-                    Turn::Corrected(verdict)
+                    Turn::Corrected(Box::new(verdict))
                 } else {
                     // Each counterexample must be new. A proposer that ignores one could spin for ever.
                     Turn::Dismissed(StopReason::Repeated(proposer.method(), verdict.counterexamples[0]))

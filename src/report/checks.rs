@@ -119,7 +119,8 @@ impl Report {
     /// The result of an exhaustive check. Without its table, a failing maze is shown but not run.
     pub fn of_sweep(document: Option<&Document>, sweep: &Sweep) -> Report {
         let mut report = Report::default();
-        let (height, width) = sweep.size;
+        let (rows, columns) = sweep.task.max_size();
+        let (height, width) = (sweep.size.0.min(rows), sweep.size.1.min(columns));
         let whole = sweep.shard == Shard::default();
         let part = if whole { String::new() } else { format!("shard {} of ", sweep.shard) };
         match (sweep.counterexample, document) {

@@ -48,15 +48,14 @@ impl Report {
         report
     }
 
-    /// A crash, or a call that the grader refuses. Its own words name the line, and may name the cure.
+    /// A crash, or a call that the grader refuses, is an error, as in `verify`. Its own words name the line, and may name the cure.
     fn refusal(&mut self, violation: &Error, level: u8) {
         let said = if level >= 3 {
             violation.to_string()
         } else {
-            "it crashes, or makes a call of set_instruction that the grader refuses, so the robot takes no step.".into()
+            "the program crashes, or makes a call of set_instruction that the grader refuses, so the robot takes no step.".into()
         };
-        self.say(format!("failed before any maze: {said}"));
-        self.set("diagnosis", said);
+        self.fail(said);
         if let (Error::Line { line, .. }, 3..) = (violation, level) {
             self.set("line", line);
         }
@@ -101,9 +100,14 @@ impl Report {
         let locator = Locator::new(document);
         let changed =
             hint.repair.answer.as_ref().map_or(Vec::new(), |answer| changed_lines(&document.lines(), &answer.lines()));
-        let edited = changed.iter().find(|line| !line.is_new).map(|line| line.number);
-        let beside = changed.first().map(|line| line.number).filter(|&line| line <= document.lines().len());
         let answering = hint.wrong_step.and_then(|wrong| locator.line(wrong.step.view));
+        let edited = changed
+            .iter()
+            .filter(|line| !line.is_new)
+            .map(|line| line.number)
+            .min_by_key(|&line| Some(line) != answering);
+        let beside = changed.first().map(|line| line.number).filter(|&line| line <= document.lines().len());
+
         let suspect = hint.repair.suspects.first().map(|suspect| suspect.line);
         let known = [
             (edited, "The repair edits"),

@@ -121,8 +121,15 @@ impl Report {
                 return Report::new(Status::Undecided, format!("undecided: {refusal}.\n"));
             }
             Err(refusal) => {
-                let text = format!("failed: this is no proof that the table {earns} the class {class}; {refusal}.\n");
-                return Report::new(Status::Failed, text);
+                let claimed = certificate.claim().class;
+                let cause = match refusal {
+                    Refusal::Malformed(_) if claimed != claim.class => format!("it is only for the class {claimed}"),
+                    refusal => refusal.to_string(),
+                };
+                let why = format!("this is no proof that the table {earns} the class {class}; {cause}");
+                let mut report = Report::new(Status::Failed, format!("failed: {why}.\n"));
+                report.set("diagnosis", why);
+                return report;
             }
         };
         report.grounds(Some(Evidence::Proved), checked.ok(), None);

@@ -6,7 +6,7 @@ use super::text::{Report, count};
 use crate::document::Document;
 use crate::engine::{Effort, Status, StopReason, Synthesis};
 use crate::jobs::{Discovery, Exploration, Improvement, WrongStep, parting};
-use crate::model::{Instruction, Maze};
+use crate::model::{Instruction, Maze, STEP_LIMIT};
 use crate::sim::run;
 use crate::verify::{Evidence, Scope};
 use serde_json::json;
@@ -78,8 +78,13 @@ impl Report {
             (_, Some(_)) if result.doomed => {
                 report.say("impossible: that run reads only given entries, which `fill` never changes. Use `repair`.");
             }
-            (_, Some(certificate)) => report
-                .say(format!("impossible: {}. Allow more colours, or let `repair` change more.", claim(certificate))),
+            (_, Some(certificate)) => {
+                let steps = if scope.task.max_steps() < STEP_LIMIT { " or a higher `max-steps`" } else { "" };
+                report.say(format!(
+                    "impossible: {}. Allow more colours{steps}, or let `repair` change more.",
+                    claim(certificate)
+                ));
+            }
             _ if result.status == Status::Failed => {
                 report.say("failed: only a table that passes can be minimised. Repair it first, or use `improve`.")
             }

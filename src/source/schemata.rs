@@ -105,7 +105,9 @@ impl<'a> Writer<'a> {
 
     /// The alternatives on the lines that the compiler's errors name. One error can hide the next
     /// at its site, so when `impatient`, an error is blamed on all of the innermost site around it.
-    fn blamed(&self, printed: &str, written: &Code, impatient: bool) -> BTreeSet<Alternative> {
+    ///
+    /// An error in a macro's argument may come from what the macro does with a switch, so those are asked for apart.
+    fn blamed(&self, printed: &str, written: &Code, impatient: bool, in_arguments: bool) -> BTreeSet<Alternative> {
         let line = |message: &str| message.split_once("submission.cpp:")?.1.split(':').next()?.parse::<usize>().ok();
         let marks = ["error", "required from here", "in expansion of macro", IN_MACRO];
         let messages: Vec<&str> =
@@ -114,8 +116,8 @@ impl<'a> Writer<'a> {
         let follows = |message: &&str| message.contains("was not declared") || message.contains("<expression error>");
         let (later, first): (Vec<&str>, Vec<&str>) = messages.into_iter().partition(follows);
         let messages = if first.iter().any(|message| message.contains("error")) { first } else { later };
-        // An error in a macro's argument comes from what the macro does with it.
-        let own = (0..messages.len()).filter(|&at| messages.get(at + 1).is_none_or(|next| !next.contains(IN_MACRO)));
+        let is_in_argument = |at: usize| messages.get(at + 1).is_some_and(|next| next.contains(IN_MACRO));
+        let own = (0..messages.len()).filter(|&at| is_in_argument(at) == in_arguments);
         let lines = own.filter_map(|at| line(messages[at]));
         let ends: Vec<usize> = (0..self.text.len()).filter(|&at| written.ends_line(at)).collect();
         let (mut blamed, mut around) = (BTreeSet::new(), BTreeSet::new());
@@ -180,14 +182,16 @@ impl Build {
                     break;
                 }
                 Err(Failure::Rejected(printed)) => {
-                    let blamed = writer.blamed(&printed, &written, build >= 2);
+                    // The second kind may yet compile by themselves.
+                    let [blamed, unswitchable] =
+                        [false, true].map(|it| writer.blamed(&printed, &written, build >= 2, it));
                     let count = alternatives.len();
                     // An error elsewhere most likely comes from a constant that is no longer one.
                     let keep = |(site, text): &Alternative| {
-                        if blamed.is_empty() {
+                        if blamed.is_empty() && unswitchable.is_empty() {
                             !site.in_constant && !site.at_compile_time
                         } else {
-                            !blamed.contains(&(site.clone(), text.clone()))
+                            [&blamed, &unswitchable].iter().all(|set| !set.contains(&(site.clone(), text.clone())))
                         }
                     };
                     alternatives.retain(|alternative| keep(alternative));
@@ -309,4 +313,26 @@ fn loosened(code: &[u8], alternatives: &BTreeSet<&Alternative>) -> Vec<u8> {
         }
     }
     code
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::edits::{Editor, slips};
+    use crate::source::syntax::Syntax;
+
+    #[test]
+    fn an_ill_typed_edit_in_a_macros_argument_leaves_the_others_behind_switches() {
+        let submission = Submission::of_text(
+            "#include \"robot.h\"\n#include <utility>\n#define UP(d) (2 + (d))\n#define SAME(d) (d)\n\
+             std::pair<int, char> answer(int c) { return {c, 'T'}; }\n\
+             void program_pulibot() {\n    int z = 7;\n    z = SAME(UP(z));\n    \
+             set_instruction({0, -2, 0, 0, -2}, answer(z).first, 'T');\n}\n",
+        );
+        let (control, syntax) = (Control::default(), Syntax::of(&submission.code.bytes));
+        let edits = slips(&Editor::of(&submission, &syntax, &[], &control));
+        let has = |text: &[u8]| edits.iter().find(|edit| edit.splices.len() == 1 && edit.splices[0].1 == text).unwrap();
+        let schemata = Schemata::build(&submission, [has(b"answer"), has(b"8")].into_iter().chain(&edits), &control);
+        assert_eq!(schemata.needs_build(has(b"8")), Some(false));
+    }
 }

@@ -28,7 +28,13 @@ pub fn read(name: &str, text: &str) -> Result<TaskFile> {
     let table = DeTable::parse(text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);
         let line = text.lines().nth(reader.line(at) - 1).unwrap_or_default();
-        let hint = if line.contains(['“', '”', '‘', '’']) { "; use plain quotes, as in \"tree\"" } else { "" };
+        let hint = if line.contains(['“', '”', '‘', '’']) {
+            "; use plain quotes, as in \"tree\""
+        } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+            "; this line has a non-breaking or wide space, so type it again"
+        } else {
+            ""
+        };
         reader.fail(at, format!("this is not TOML: {}{hint}", error.message()))
     })?;
     let (mut statement, mut lines) = (Statement::BLANK, Vec::new());

@@ -138,6 +138,7 @@ fn a_bad_file_gets_its_line_and_cause() {
         ("pass = ['any => parents is 1']", "write it as in `some of parents is 1`"),
         ("pass = ['any => it is 1']", "`it` needs a `first` before it"),
         ("pass = [“any => own is 1”]", "use plain quotes"),
+        ("pass\u{a0}= ['any => any']", "has a non-breaking or wide space"),
         ("pass = ['any => any']\nmax-steps = 500001", "t:2: expected a whole number from 1 to 500000"),
         ("pass = ['any => any']\nmax-size = '16x2'", "t:2: expected rows and columns from 2 to 15"),
         ("pass = ['any => any']\n[[subtask]]\nclass = 'trees'\npoints = 1", "t:3: expected \"open\""),

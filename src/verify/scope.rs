@@ -115,7 +115,8 @@ impl Scope {
 
     /// What counts besides the given mazes, in words.
     pub fn name(&self) -> String {
-        let size = self.max_size.map_or(String::new(), |(height, width)| format!(" up to {height}x{width}"));
+        let (height, width) = self.bounds(self.class).size;
+        let size = if self.max_size.is_some() { format!(" up to {height}x{width}") } else { String::new() };
         let task = self.task.suffix();
         match &self.supply {
             Some(supply) => format!("the family `{}`{size}{task}", supply.family.name()),

@@ -52,3 +52,15 @@ fn the_starters_work_as_they_say_and_replace_nothing() {
     assert_has(&desk.run(0, "new mine/other.cpp").out, "Kept mine/grader.cpp");
     assert_eq!(desk.read("mine/grader.cpp"), "my own");
 }
+
+#[test]
+fn a_refused_call_is_an_error_whose_line_waits_for_level_3() {
+    let desk = Desk::new();
+    desk.write(
+        "r.cpp",
+        "#include \"robot.h\"\nvoid program_pulibot() {\n    set_instruction({0, -2, 0, 0, -2}, 20, 'T');\n}\n",
+    );
+    let said = desk.run(2, "hint r.cpp --json").out;
+    assert!(said.contains("the grader refuses") && !said.contains("r.cpp:3") && !said.contains("20"), "{said}");
+    assert_eq!(desk.json(2, "hint r.cpp --level 3 --class open --timeout 4")["line"], 3);
+}

@@ -105,3 +105,17 @@ fn a_start_anywhere_is_marked_in_mazes_and_read_back() {
     assert_eq!(desk.json(1, "run trail.rules many.txt --task specs/cleaner.toml")["mazes"], 20);
     assert_has(&desk.run(2, "run trail.rules many.txt").err, "`S` is not a cell");
 }
+
+#[test]
+fn no_claim_names_a_size_that_the_task_lacks() {
+    let desk = desk();
+    desk.write("small.toml", "max-size = '3x3'\nmax-steps = 3\npass = ['robot => E is not free']\n");
+    for (flags, claim) in [
+        ("--max-size 2x15", "up to 2x3"),
+        ("--exhaustive 4x4", "up to 3x3"),
+        ("--max-size 9x9 --certificate c.json", "Wrote c.json"),
+    ] {
+        assert_has(&desk.run(0, &format!("verify east.rules --task small.toml --class open {flags}")).out, claim);
+    }
+    assert_has(desk.json(1, "check c.json --class tree")["diagnosis"].as_str().unwrap(), "only for the class open");
+}
