@@ -12,7 +12,7 @@ pub struct Common {
     /// Another job for the robot, in a TOML file [default: the contest's]
     #[arg(long, global = true, value_name = "FILE")]
     pub task: Option<PathBuf>,
-    /// open, two-row, tree, monotone or general, or a subtask's number [default: general]
+    /// open, two-row, tree, monotone or general, or a subtask's number [default: general, or a task's subtasks]
     #[arg(long, global = true, value_name = "C", value_parser = class)]
     pub class: Option<ClassName>,
     /// Count only the class's mazes with at most these rows and columns

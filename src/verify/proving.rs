@@ -63,7 +63,7 @@ impl Case<'_> {
     /// `verdict` is that of the hunts so far, and `hunt` takes another of so many steps.
     pub fn decide(&self, verdict: &mut Verdict, mut hunt: impl FnMut(u64) -> Verdict) -> Ruling {
         if self.claim.task.starts_anywhere() {
-            return Ruling::Open("the prover needs the robot to start in the corner".into());
+            return Ruling::Open("with obstacles, a proof needs the robot to start in the corner".into());
         }
         let mut prover = match Prover::new(self.table, self.claim, self.control) {
             Ok(prover) => prover,
