@@ -34,8 +34,13 @@ pub struct Grade {
 }
 
 impl Grade {
+    /// What the edit does for the failing mazes, at most 1.25.
+    pub fn gain(self) -> f32 {
+        self.mended + 0.25 * self.nearer
+    }
+
     pub fn merit(self) -> f32 {
-        self.mended - 2.0 * self.broken + 0.25 * self.nearer
+        self.gain() - 2.0 * self.broken
     }
 }
 

@@ -66,6 +66,14 @@ struct Probed {
     in_every_failure: bool,
 }
 
+/// What speaks for a line being the faulty one; each number is from 0 to 1.
+#[derive(Default)]
+struct LineEvidence {
+    is_chosen: bool,
+    help: f64,
+    suspicion: f64,
+}
+
 pub struct Mutants<'a> {
     pub(super) submission: &'a Submission,
     pub(super) editor: Editor<'a>,
@@ -290,17 +298,28 @@ impl<'a> Mutants<'a> {
         }
     }
 
-    /// The lines of the `chosen` edits, those on which edits help most, and those that the failing runs depend on most.
+    /// The lines of the `chosen` edits come first. Any other scores by its most helpful edit, and by how much the
+    /// failing runs depend on it. What an edit breaks does not count: a near miss on the faulty line breaks much.
+    ///
+    /// An edit of cost 6 that mends half the failing mazes and leaves the rest as they are helps by
+    /// (0.5 + 0.25 × 0.5) / 1.25 − 0.1 = 0.4. With a suspicion of 0.8, its line scores 0.7 × 0.4 + 0.25 × 0.8 = 0.48.
     pub fn suspects(&self, chosen: &[usize]) -> Vec<Suspect> {
         let line = |offset| self.submission.code.line_of(offset);
-        let mut scores: Vec<(usize, f64)> =
-            self.probed.iter().map(|probed| (line(probed.range.start), 0.3 * probed.suspicion)).collect();
-        for Mutant { edit, change, grade, .. } in &self.kept {
-            let trust = if change.delta.violations > 0 { 0.3 } else { 0.95 };
-            let merit = trust * f64::from(grade.merit() / 1.25 - edit.cost / 60.0);
-            let score = if chosen.contains(&change.number) { 1.0 } else { merit };
-            scores.extend(edit.splices.iter().map(|(range, _)| (line(range.start), score)));
+        let mut evidence: BTreeMap<usize, LineEvidence> = BTreeMap::new();
+        for probed in &self.probed {
+            let known = evidence.entry(line(probed.range.start)).or_default();
+            known.suspicion = known.suspicion.max(probed.suspicion);
         }
-        ranked(scores)
+        for Mutant { edit, change, grade, .. } in &self.kept {
+            let trust = if change.delta.violations > 0 { 0.3 } else { 1.0 };
+            let help = trust * f64::from(grade.gain() / 1.25 - edit.cost / 60.0);
+            for (range, _) in &edit.splices {
+                let known = evidence.entry(line(range.start)).or_default();
+                known.help = known.help.max(help);
+                known.is_chosen |= chosen.contains(&change.number);
+            }
+        }
+        let score = |known: LineEvidence| if known.is_chosen { 1.0 } else { 0.7 * known.help + 0.25 * known.suspicion };
+        ranked(evidence.into_iter().map(|(line, known)| (line, score(known))))
     }
 }
